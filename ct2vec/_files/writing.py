@@ -1,0 +1,137 @@
+"""Writes a file whole or not at all, so that a failure leaves the old one as it was."""
+
+import os
+import shutil
+import stat
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from ct2vec._errors import Error, OutputError
+from ct2vec._files.reading import StrPath
+
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
+
+
+def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
+    """Raise now, before any work, if ``path`` cannot be written or is one of ``inputs``."""
+    name = os.fspath(path)
+    if not name:
+        raise OutputError("the output's name is empty")
+    if _is_stream(name):
+        return
+    if "://" in name:
+        raise OutputError(f"cannot write {name}: write a local file, then upload it")
+    target = os.path.realpath(name)
+    if os.path.isdir(target) or name.endswith(("/", os.sep)):
+        raise OutputError(f"cannot write {name}: it is a folder; name a file in it")
+    for source in inputs:
+        if os.path.realpath(source) == target or _same_file(source, target):
+            raise OutputError(f"{name} is both an input and an output; choose another output")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise OutputError(f"cannot write {name}: the file is read-only")
+    folder = os.path.dirname(target)
+    if not os.path.isdir(folder):
+        raise OutputError(f"cannot write {name}: there is no folder {folder}; create it first")
+    with _as_output_error(name):
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+@contextmanager
+def open_output(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of ``path`` once the block ends without an error.
+
+    It is compressed by its extension, unless ``compress`` is false. A symbolic link is followed.
+    ``-`` is standard output, which is written directly, as pipes and devices are.
+    """
+    from smart_open.compression import compression_wrapper
+
+    name = os.fspath(path)
+    check_output(name)
+    with _as_output_error(name), _destination(name) as descriptor:
+        # A compressor closes the file beneath it, and the descriptor has to outlive that.
+        with open(descriptor, "wb", closefd=False) as file:
+            if compress:
+                with compression_wrapper(file, "wb", filename=name) as compressed:
+                    yield compressed
+            else:
+                yield file
+
+
+def _is_stream(name: str) -> bool:
+    if name in _STANDARD_OUTPUT:
+        return True
+    try:
+        mode = os.stat(name).st_mode
+    except OSError:
+        return False
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+
+
+def _same_file(first: StrPath, second: StrPath) -> bool:
+    return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
+
+
+@contextmanager
+def _as_output_error(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (Error, BrokenPipeError):
+        raise
+    except OSError as error:
+        raise OutputError(f"cannot write {name}: {error.strerror or error}") from error
+
+
+@contextmanager
+def _destination(name: str) -> Iterator[int]:
+    if name in _STANDARD_OUTPUT:
+        sys.stdout.flush()
+        yield 1
+    elif _is_stream(name):
+        with open(name, "wb") as stream:
+            yield stream.fileno()
+    else:
+        with _replacement(os.path.realpath(name)) as descriptor:
+            yield descriptor
+
+
+@contextmanager
+def _replacement(target: str) -> Iterator[int]:
+    # The draft's name is fixed, so the one that a kill leaves is reused rather than piling up.
+    folder, base = os.path.split(target)
+    draft = os.path.join(folder, f".{base[:200]}.partial")
+    flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
+    with open(os.open(draft, flags, 0o666), "wb") as file:
+        _claim(file.fileno(), draft, target)
+        try:
+            file.truncate()
+            yield file.fileno()
+            os.fsync(file.fileno())
+            if os.path.exists(target):
+                shutil.copymode(target, draft)
+            if sys.platform == "win32":
+                file.close()  # Windows cannot rename an open file
+            os.replace(draft, target)
+        except BaseException:
+            with suppress(OSError):
+                os.unlink(draft)
+            raise
+
+
+def _claim(descriptor: int, draft: str, target: str) -> None:
+    """Refuse to share a draft with another writer, which would mix the two files."""
+    if sys.platform == "win32":
+        return
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        ours = os.path.samestat(os.fstat(descriptor), os.stat(draft))
+    except (BlockingIOError, FileNotFoundError):
+        ours = False
+    except OSError:  # some cluster file systems have no locks
+        ours = True
+    if not ours:
+        raise OutputError(f"cannot write {target}: another process is writing it")

@@ -1,0 +1,1 @@
+"""The command-line programs: flags in, messages out. Nothing here is a Python interface."""

@@ -1,0 +1,51 @@
+"""How every command ends: one line for a mistake, silence for a closed pipe, no traceback."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from typing import NoReturn
+
+from ct2vec._errors import Error, SettingsError
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class Parser(argparse.ArgumentParser):
+    """An argument parser whose complaints are one line, like every other mistake."""
+
+    def error(self, message: str) -> NoReturn:
+        raise SettingsError(f"{message}; see {self.prog} --help")
+
+
+def run(program: str, command: Callable[[], None]) -> int:
+    """Run ``command`` and return the exit status."""
+
+    def say(message: object) -> None:
+        print(f"{program}: {message}", file=sys.stderr)
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A word that the terminal's encoding lacks must not end the command.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+            command()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes again at exit, which would print a complaint.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except KeyboardInterrupt:
+        say("interrupted")
+        return _INTERRUPTED
+    except MemoryError as error:
+        say(f"error: out of memory{f': {error}' if str(error) else ''}")
+        return 1
+    except (Error, OSError) as error:
+        say(f"error: {error}")
+        return 2 if isinstance(error, SettingsError) else 1
+    return 0
