@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from ct2vec._errors import Error, OutputError
 from ct2vec._files.reading import StrPath
@@ -50,14 +50,14 @@ def open_output(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
 
     name = os.fspath(path)
     check_output(name)
-    with _as_output_error(name), _destination(name) as descriptor:
+    with (
+        _as_output_error(name),
+        _destination(name) as descriptor,
         # A compressor closes the file beneath it, and the descriptor has to outlive that.
-        with open(descriptor, "wb", closefd=False) as file:
-            if compress:
-                with compression_wrapper(file, "wb", filename=name) as compressed:
-                    yield compressed
-            else:
-                yield file
+        open(descriptor, "wb", closefd=False) as file,
+        compression_wrapper(file, "wb", filename=name) if compress else file as wrapped,
+    ):
+        yield cast(BinaryIO, wrapped)
 
 
 def _is_stream(name: str) -> bool:
