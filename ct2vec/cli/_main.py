@@ -1,0 +1,69 @@
+"""The ``ct2vec`` command, which hands its arguments to one subcommand.
+
+The subcommand NAME is the module ``ct2vec.cli._NAME``. It defines ``EXAMPLE`` (command lines for
+``--help``), ``add_arguments(parser)`` and ``run(args)``, and imports heavy libraries late.
+"""
+
+import argparse
+import sys
+import textwrap
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+
+from ct2vec._errors import SettingsError
+from ct2vec.cli._running import Parser, run
+
+# Each name with its one-line summary, in the order that --help shows.
+COMMANDS: dict[str, str] = {
+    # Keep one command a line.
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and return the exit status."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    return run("ct2vec", lambda: _dispatch(arguments))
+
+
+def _dispatch(arguments: list[str]) -> None:
+    name = arguments[0] if arguments else "--help"
+    if name in COMMANDS:
+        # Intermixed, so that words may follow an option: neighbors v.bin --top 5 france.
+        _module(name).run(_parser(name).parse_intermixed_args(arguments[1:]))
+    elif name in ("-h", "--help"):
+        print(_overview())
+    elif name == "--version":
+        from importlib.metadata import version
+
+        print(f"ct2vec {version('ct2vec')}")
+    else:
+        raise SettingsError(
+            f"unknown command {name!r}; choose from {', '.join(COMMANDS)}, or run ct2vec-train"
+        )
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"ct2vec.cli._{name}")
+
+
+def _parser(name: str) -> Parser:
+    module = _module(name)
+    parser = Parser(
+        prog=f"ct2vec {name}",
+        description=COMMANDS[name],
+        epilog="examples:\n" + textwrap.indent(module.EXAMPLE.strip(), "  "),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # else a new option could break somebody's script
+    )
+    module.add_arguments(parser)
+    return parser
+
+
+def _overview() -> str:
+    lines = ["usage: ct2vec COMMAND [ARGUMENTS]", "", "commands:"]
+    for name, summary in COMMANDS.items():
+        example = _module(name).EXAMPLE.strip().splitlines()[0]
+        lines += [f"  {name:<12}{summary}", f"  {'':<12}  {example}"]
+    lines += ["", "ct2vec COMMAND --help lists the options. ct2vec-train trains new vectors."]
+    return "\n".join(lines)
