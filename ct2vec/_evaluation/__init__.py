@@ -1,0 +1,1 @@
+"""Scoring vectors: word similarity, analogies, synonym questions and text classification."""

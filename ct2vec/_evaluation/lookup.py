@@ -1,0 +1,36 @@
+"""Finds a test set's words among the vectors, under one case rule and vocabulary cap."""
+
+from collections.abc import Iterable, Sequence
+
+from ct2vec._vectors.keywords import check_row_count
+from ct2vec._vectors.search import Floats
+from ct2vec._vectors.table import VectorTable
+
+# gensim's default, so that scores agree with its own.
+DEFAULT_CAP = 300_000
+
+
+class Lookup:
+    """The first ``restrict_vocab`` rows. Where case is ignored, a word is its earliest variant."""
+
+    def __init__(
+        self, table: VectorTable, case_insensitive: bool, restrict_vocab: int | None
+    ) -> None:
+        check_row_count("restrict_vocab", restrict_vocab)
+        self.matrix: Floats = table.vectors[: restrict_vocab or None]
+        self.fold = str.upper if case_insensitive else str
+        self._first: dict[str, int] = {}
+        self._later: dict[int, list[int]] = {}
+        for row, word in enumerate(map(self.fold, table.index_to_key[: len(self.matrix)])):
+            if (first := self._first.setdefault(word, row)) != row:
+                self._later.setdefault(first, []).append(row)
+
+    def covers(self, words: Iterable[str]) -> bool:
+        return all(self.fold(word) in self._first for word in words)
+
+    def rows(self, words: Iterable[str]) -> list[int]:
+        return [self._first[self.fold(word)] for word in words]
+
+    def with_variants(self, rows: Sequence[int]) -> set[int]:
+        """``rows`` and the later rows that spell the same words in another case."""
+        return {variant for row in rows for variant in (row, *self._later.get(row, ()))}

@@ -1,0 +1,172 @@
+"""Scores vectors on word similarity, analogies and synonym questions."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import combinations, compress
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._errors import InputError, SettingsError
+from ct2vec._evaluation import answers, datasets, statistics
+from ct2vec._evaluation.lookup import DEFAULT_CAP, Lookup
+from ct2vec._evaluation.results import Comparison, Difference, Score, SectionScore
+from ct2vec._evaluation.statistics import Values
+from ct2vec._files import StrPath, display_name
+from ct2vec._vectors.table import VectorTable
+
+Task = Literal["similarity", "analogy", "synonyms"]
+
+DEFAULT_RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class WordTest:
+    """A test set that has been read, and the way to answer it."""
+
+    task: Task
+    name: str
+    items: answers.Items
+    answer: Callable[[Lookup, answers.Items], answers.Answers]
+    gold: Values | None = None  # people's scores; without them, an answer is right or wrong
+    sections: list[str] | None = None
+
+
+def evaluate_vectors(
+    vectors: VectorTable,
+    task: Task,
+    path: StrPath,
+    *,
+    case_insensitive: bool = True,
+    restrict_vocab: int | None = DEFAULT_CAP,
+    resamples: int = DEFAULT_RESAMPLES,
+    encoding: str = "utf-8",
+) -> Score:
+    """Score ``vectors`` on the ``"similarity"``, ``"analogy"`` or ``"synonyms"`` file ``path``.
+
+    An item is skipped unless all its words are in the first ``restrict_vocab`` rows.
+    ``resamples=0`` leaves out the bootstrap interval.
+    """
+    test = read_test(task, path, encoding)
+    name = "the vectors"
+    return run_test({name: vectors}, test, case_insensitive, restrict_vocab, resamples).scores[name]
+
+
+def compare_vectors(
+    vectors: Mapping[str, VectorTable],
+    task: Task,
+    path: StrPath,
+    *,
+    case_insensitive: bool = True,
+    restrict_vocab: int | None = DEFAULT_CAP,
+    resamples: int = DEFAULT_RESAMPLES,
+    encoding: str = "utf-8",
+) -> Comparison:
+    """``evaluate_vectors`` for several named sets of vectors, on the items that they all cover."""
+    test = read_test(task, path, encoding)
+    return run_test(vectors, test, case_insensitive, restrict_vocab, resamples)
+
+
+def read_test(task: Task, path: StrPath, encoding: str) -> WordTest:
+    """Read the test set of ``task``."""
+    name = display_name(path)
+    if task == "similarity":
+        pairs, gold = zip(*datasets.read_pairs(path, encoding), strict=True)
+        return WordTest(task, name, pairs, answers.pair_cosines, gold=np.array(gold))
+    if task == "analogy":
+        questions, sections = zip(*datasets.read_analogies(path, encoding), strict=True)
+        return WordTest(task, name, questions, answers.analogy_wins, sections=list(sections))
+    if task == "synonyms":
+        choices = datasets.read_synonym_questions(path, encoding)
+        return WordTest(task, name, choices, answers.synonym_wins)
+    raise SettingsError(f"unknown task {task!r}; use 'similarity', 'analogy' or 'synonyms'")
+
+
+def run_test(
+    vectors: Mapping[str, VectorTable],
+    test: WordTest,
+    case_insensitive: bool,
+    restrict_vocab: int | None,
+    resamples: int,
+) -> Comparison:
+    """Score each set of vectors on the items of ``test`` that they all cover."""
+    check_named_vectors(vectors)
+    if resamples < 0:
+        raise SettingsError(f"resamples is {resamples}; use 0 or more")
+    lookups = {
+        name: Lookup(table, case_insensitive, restrict_vocab) for name, table in vectors.items()
+    }
+    covered = np.array([list(map(lookup.covers, test.items)) for lookup in lookups.values()])
+    shared = np.asarray(covered.all(axis=0))
+    items = list(compress(test.items, shared))
+    if not items:
+        counts = ", ".join(f"{n}: {c}" for n, c in zip(vectors, covered.sum(1), strict=True))
+        raise InputError(
+            f"{test.name}: none of its {len(test.items)} items can be scored (covered by {counts});"
+            f" check its language, its case and the vocabulary cap"
+        )
+    given = np.array([test.answer(lookup, items) for lookup in lookups.values()])
+
+    def statistic(samples: NDArray[np.intp]) -> Values:
+        if test.gold is None:
+            return np.asarray(given[:, samples].mean(axis=-1))
+        return statistics.spearman(test.gold[shared][samples], given[:, samples])
+
+    values = statistic(np.arange(len(items)))
+    if np.isnan(values).any():
+        raise InputError(
+            f"{test.name}: a correlation needs scores and cosines that vary, and those of the "
+            f"{len(items)} covered pairs (of {len(test.items)}) do not"
+        )
+    resampled = statistics.resample(statistic, len(items), resamples)
+    names = list(vectors)
+    scores = {
+        name: Score(
+            task=test.task,
+            dataset=test.name,
+            metric="accuracy" if test.gold is None else "spearman",
+            value=float(values[i]),
+            interval=statistics.interval(resampled[i]),
+            scored=len(items),
+            covered=int(covered[i].sum()),
+            total=len(test.items),
+            case_insensitive=case_insensitive,
+            restrict_vocab=restrict_vocab or None,
+            sections=_by_section(test.sections or [], shared, given[i]),
+        )
+        for i, name in enumerate(names)
+    }
+    differences = tuple(
+        Difference(
+            first=names[i],
+            second=names[j],
+            value=float(values[j] - values[i]),
+            interval=statistics.interval(resampled[j] - resampled[i]),
+        )
+        for i, j in combinations(range(len(names)), 2)
+    )
+    return Comparison(scores=scores, differences=differences)
+
+
+def check_named_vectors(vectors: Mapping[str, VectorTable]) -> None:
+    """Refuse a list, or a path, where loaded vectors belong."""
+    if not isinstance(vectors, Mapping) or not vectors:
+        raise SettingsError("name the vectors to compare, as in {'old': old, 'new': new}")
+    for name, table in vectors.items():
+        if not hasattr(table, "index_to_key"):
+            raise SettingsError(
+                f"{name}: got {type(table).__name__}; pass ct2vec.load_vectors(path) or model.wv"
+            )
+
+
+def _by_section(
+    sections: list[str], shared: NDArray[np.bool_], wins: Values
+) -> tuple[SectionScore, ...]:
+    asked = list(compress(sections, shared))
+    scored, correct = Counter(asked), Counter(compress(asked, wins))
+    return tuple(
+        SectionScore(name=name, correct=correct[name], scored=scored[name], total=total)
+        for name, total in Counter(sections).items()
+    )

@@ -1,0 +1,66 @@
+"""The error for a word that has no vector, and the close spellings that it suggests."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from ct2vec._errors import Error
+
+_SUGGESTIONS = 3
+# These bound the work, so that a suggestion costs the same in a vocabulary of any size.
+_LONGEST_WORD = 40
+_WORDS_FOR_ALPHABET = 1000
+_MOST_LETTERS = 200
+_COMMON_WORDS = 20_000
+
+
+class UnknownWordError(Error, KeyError):
+    """A word has no vector. It is a ``KeyError``, as in gensim."""
+
+    def __init__(self, word: object, known: Mapping[str, int] | None = None) -> None:
+        super().__init__(word)
+        self.word = word
+        self._known = known or {}
+
+    @cached_property
+    def suggestions(self) -> list[str]:
+        """Close spellings that have a vector. Found on first use, so catching the error is free."""
+        return _close_spellings(self.word, self._known) if isinstance(self.word, str) else []
+
+    def __str__(self) -> str:
+        message = f"{self.word!r} is not in the vocabulary"
+        if not self.suggestions:
+            return message
+        return f"{message}; did you mean {' or '.join(map(repr, self.suggestions))}?"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker process sends back the suggestions, not the whole vocabulary.
+        return type(self), (self.word,), {"suggestions": self.suggestions}
+
+
+def _close_spellings(word: str, known: Mapping[str, int]) -> list[str]:
+    if not 0 < len(word) <= _LONGEST_WORD:
+        return []
+    joined = "_".join(word.split())
+    retyped = {joined, joined.lower(), joined.title(), joined.upper()}
+    sample = "".join(map(str, islice(known, _WORDS_FOR_ALPHABET)))
+    alphabet = "".join(islice(dict.fromkeys(sample), _MOST_LETTERS))
+    mistyped = {edit for form in {word, word.lower()} for edit in _single_edits(form, alphabet)}
+    for guesses in (retyped, mistyped):
+        if found := [guess for guess in guesses if guess in known]:
+            return sorted(found, key=known.__getitem__)[:_SUGGESTIONS]
+    start = word[:2].lower()
+    alike = [other for other in islice(known, _COMMON_WORDS) if str(other)[:2].lower() == start]
+    return get_close_matches(word, alike, _SUGGESTIONS, cutoff=0.75)
+
+
+def _single_edits(word: str, alphabet: str) -> Iterator[str]:
+    for cut in range(len(word) + 1):
+        head, tail = word[:cut], word[cut:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in alphabet:
+            yield head + letter + tail
+            yield head + letter + tail[1:]
