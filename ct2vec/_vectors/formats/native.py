@@ -1,0 +1,81 @@
+"""The native layout: a safetensors file of ``vectors``, ``words`` and perhaps ``counts``."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._errors import InputError
+from ct2vec._vectors.formats.layouts import Matrix, VectorFile
+from ct2vec._vectors.formats.tensors import Tensors, damaged, write_tensors
+
+_VECTORS_FORMAT = "ct2vec-vectors"
+_MODEL_FORMAT = "ct2vec-model"
+_VERSION = "1"
+_WORD_END = b"\xff"  # no UTF-8 holds this byte, so a word may hold any character
+
+
+def pack_words(words: Iterable[str]) -> NDArray[np.uint8]:
+    """The words as one tensor: each in UTF-8, lone surrogates included, and then the byte ff."""
+    encoded = [word.encode("utf-8", "surrogatepass") for word in words]
+    return np.frombuffer(_WORD_END.join([*encoded, b""]), np.uint8)
+
+
+def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+    """The reverse of ``pack_words``. Bytes that it cannot have made are a ValueError."""
+    return [w.decode("utf-8", "surrogatepass") for w in packed.tobytes().split(_WORD_END)[:-1]]
+
+
+def write_native(
+    file: BinaryIO,
+    words: Sequence[str],
+    parts: Sequence[Matrix],
+    counts: NDArray[np.int64] | None,
+    first_non_finite: int | None,
+) -> None:
+    packed = pack_words(words)
+    metadata = {"format": _VECTORS_FORMAT, "version": _VERSION, "words_crc32": _checksum(packed)}
+    if first_non_finite is not None:
+        # Opening does not touch the matrix, so it has to be told that there is something to find.
+        metadata["non_finite"] = "true"
+    # The words go last, where their checksum also catches a download that never filled its file.
+    optional = {} if counts is None else {"counts": counts}
+    write_tensors(file, {"vectors": parts, **optional, "words": packed}, metadata)
+
+
+def read_native(
+    name: str, metadata: dict[str, str], tensors: Tensors, limit: int | None
+) -> VectorFile:
+    if metadata.get("format") not in (_VECTORS_FORMAT, _MODEL_FORMAT):
+        raise InputError(
+            f"{name} is another program's safetensors file; export its vectors as word2vec text"
+        )
+    if metadata.get("version") != _VERSION:
+        raise InputError(
+            f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
+            f"version {_VERSION}; upgrade ct2vec"
+        )
+    vectors, packed, counts = (tensors.get(key) for key in ("vectors", "words", "counts"))
+    if vectors is None or vectors.dtype != "<f4" or vectors.ndim != 2 or not vectors.shape[1]:
+        raise damaged(name, "it has no float32 matrix of vectors")
+    if packed is None or packed.dtype != np.uint8 or packed.ndim != 1:
+        raise damaged(name, "it has no list of words")
+    if counts is not None and (counts.dtype != "<i8" or counts.shape != (len(vectors),)):
+        raise damaged(name, "it does not have one count for each vector")
+    if "words_crc32" in metadata and metadata["words_crc32"] != _checksum(packed):
+        raise damaged(name, "its words do not match their checksum")
+    try:
+        words = unpack_words(packed)
+    except ValueError as error:
+        raise damaged(name, "its words cannot be read") from error
+    if len(words) != len(vectors):
+        raise damaged(name, f"it has {len(words):,} words for {len(vectors):,} vectors")
+    if counts is not None:
+        counts = np.require(counts[:limit], np.int64, "A")
+    return VectorFile(words[:limit], np.require(vectors[:limit], np.float32, "A"), "native", counts)
+
+
+def _checksum(packed: NDArray[np.uint8]) -> str:
+    return f"{zlib.crc32(packed.data):08x}"
