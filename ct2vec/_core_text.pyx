@@ -1,0 +1,138 @@
+"""The native word table and tokeniser of csrc/text. See the .pyi for what each call does."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+import numpy as np
+
+cdef extern from "text/word_table.h" nogil:
+    const uint32_t CT_MAX_WORD_BYTES, CT_ABSENT
+
+    ctypedef struct ct_word_table:
+        size_t size
+        int64_t *counts
+        uint64_t *starts
+        uint8_t *spellings
+
+    bint ct_table_init(ct_word_table *table)
+    void ct_table_free(ct_word_table *table)
+    uint32_t ct_table_find(const ct_word_table *table, const uint8_t *word, size_t length)
+
+cdef extern from "text/tokenize.h" nogil:
+    ctypedef enum ct_text_status:
+        CT_TEXT_OK, CT_TEXT_NUL, CT_TEXT_LONG_WORD, CT_TEXT_NO_MEMORY
+
+    ctypedef struct ct_tokenized:
+        ct_text_status status
+        size_t fault_offset, id_count, line_breaks
+
+    ct_tokenized ct_tokenize(
+        ct_word_table *table, const uint8_t *text, size_t size, bint nul_separates, uint32_t *ids
+    )
+
+cdef extern from "text/token_ids.h" nogil:
+    const uint32_t CT_LINE_END
+
+    size_t ct_count_sentences(const uint32_t *ids, size_t count, bint in_sentence)
+    size_t ct_renumber(
+        uint32_t *ids, size_t count, const uint32_t *new_ids, size_t new_id_count, bint in_sentence
+    )
+
+ABSENT = CT_ABSENT
+LINE_END = CT_LINE_END
+MAX_WORD_BYTES = CT_MAX_WORD_BYTES
+
+# A loop that holds the GIL looks for Ctrl-C this often.
+cdef enum:
+    SIGNAL_INTERVAL = 65536
+
+
+class NulByte(Exception):
+    pass
+
+
+class LongWord(Exception):
+    pass
+
+
+cdef class WordTable:
+    cdef ct_word_table table
+
+    def __cinit__(self):
+        if not ct_table_init(&self.table):
+            raise MemoryError()
+
+    def __dealloc__(self):
+        ct_table_free(&self.table)
+
+    def __len__(self):
+        return self.table.size
+
+    def tokenize(self, bytes text not None, bint nul_separates):
+        cdef const uint8_t *start = text
+        cdef size_t size = len(text)
+        ids = np.empty(size + 1, np.uint32)
+        cdef uint32_t[::1] view = ids
+        cdef ct_tokenized result = ct_tokenized(CT_TEXT_NO_MEMORY, 0, 0, 0)
+        if self.table.size:  # a table that ran out of memory has been emptied
+            with nogil:
+                result = ct_tokenize(&self.table, start, size, nul_separates, &view[0])
+        if result.status == CT_TEXT_NO_MEMORY:
+            ct_table_free(&self.table)
+            raise MemoryError("the text has too many distinct words")
+        if result.status == CT_TEXT_NUL:
+            raise NulByte(result.fault_offset)
+        if result.status == CT_TEXT_LONG_WORD:
+            raise LongWord(result.fault_offset)
+        return ids[: result.id_count], result.line_breaks
+
+    def spellings_from(self, size_t first):
+        if first >= self.table.size:
+            return b""
+        return self.table.spellings[self.table.starts[first] : self.table.starts[self.table.size]]
+
+    def counts(self):
+        counts = np.empty(self.table.size, np.int64)
+        cdef int64_t[::1] view = counts
+        if self.table.size:
+            memcpy(&view[0], self.table.counts, self.table.size * sizeof(int64_t))
+        return counts
+
+    def words(self, const int64_t[::1] ids):
+        cdef Py_ssize_t i
+        cdef const uint64_t *start
+        words = []
+        for i in range(ids.shape[0]):
+            if <uint64_t>ids[i] >= self.table.size:
+                raise IndexError(f"no word has the number {ids[i]}")
+            start = self.table.starts + ids[i]
+            words.append((<char *>self.table.spellings)[start[0] : start[1] - 1].decode("utf-8"))
+            if i % SIGNAL_INTERVAL == 0:
+                PyErr_CheckSignals()
+        return words
+
+    def find(self, words):
+        ids = np.full(len(words), CT_ABSENT, np.uint32)
+        cdef uint32_t[::1] view = ids
+        cdef Py_ssize_t i
+        cdef bytes spelling
+        for i in range(view.shape[0] if self.table.size else 0):
+            # A word from a damaged vectors file may hold surrogates. It matches nothing.
+            spelling = str.encode(words[i], "utf-8", "surrogatepass")
+            view[i] = ct_table_find(&self.table, spelling, len(spelling))
+            if i % SIGNAL_INTERVAL == 0:
+                PyErr_CheckSignals()
+        return ids
+
+
+def count_sentences(const uint32_t[::1] ids, bint in_sentence):
+    return ct_count_sentences(&ids[0], ids.shape[0], in_sentence) if ids.shape[0] else 0
+
+
+def renumber(uint32_t[::1] ids, const uint32_t[::1] new_ids, bint in_sentence):
+    cdef size_t kept = 0
+    if ids.shape[0] and new_ids.shape[0]:
+        with nogil:
+            kept = ct_renumber(&ids[0], ids.shape[0], &new_ids[0], new_ids.shape[0], in_sentence)
+    return kept

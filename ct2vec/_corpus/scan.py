@@ -1,0 +1,113 @@
+"""Reads a corpus once, so that its vocabulary can be chosen afterwards."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._core_text import ABSENT, LINE_END, renumber
+from ct2vec._corpus.counting import Tally, count_words
+from ct2vec._corpus.scratch import Scratch
+from ct2vec._corpus.sources import Corpus, corpus_blocks
+from ct2vec._corpus.stream import TokenStream
+from ct2vec._corpus.vocabulary import Vocabulary, most_frequent
+from ct2vec._files import StrPath
+
+
+def scan_corpus(
+    corpus: Corpus,
+    *,
+    threads: int,
+    encoding: str = "utf-8",
+    scratch_dir: StrPath | None = None,
+    on_progress: Callable[[int], object] | None = None,
+    share: tuple[int, int] = (0, 1),
+) -> "Scan":
+    """Count the words of ``corpus``, and keep its text as numbers in a scratch file.
+
+    ``on_progress`` gets the tokens read so far, on the calling thread. With ``share=(r, n)`` only
+    part r of n is read. The n parts hold every token once, and some may be empty.
+    """
+    if not 0 <= share[0] < share[1]:
+        raise ValueError(f"there is no share {share[0]} of {share[1]}")
+    with closing(corpus_blocks(corpus, encoding, share)) as blocks:
+        scratch = Scratch(scratch_dir)
+        try:
+            tally = count_words(blocks, scratch, threads, on_progress or (lambda _: None))
+        except BaseException:
+            scratch.close()
+            raise
+    return Scan(tally, scratch)
+
+
+class Scan:
+    """A counted text. ``encode``, or leaving the ``with`` block, frees all but these figures.
+
+    ``token_count`` counts every word, ``line_count`` the lines that have one, and ``top_count``
+    the uses of the most frequent word.
+    """
+
+    def __init__(self, tally: Tally, scratch: Scratch) -> None:
+        self.token_count = int(tally.counts.sum())
+        self.line_count = tally.line_count
+        self.top_count = int(tally.counts.max())
+        self._open_tally: Tally | None = tally
+        self._scratch = scratch
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._open_tally = None
+        self._scratch.close()
+
+    def vocabulary(self, min_count: int, max_words: int | None = None) -> Vocabulary:
+        """The words used at least ``min_count`` times, by descending count, then as first seen."""
+        kept = most_frequent(self._tally.counts, max(min_count, 1), max_words)
+        return Vocabulary(self._tally.table.words(kept), self._tally.counts[kept])
+
+    def encode(self, words: Sequence[str]) -> TokenStream:
+        """The text as indices into ``words``. The stream stays valid once the scan is closed.
+
+        ``</s>`` and a word's later repeats in ``words`` get a count of 0 and never occur.
+        """
+        found = self._tally.table.find(words)
+        indices = np.flatnonzero(found != ABSENT)
+        new_ids = np.full(len(self._tally.counts), ABSENT, np.uint32)
+        np.minimum.at(new_ids, found[indices], indices.astype(np.uint32))
+        new_ids[0] = LINE_END
+        used = new_ids < ABSENT
+        counts = np.zeros(len(words), np.int64)
+        counts[new_ids[used]] = self._tally.counts[used]
+        try:
+            # No block grows, so writing never overtakes reading.
+            self._scratch.start_over()
+            in_sentence = False
+            for ids, lane_new_ids in self._stored_blocks(new_ids):
+                if kept := renumber(ids, lane_new_ids, in_sentence):
+                    self._scratch.append(ids[:kept])
+                    in_sentence = bool(ids[kept - 1] != LINE_END)
+            return TokenStream(self._scratch.mapped(), counts)
+        finally:
+            self.close()
+
+    @property
+    def _tally(self) -> Tally:
+        if self._open_tally is None:
+            raise RuntimeError("this scan has been encoded or closed")
+        return self._open_tally
+
+    def _stored_blocks(
+        self, new_ids: NDArray[np.uint32]
+    ) -> Iterator[tuple[NDArray[np.uint32], NDArray[np.uint32]]]:
+        """Each block in its lane's numbering, with ``new_ids`` rearranged for that numbering."""
+        by_lane = [new_ids[words] for words in self._tally.lane_words]
+        start = 0
+        for lane, count in self._tally.blocks:
+            yield self._scratch.read(start, count), by_lane[lane]
+            start += count

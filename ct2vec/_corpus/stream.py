@@ -1,0 +1,43 @@
+"""The encoded text that every epoch and thread reads."""
+
+import hashlib
+import mmap
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._corpus.scratch import ID_BYTES
+
+_DIGEST_STEP = 1 << 22
+
+
+class TokenStream:
+    """Known words as their row numbers, with one LINE_END after each sentence.
+
+    No sentence is empty. ``ids`` is a read-only memory map, whose file goes when it does.
+    ``counts`` says how often this text has each word, and ``token_count`` is their sum.
+    """
+
+    def __init__(self, mapped: mmap.mmap | None, counts: NDArray[np.int64]) -> None:
+        self.ids: NDArray[np.uint32] = np.frombuffer(mapped or b"", np.uint32)
+        self.counts = counts
+        self.token_count = int(counts.sum())
+        self._mapped = mapped
+        self._digest: str | None = None
+
+    def digest(self) -> str:
+        """A fingerprint of the ids, the same on every machine."""
+        if self._digest is None:
+            digest = hashlib.sha256()
+            for start in range(0, len(self.ids), _DIGEST_STEP):
+                digest.update(self.ids[start : start + _DIGEST_STEP].astype("<u4", copy=False).data)
+                self.release(start, start + _DIGEST_STEP)
+            self._digest = digest.hexdigest()
+        return self._digest
+
+    def release(self, start: int = 0, stop: int | None = None) -> None:
+        """Stop counting ``ids[start:stop]`` in this process's memory. They stay readable."""
+        start, stop, _ = slice(start, stop).indices(len(self.ids))
+        if self._mapped is not None and start < stop and hasattr(mmap, "MADV_DONTNEED"):
+            first = start * ID_BYTES // mmap.PAGESIZE * mmap.PAGESIZE
+            self._mapped.madvise(mmap.MADV_DONTNEED, first, stop * ID_BYTES - first)

@@ -1,0 +1,79 @@
+"""Words with their counts, and word2vec's file for them."""
+
+import re
+import reprlib
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._errors import InputError
+from ct2vec._files import StrPath, display_name, open_output, open_text
+
+LINE_END_WORD = "</s>"
+
+_MAX_TOTAL = 2**63 - 1
+_WORD_AND_COUNT = re.compile(r"([^\0]*[^\0 \t])[ \t]+([0-9]{1,30})")
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Distinct words, and how often each occurs. ``</s>`` is never one of them."""
+
+    words: list[str]
+    counts: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def pruned(self, min_count: int, max_words: int | None = None) -> "Vocabulary":
+        """The words with at least ``min_count``, by descending count. Ties keep their order."""
+        kept = most_frequent(self.counts, min_count, max_words)
+        return Vocabulary([self.words[index] for index in kept.tolist()], self.counts[kept])
+
+
+def most_frequent(
+    counts: NDArray[np.int64], min_count: int, max_words: int | None
+) -> NDArray[np.int64]:
+    """Indices of the counts that reach ``min_count``, largest first. Ties keep their order."""
+    kept = np.flatnonzero(counts >= min_count).astype(np.int64, copy=False)
+    return kept[np.argsort(-counts[kept], kind="stable")[:max_words]]
+
+
+def read_vocabulary(path: StrPath, encoding: str = "utf-8") -> Vocabulary:
+    """Read lines of a word and its count, and sort them by descending count."""
+    name = display_name(path)
+    counts: dict[str, int] = {}
+    total = 0
+    with open_text(path, encoding) as file:
+        for number, line in enumerate(file, 1):
+            if not (line := line.strip(" \t\n")):
+                continue
+            if not (match := _WORD_AND_COUNT.fullmatch(line)):
+                raise InputError(
+                    f"{name}, line {number}: expected a word, a space and a whole number, as "
+                    f"-save-vocab writes them, but found {reprlib.repr(line)}"
+                )
+            word, count = match[1], int(match[2])
+            if word == LINE_END_WORD:
+                continue
+            if word in counts:
+                raise InputError(
+                    f"{name}, line {number}: {reprlib.repr(word)} is listed twice; keep one"
+                )
+            if (total := total + count) > _MAX_TOTAL:
+                raise InputError(f"{name}, line {number}: the counts add up to over 2^63 - 1")
+            counts[word] = count
+    if not counts:
+        raise InputError(f"{name} lists no words; write it again with -save-vocab")
+    return Vocabulary(list(counts), np.array(list(counts.values()), np.int64)).pruned(0)
+
+
+def write_vocabulary(path: StrPath, vocabulary: Vocabulary, line_count: int) -> None:
+    """Write word2vec's ``-save-vocab`` file, whose first line counts the line ends."""
+    with open_output(path) as file:
+        file.write(f"{LINE_END_WORD} {line_count}\n".encode())
+        file.writelines(
+            f"{word} {count}\n".encode(errors="surrogateescape")
+            for word, count in zip(vocabulary.words, vocabulary.counts.tolist(), strict=True)
+        )
