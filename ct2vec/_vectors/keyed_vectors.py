@@ -1,7 +1,6 @@
 """The public vectors object: a table that answers queries, with its files and its scores."""
 
 import warnings
-from importlib import import_module
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import DTypeLike
 
 from ct2vec._errors import InputError, InputWarning, SettingsError
 from ct2vec._files import StrPath, check_output, display_name, open_output, open_text
+from ct2vec._vectors.formats import Layout, read_vectors, write_vectors
 from ct2vec._vectors.keywords import check_row_count, refuse
 from ct2vec._vectors.queries import VectorQueries
 
@@ -21,7 +21,7 @@ class KeyedVectors(VectorQueries):
         """Read what ``save`` wrote: into memory, or as a shared read-only map if ``mmap="r"``."""
         if mmap != "r":
             refuse("mmap", mmap, "use 'r' to share the file, or None for a copy to change")
-        file = _formats().read_vectors(fname)
+        file = read_vectors(fname)
         matrix = file.vectors if mmap else np.require(file.vectors, requirements="W")
         return cls._wrap(file.words, matrix, file.counts)
 
@@ -52,7 +52,7 @@ class KeyedVectors(VectorQueries):
         if unicode_errors not in ("strict", "surrogateescape", "ignore", "replace"):
             refuse("unicode_errors", unicode_errors, "use 'strict', 'ignore' or 'replace'")
         counts = None if fvocab is None else _read_counts(fvocab, encoding)
-        file = _formats().read_vectors(fname, limit=limit or None, encoding=encoding)
+        file = read_vectors(fname, limit=limit or None, encoding=encoding)
         for keyword, given, layout in (
             ("binary", binary, "binary"),
             ("no_header", no_header, "glove"),
@@ -92,9 +92,10 @@ class KeyedVectors(VectorQueries):
             check_output(fvocab, [fname])
         order = list(range(len(self)))
         if sort_attr is not None:
-            order.sort(key=lambda row: -self.get_vecattr(row, sort_attr))
+            refuse("sort_attr", sort_attr, "rows sort only by 'count'", allowed="count")
+            order.sort(key=lambda row: -self.get_vecattr(row, "count"))
         words = [prefix + self.index_to_key[row] for row in order]
-        layout = "binary" if binary else "text" if write_header else "glove"
+        layout: Layout = "binary" if binary else "text" if write_header else "glove"
         self._write(fname, words, slice(None) if sort_attr is None else order, layout)
         if fvocab is not None:
             with open_output(fvocab) as file:
@@ -139,10 +140,12 @@ class KeyedVectors(VectorQueries):
         words = lookup.Lookup(self, case_insensitive, restrict_vocab)
         return gensim_results.word_analogies(words, analogies, dummy4unknown)
 
-    def _write(self, path: StrPath, words: list[str], rows: slice | list[int], layout: str) -> None:
+    def _write(
+        self, path: StrPath, words: list[str], rows: slice | list[int], layout: Layout
+    ) -> None:
         matrix = self.vectors[rows].astype(np.float32, copy=False)
         counts = None if self._counts is None else self._counts[rows]
-        _formats().write_vectors(path, words, matrix, layout, counts=counts)
+        write_vectors(path, words, matrix, layout, counts=counts)
 
     def _with_valid_words(self, path: StrPath, encoding: str, errors: str) -> Self:
         """The table with the undecodable bytes of its words dropped or replaced."""
@@ -164,7 +167,7 @@ def load_vectors(
 
     ``limit`` reads only the first so many words. A native file is mapped, not copied.
     """
-    file = _formats().read_vectors(path, limit=limit, encoding=encoding)
+    file = read_vectors(path, limit=limit, encoding=encoding)
     return KeyedVectors._wrap(file.words, file.vectors, file.counts)
 
 
@@ -182,7 +185,3 @@ def _read_counts(path: StrPath, encoding: str) -> dict[str, int]:
 
 def _warn(path: StrPath, message: str) -> None:
     warnings.warn(f"{display_name(path)} {message}", InputWarning, stacklevel=3)
-
-
-def _formats() -> Any:
-    return import_module("ct2vec._vectors.formats")

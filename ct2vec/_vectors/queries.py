@@ -65,6 +65,7 @@ class VectorQueries(VectorTable):
         """
         refuse("indexer", indexer, "the search is exact, and most_similar_batch is the fast way")
         check_row_count("clip_start", clip_start)
+        check_row_count("clip_end", clip_end)
         part = _first(restrict_vocab) if restrict_vocab else slice(clip_start, clip_end or None)
         query, asked = self._query(positive, negative)
         scores = search.cosines(self.vectors[part], self.norms[part], query)
