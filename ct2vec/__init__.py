@@ -12,12 +12,24 @@ from ct2vec._errors import (
     OutputError,
     SettingsError,
 )
-from ct2vec._evaluation.results import Comparison, Difference, Score, SectionScore
+from ct2vec._evaluation.classification.scoring import (
+    compare_classification,
+    evaluate_classification,
+)
+from ct2vec._evaluation.results import (
+    ClassificationScore,
+    Comparison,
+    Difference,
+    Score,
+    SectionScore,
+)
 from ct2vec._evaluation.word_scores import compare_vectors, evaluate_vectors
+from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.spelling import UnknownWordError
 
 __all__ = [
+    "ClassificationScore",
     "Comparison",
     "Difference",
     "DivergenceError",
@@ -31,7 +43,10 @@ __all__ = [
     "SectionScore",
     "SettingsError",
     "UnknownWordError",
+    "combine_vectors",
+    "compare_classification",
     "compare_vectors",
+    "evaluate_classification",
     "evaluate_vectors",
     "load_vectors",
 ]

@@ -8,6 +8,8 @@ from ct2vec._evaluation.tables import Row, read_rows, without_title
 from ct2vec._files import StrPath
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
+# Starts with a letter, and is not one of the ways to write a missing number.
+_HEADING = re.compile(r"(?!(nan?|n/a|null|none|inf)$)[^\W\d]", re.IGNORECASE)
 _SCORE_HEADING = re.compile(r"score|sim|related|mean|rating|gold|human", re.IGNORECASE)
 _QUESTION_HEADING = re.compile(
     r"(question|word|stem|target|prompt)\t(answer|correct|synonym|(choice|option).?[1a]\b)",
@@ -81,7 +83,7 @@ def _pairs(rows: list[Row]) -> list[Pair]:
     if not numbers:
         raise rows[-1].error(_PAIR)
     headings = rows[0]
-    has_header = len(rows) > 1 and re.match(r"\W*[^\W\d]", headings.cell(numbers[0]))
+    has_header = len(rows) > 1 and _HEADING.match(headings.cell(numbers[0]))
     if has_header:
         rows = rows[1:]
         numbers = [n for n in numbers if _SCORE_HEADING.search(headings.cell(n))] or numbers

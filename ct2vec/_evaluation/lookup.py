@@ -1,13 +1,16 @@
 """Finds a test set's words among the vectors, under one case rule and vocabulary cap."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from ct2vec._errors import SettingsError
 from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.table import VectorTable
 
 # gensim's default, so that scores agree with its own.
 DEFAULT_CAP = 300_000
+# What a message calls vectors that are scored alone.
+UNNAMED = "the vectors"
 
 
 class Lookup:
@@ -25,6 +28,9 @@ class Lookup:
             if (first := self._first.setdefault(word, row)) != row:
                 self._later.setdefault(first, []).append(row)
 
+    def find(self, word: str) -> int | None:
+        return self._first.get(self.fold(word))
+
     def covers(self, words: Iterable[str]) -> bool:
         return all(self.fold(word) in self._first for word in words)
 
@@ -34,3 +40,17 @@ class Lookup:
     def with_variants(self, rows: Sequence[int]) -> set[int]:
         """``rows`` and the later rows that spell the same words in another case."""
         return {variant for row in rows for variant in (row, *self._later.get(row, ()))}
+
+
+def look_up_all(
+    vectors: Mapping[str, VectorTable], case_insensitive: bool, restrict_vocab: int | None
+) -> dict[str, Lookup]:
+    """A lookup for each named set of vectors."""
+    if not isinstance(vectors, Mapping) or not vectors:
+        raise SettingsError("name the vectors to compare, as in {'old': old, 'new': new}")
+    for name, table in vectors.items():
+        if not hasattr(table, "index_to_key"):
+            raise SettingsError(
+                f"{name}: got {type(table).__name__}; pass ct2vec.load_vectors(path) or model.wv"
+            )
+    return {name: Lookup(each, case_insensitive, restrict_vocab) for name, each in vectors.items()}

@@ -1,6 +1,7 @@
 """What scoring returns. Correlations and accuracies are fractions, not percentages."""
 
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 Interval = tuple[float, float]
 
@@ -20,7 +21,7 @@ class Score:
     """How one set of vectors did on one test set, and on how much of it."""
 
     task: str
-    """``"similarity"``, ``"analogy"`` or ``"synonyms"``."""
+    """``"similarity"``, ``"analogy"``, ``"synonyms"`` or ``"classification"``."""
     dataset: str
     metric: str
     """``"spearman"`` or ``"accuracy"``."""
@@ -38,6 +39,22 @@ class Score:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ClassificationScore(Score):
+    """A classifier's accuracy. Every text is scored; a covered one has at least one known word."""
+
+    classifier: str
+    settings: dict[str, float]
+    """What the classifier ran with, including what was chosen on held-out training texts."""
+    token_coverage: float
+    """The share of the scored texts' tokens that have a vector."""
+    partitions: tuple[float, ...]
+    """The accuracy on each tenth of the scored texts."""
+
+
+AnyScore = TypeVar("AnyScore", bound=Score, covariant=True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Difference:
     """The score of ``second`` minus that of ``first``, with its paired 95% interval."""
 
@@ -45,11 +62,13 @@ class Difference:
     second: str
     value: float
     interval: Interval | None
+    p_value: float | None = None
+    """For classification, that of a two-tailed paired t-test over the ten partitions."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class Comparison(Generic[AnyScore]):
     """Several sets of vectors, scored on the same items."""
 
-    scores: dict[str, Score]
+    scores: dict[str, AnyScore]
     differences: tuple[Difference, ...]

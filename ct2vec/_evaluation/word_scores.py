@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import combinations, compress
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -11,15 +11,13 @@ from numpy.typing import NDArray
 
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._evaluation import answers, datasets, statistics
-from ct2vec._evaluation.lookup import DEFAULT_CAP, Lookup
-from ct2vec._evaluation.results import Comparison, Difference, Score, SectionScore
-from ct2vec._evaluation.statistics import Values
+from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
+from ct2vec._evaluation.results import Comparison, Score, SectionScore
+from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES, Values
 from ct2vec._files import StrPath, display_name
 from ct2vec._vectors.table import VectorTable
 
 Task = Literal["similarity", "analogy", "synonyms"]
-
-DEFAULT_RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -50,8 +48,8 @@ def evaluate_vectors(
     ``resamples=0`` leaves out the bootstrap interval.
     """
     test = read_test(task, path, encoding)
-    name = "the vectors"
-    return run_test({name: vectors}, test, case_insensitive, restrict_vocab, resamples).scores[name]
+    result = run_test({UNNAMED: vectors}, test, case_insensitive, restrict_vocab, resamples)
+    return result.scores[UNNAMED]
 
 
 def compare_vectors(
@@ -63,7 +61,7 @@ def compare_vectors(
     restrict_vocab: int | None = DEFAULT_CAP,
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
-) -> Comparison:
+) -> Comparison[Score]:
     """``evaluate_vectors`` for several named sets of vectors, on the items that they all cover."""
     test = read_test(task, path, encoding)
     return run_test(vectors, test, case_insensitive, restrict_vocab, resamples)
@@ -90,14 +88,10 @@ def run_test(
     case_insensitive: bool,
     restrict_vocab: int | None,
     resamples: int,
-) -> Comparison:
+) -> Comparison[Score]:
     """Score each set of vectors on the items of ``test`` that they all cover."""
-    check_named_vectors(vectors)
-    if resamples < 0:
-        raise SettingsError(f"resamples is {resamples}; use 0 or more")
-    lookups = {
-        name: Lookup(table, case_insensitive, restrict_vocab) for name, table in vectors.items()
-    }
+    statistics.check_resamples(resamples)
+    lookups = look_up_all(vectors, case_insensitive, restrict_vocab)
     covered = np.array([list(map(lookup.covers, test.items)) for lookup in lookups.values()])
     shared = np.asarray(covered.all(axis=0))
     items = list(compress(test.items, shared))
@@ -138,27 +132,7 @@ def run_test(
         )
         for i, name in enumerate(names)
     }
-    differences = tuple(
-        Difference(
-            first=names[i],
-            second=names[j],
-            value=float(values[j] - values[i]),
-            interval=statistics.interval(resampled[j] - resampled[i]),
-        )
-        for i, j in combinations(range(len(names)), 2)
-    )
-    return Comparison(scores=scores, differences=differences)
-
-
-def check_named_vectors(vectors: Mapping[str, VectorTable]) -> None:
-    """Refuse a list, or a path, where loaded vectors belong."""
-    if not isinstance(vectors, Mapping) or not vectors:
-        raise SettingsError("name the vectors to compare, as in {'old': old, 'new': new}")
-    for name, table in vectors.items():
-        if not hasattr(table, "index_to_key"):
-            raise SettingsError(
-                f"{name}: got {type(table).__name__}; pass ct2vec.load_vectors(path) or model.wv"
-            )
+    return Comparison(scores=scores, differences=statistics.differences(names, values, resampled))
 
 
 def _by_section(

@@ -1,0 +1,1 @@
+"""Scores vectors by how well a text classifier does on top of them."""

@@ -1,0 +1,182 @@
+"""Trains one classifier on each set of vectors, and compares them text by text."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ct2vec._errors import InputError, SettingsError
+from ct2vec._evaluation import statistics
+from ct2vec._evaluation.classification.problem import (
+    PARTITIONS,
+    Outcome,
+    Problem,
+    Split,
+    split_texts,
+)
+from ct2vec._evaluation.classification.texts import (
+    UNKNOWN,
+    LabelledTexts,
+    read_labelled,
+    to_documents,
+)
+from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
+from ct2vec._evaluation.results import ClassificationScore, Comparison
+from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES
+from ct2vec._files import StrPath
+from ct2vec._vectors.table import VectorTable
+
+Classifier = Literal["logistic", "svm", "bilstm"]
+
+BILSTM_DEFAULTS = {"hidden_size": 256, "epochs": 15, "max_tokens": 400}
+
+
+@dataclass(frozen=True)
+class TextTest:
+    """Labelled texts that have been read and split, and the way to classify them."""
+
+    train: LabelledTexts
+    test: LabelledTexts
+    split: Split
+    classifier: Classifier
+    classify: Callable[[Problem], Outcome]
+
+
+def evaluate_classification(
+    vectors: VectorTable,
+    train: StrPath,
+    test: StrPath,
+    *,
+    classifier: Classifier = "logistic",
+    hidden_size: int | None = None,
+    epochs: int | None = None,
+    max_tokens: int | None = None,
+    seed: int = 1,
+    case_insensitive: bool = True,
+    restrict_vocab: int | None = DEFAULT_CAP,
+    resamples: int = DEFAULT_RESAMPLES,
+    encoding: str = "utf-8",
+) -> ClassificationScore:
+    """The accuracy of a classifier over ``vectors``, on two files of ``label<TAB>text`` lines.
+
+    Settings are chosen on a tenth of ``train``. ``"logistic"`` and ``"bilstm"`` are scored on
+    ``test``; ``"svm"`` by ten-fold cross-validation over both files, less that tenth.
+    ``hidden_size`` (256), ``epochs`` (at most 15) and ``max_tokens`` (400) are the BiLSTM's.
+    """
+    sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
+    texts = read_text_test(train, test, classifier, sizes, seed, encoding)
+    result = run_text_test({UNNAMED: vectors}, texts, case_insensitive, restrict_vocab, resamples)
+    return result.scores[UNNAMED]
+
+
+def compare_classification(
+    vectors: Mapping[str, VectorTable],
+    train: StrPath,
+    test: StrPath,
+    *,
+    classifier: Classifier = "logistic",
+    hidden_size: int | None = None,
+    epochs: int | None = None,
+    max_tokens: int | None = None,
+    seed: int = 1,
+    case_insensitive: bool = True,
+    restrict_vocab: int | None = DEFAULT_CAP,
+    resamples: int = DEFAULT_RESAMPLES,
+    encoding: str = "utf-8",
+) -> Comparison[ClassificationScore]:
+    """``evaluate_classification`` for several named sets of vectors, with paired t-tests."""
+    sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
+    texts = read_text_test(train, test, classifier, sizes, seed, encoding)
+    return run_text_test(vectors, texts, case_insensitive, restrict_vocab, resamples)
+
+
+def read_text_test(
+    train: StrPath,
+    test: StrPath,
+    classifier: Classifier,
+    sizes: Mapping[str, int | None],
+    seed: int,
+    encoding: str,
+) -> TextTest:
+    """Do everything that can fail before the vectors are needed."""
+    if not 0 <= seed < 2**63:
+        raise SettingsError(f"seed is {seed}; use a number from 0 to 2**63 - 1")
+    classify = _load(classifier, {k: v for k, v in sizes.items() if v is not None}, seed)
+    training, testing = read_labelled(train, encoding), read_labelled(test, encoding)
+    split = split_texts(training, testing, seed, pool=classifier == "svm")
+    return TextTest(training, testing, split, classifier, classify)
+
+
+def run_text_test(
+    vectors: Mapping[str, VectorTable],
+    texts: TextTest,
+    case_insensitive: bool,
+    restrict_vocab: int | None,
+    resamples: int,
+) -> Comparison[ClassificationScore]:
+    """Train and score the classifier once for each set of vectors."""
+    statistics.check_resamples(resamples)
+    lookups = look_up_all(vectors, case_insensitive, restrict_vocab)
+    problems = [_pose(name, lookup, texts) for name, lookup in lookups.items()]
+    outcomes = list(map(texts.classify, problems))
+
+    split = texts.split
+    wins = np.array([each.predicted == split.labels[split.scored] for each in outcomes], float)
+    values = wins.mean(axis=1)
+    resampled = statistics.resample(lambda at: wins[:, at].mean(-1), len(split.scored), resamples)
+    numbers = np.unique(split.partition)
+    partitions = np.column_stack([wins[:, split.partition == n].mean(axis=1) for n in numbers])
+    scores = {}
+    for i, name in enumerate(vectors):
+        known = [problems[i].documents[text] != UNKNOWN for text in split.scored]
+        scores[name] = ClassificationScore(
+            task="classification",
+            dataset=texts.test.name,
+            metric="accuracy",
+            value=float(values[i]),
+            interval=statistics.interval(resampled[i]),
+            scored=len(known),
+            covered=sum(bool(tokens.any()) for tokens in known),
+            total=len(known),
+            case_insensitive=case_insensitive,
+            restrict_vocab=restrict_vocab or None,
+            classifier=texts.classifier,
+            settings=outcomes[i].settings,
+            token_coverage=float(np.concatenate(known).mean()),
+            partitions=tuple(partitions[i].tolist()),
+        )
+    tested = partitions if len(numbers) == PARTITIONS else None
+    differences = statistics.differences(list(vectors), values, resampled, tested)
+    return Comparison(scores=scores, differences=differences)
+
+
+def _load(classifier: str, sizes: dict[str, int], seed: int) -> Callable[[Problem], Outcome]:
+    if classifier not in ("logistic", "svm", "bilstm"):
+        raise SettingsError(f"unknown classifier {classifier!r}; use logistic, svm or bilstm")
+    for name, value in sizes.items():
+        if classifier != "bilstm":
+            raise SettingsError(f"{name} applies to the classifier bilstm, not to {classifier}")
+        if value < 1:
+            raise SettingsError(f"{name} is {value}; use 1 or more")
+    if classifier == "bilstm":
+        from ct2vec._evaluation.classification.bilstm import bilstm
+
+        return lambda problem: bilstm(problem, seed, **BILSTM_DEFAULTS | sizes)
+    from ct2vec._evaluation.classification.linear import logistic, svm
+
+    return svm if classifier == "svm" else logistic
+
+
+def _pose(name: str, lookup: Lookup, texts: TextTest) -> Problem:
+    documents = []
+    for file in texts.train, texts.test:
+        part = to_documents(file.texts, lookup)
+        rows = np.unique(np.concatenate(part))
+        rows = rows[rows != UNKNOWN]
+        if not len(rows):
+            raise InputError(f"{file.name}: none of its words is in {name}; check its language")
+        if not np.isfinite(lookup.matrix[rows]).all():
+            raise InputError(f"{name}: some values are not finite; ct2vec info lists their words")
+        documents += part
+    return Problem(lookup.matrix, documents, texts.split)

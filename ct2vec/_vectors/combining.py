@@ -1,0 +1,59 @@
+"""Joins several sets of vectors, word by word."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from ct2vec._errors import InputError, SettingsError
+from ct2vec._vectors import search
+from ct2vec._vectors.keyed_vectors import KeyedVectors
+
+_ROWS_AT_ONCE = 8192
+
+
+def combine_vectors(
+    parts: Sequence[KeyedVectors],
+    method: Literal["concatenate", "average"] = "concatenate",
+    *,
+    words: Literal["shared", "all"] = "shared",
+    normalize: bool = False,
+) -> KeyedVectors:
+    """Concatenate or average ``parts``, matched by word, in the order of the first.
+
+    With ``words="all"``, a part that lacks a word gives zeros to a concatenation and nothing to an
+    average. ``normalize`` scales each vector to length 1 first, so that the parts weigh the same.
+    """
+    if method not in ("concatenate", "average"):
+        raise SettingsError(f"unknown method {method!r}; use 'concatenate' or 'average'")
+    if words not in ("shared", "all"):
+        raise SettingsError(f"words is {words!r}; use 'shared' or 'all'")
+    if len(parts) < 2:
+        raise SettingsError("give two or more sets of vectors to combine")
+    sizes = [part.vector_size for part in parts]
+    if method == "average" and len(set(sizes)) > 1:
+        raise InputError(
+            f"cannot average vectors of {' and '.join(map(str, sizes))} dimensions; "
+            "concatenate them instead"
+        )
+    if words == "all":
+        kept = list(dict.fromkeys(word for part in parts for word in part.index_to_key))
+    else:
+        kept = [word for word in parts[0].index_to_key if all(word in part for part in parts[1:])]
+    if kept in ([], ["</s>"]):  # every word2vec file has that mark
+        raise InputError("the vectors have no word in common; check their language and case")
+
+    starts = [0] * len(parts) if method == "average" else np.cumsum([0, *sizes[:-1]]).tolist()
+    matrix = np.zeros((len(kept), starts[-1] + sizes[-1]), np.float32)
+    holders = np.zeros((len(kept), 1), np.float32)
+    for part, start in zip(parts, starts, strict=True):
+        rows = np.array([part.key_to_index.get(word, -1) for word in kept])
+        places = np.flatnonzero(rows >= 0)
+        holders[places] += 1
+        for chunk in np.array_split(places, len(places) // _ROWS_AT_ONCE + 1):
+            vectors = part.vectors[rows[chunk]]
+            columns = slice(start, start + part.vector_size)
+            matrix[chunk, columns] += search.unit(vectors) if normalize else vectors
+    if method == "average":
+        matrix /= holders
+    return KeyedVectors._wrap(kept, matrix)

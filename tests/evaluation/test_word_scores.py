@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from scipy import stats
+from word_vectors import at_angles, random_rows, vectors_of, written
+
+import ct2vec
+from ct2vec import compare_vectors, evaluate_vectors
+
+
+def test_a_score_comes_with_its_coverage_and_rules(tmp_path):
+    vectors = at_angles(a=0, b=10, c=30, d=60, e=90)
+    path = written(tmp_path / "pairs", "a b 4\nA c 2\na d 3\na e 1\na unknown 9\n")
+    score = evaluate_vectors(vectors, "similarity", path)
+    assert (score.value, score.covered, score.total) == (pytest.approx(0.8), 4, 5)
+    assert (score.case_insensitive, score.restrict_vocab) == (True, 300_000)
+    strict = evaluate_vectors(vectors, "similarity", path, case_insensitive=False, restrict_vocab=4)
+    assert (strict.value, strict.covered) == (pytest.approx(1), 2)
+    assert (strict.case_insensitive, strict.restrict_vocab) == (False, 4)
+
+
+@pytest.fixture
+def noisy_pairs(tmp_path):
+    rows, generator = random_rows(0, count=200), np.random.default_rng(1)
+    vectors = vectors_of(rows)
+    pairs = [(f"w{n}", f"w{n + 1}") for n in range(199)]
+    cosines = np.array([vectors.similarity(*pair) for pair in pairs])
+    gold = np.round(cosines + generator.normal(0, 0.3, len(pairs)), 1)
+    text = "".join(f"{a} {b} {score}\n" for (a, b), score in zip(pairs, gold, strict=True))
+    return rows, written(tmp_path / "pairs", text), gold, cosines
+
+
+def test_the_interval_agrees_with_scipy(noisy_pairs):
+    rows, path, gold, cosines = noisy_pairs
+    expected = stats.bootstrap(
+        (gold, cosines),
+        lambda x, y: stats.spearmanr(x, y).statistic,
+        paired=True,
+        n_resamples=1000,
+        method="percentile",
+        random_state=0,
+    ).confidence_interval
+    score = evaluate_vectors(vectors_of(rows), "similarity", path)
+    assert score.interval == pytest.approx(tuple(expected), abs=0.015)
+    assert evaluate_vectors(vectors_of(rows), "similarity", path, resamples=0).interval is None
+
+
+def test_a_comparison_is_paired_on_the_shared_items(noisy_pairs):
+    rows, path, *_ = noisy_pairs
+    fewer = dict(list(rows.items())[:150])
+    named = {"all": rows, "fewer": fewer, "random": random_rows(5, count=200)}
+    result = compare_vectors({k: vectors_of(v) for k, v in named.items()}, "similarity", path)
+    assert [(s.scored, s.covered) for s in result.scores.values()] == [
+        (149, 199),
+        (149, 149),
+        (149, 199),
+    ]
+    same, worse, _ = result.differences
+    assert (same.first, same.second, same.value, same.interval) == ("all", "fewer", 0, (0, 0))
+    assert worse.interval[0] < worse.value < worse.interval[1] < -0.3
+
+
+def test_a_tie_between_choices_is_not_a_win(tmp_path):
+    vectors = at_angles(word=0, near=10, twin=10, far=80)
+    questions = "word|near|far\nword|near|twin\nword|far|near\nword|near|unknown\n"
+    score = evaluate_vectors(vectors, "synonyms", written(tmp_path / "questions", questions))
+    assert (score.value, score.covered, score.total) == (1 / 3, 3, 4)
+
+
+@pytest.mark.parametrize("filler", [0, 1])
+def test_vectors_that_are_all_alike_win_nothing(filler, tmp_path):
+    vectors = vectors_of({word: [filler] * 3 for word in "dabce"})
+    for task in "synonyms", "analogy":
+        assert evaluate_vectors(vectors, task, written(tmp_path / task, "a b c d\n")).value == 0
+
+
+def test_analogies_by_section_with_case_variants_of_the_inputs_set_aside(tmp_path):
+    rows = {"man": [1, 0, 0], "king": [1, 0, 1], "woman": [0, 1, 0], "queen": [0, 1, 1]}
+    vectors = vectors_of(rows | {"King": [-0.3, 1, 0.7], "pear": [1, -1, 0]})
+    text = ": royal\nman king woman queen\nman king woman pear\n: absent\nman king woman x\n"
+    path = written(tmp_path / "questions", text)
+    assert evaluate_vectors(vectors, "analogy", path).sections == (
+        ct2vec.SectionScore(name="royal", correct=1, scored=2, total=2),
+        ct2vec.SectionScore(name="absent", correct=0, scored=0, total=1),
+    )
+    assert evaluate_vectors(vectors, "analogy", path, case_insensitive=False).value == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("x y 1\ny z 2\n", "none of its 2 items"), ("a b 1\nx y 2\n", "vary")]
+)
+def test_too_little_coverage_is_an_error_not_a_score(text, message, tmp_path):
+    with pytest.raises(ct2vec.InputError, match=message):
+        evaluate_vectors(at_angles(a=0, b=9), "similarity", written(tmp_path / "pairs", text))
