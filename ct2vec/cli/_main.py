@@ -16,7 +16,11 @@ from ct2vec.cli._running import Parser, run
 
 # Each name with its one-line summary, in the order that --help shows.
 COMMANDS: dict[str, str] = {
-    # Keep one command a line.
+    "neighbors": "List the words nearest to a word",
+    "analogy": "Answer 'A is to B as C is to what?'",
+    "evaluate": "Score and compare vectors on test sets",
+    "combine": "Concatenate or average vector files, matched by word",
+    "plot": "Draw words and their neighbours, or loss curves",
 }
 
 

@@ -1,0 +1,82 @@
+"""What ``neighbors`` and ``analogy`` share: one query from the arguments, or many at a prompt."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from ct2vec._errors import Error, InputError, SettingsError
+from ct2vec._files import open_text
+from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+from ct2vec.cli._display import print_table
+from ct2vec.cli._options import add_reading_options, at_least
+
+# From the words typed to the words to add and those to subtract.
+Reading = Callable[[list[str]], tuple[list[str], list[str]]]
+
+
+def add_query_arguments(parser: argparse.ArgumentParser, words_help: str) -> None:
+    parser.add_argument("vectors", metavar="VECTORS", help="a vectors file of any format")
+    parser.add_argument("words", nargs="*", default=[], metavar="WORD", help=words_help)
+    parser.add_argument(
+        "-n", "--top", type=at_least(1), default=40, metavar="N", help="words shown (default: 40)"
+    )
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each query")
+    add_reading_options(parser)
+
+
+def nearest_words(
+    vectors: KeyedVectors, positive: list[str], negative: list[str], count: int
+) -> list[tuple[str, float]]:
+    """``most_similar`` without word2vec's end-of-line mark, which is no word and is not trained."""
+    found = vectors.most_similar(positive, negative, topn=count + 1)
+    return [pair for pair in found if pair[0] != "</s>"][:count]
+
+
+def answer_queries(args: argparse.Namespace, read: Reading, prompt: str) -> None:
+    if args.words:
+        read(args.words)  # a malformed query is refused before a large file is loaded
+    elif args.vectors == "-":
+        raise SettingsError("standard input holds the vectors, so give the words as arguments")
+    vectors = load_vectors(args.vectors, args.limit, encoding=args.encoding)
+
+    def answer(words: list[str]) -> None:
+        found = nearest_words(vectors, *read(words), args.top)
+        if args.json:
+            neighbors = [{"word": word, "cosine": cosine} for word, cosine in found]
+            print(json.dumps({"query": words, "neighbors": neighbors}))
+        else:
+            print_table(["word", "cosine"], ([word, f"{cosine:.4f}"] for word, cosine in found))
+
+    if args.words:
+        answer(args.words)
+        return
+    interactive, failures = sys.stdin.isatty(), 0
+    for line in _typed_lines(prompt) if interactive else _piped_lines():
+        if line.strip() == "EXIT":
+            break
+        # Only ASCII separates, as in the vector files.
+        if words := [word for word in line.replace("\t", " ").split(" ") if word]:
+            try:
+                answer(words)
+            except Error as error:
+                print(error, file=sys.stderr)
+                failures += 1
+            print(end="" if args.json else "\n", flush=True)
+    if failures and not interactive:
+        raise InputError(f"{failures} of the queries on standard input had no answer")
+
+
+def _typed_lines(prompt: str) -> Iterator[str]:
+    with suppress(ImportError):
+        import readline  # noqa: F401 - importing it gives input() history and editing
+    with suppress(EOFError):
+        while True:
+            yield input(f"{prompt} (EXIT to end): ")
+    print()
+
+
+def _piped_lines() -> Iterator[str]:
+    with open_text("-", errors="surrogateescape") as lines:
+        yield from (line.rstrip("\n") for line in lines)

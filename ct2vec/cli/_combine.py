@@ -1,0 +1,61 @@
+"""``ct2vec combine``: the concatenation or average of vector files."""
+
+import argparse
+import sys
+from typing import get_args
+
+from ct2vec._files import check_output, display_name
+from ct2vec._vectors.combining import combine_vectors
+from ct2vec._vectors.formats import Layout, layout_for, read_vectors, write_vectors
+from ct2vec._vectors.keyed_vectors import KeyedVectors
+from ct2vec.cli._display import printable
+from ct2vec.cli._options import add_reading_options
+
+EXAMPLE = """
+ct2vec combine cb.bin sg.bin --output both.bin
+ct2vec combine cb.bin sg.bin --method average --output mean.txt
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("first", metavar="VECTORS", help="the file whose word order is kept")
+    parser.add_argument("others", nargs="+", metavar="VECTORS", help="one or more other files")
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
+    parser.add_argument(
+        "--method",
+        choices=["concatenate", "average"],
+        default="concatenate",
+        help="default: concatenate",
+    )
+    parser.add_argument(
+        "--words",
+        choices=["shared", "all"],
+        default="shared",
+        help="keep the words that every file has (default), or that any has",
+    )
+    parser.add_argument(
+        "--normalize", action="store_true", help="scale each vector to length 1 first"
+    )
+    parser.add_argument(
+        "--format",
+        choices=get_args(Layout),
+        help="of the output (default: by its extension, or else that of the first file)",
+    )
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    paths = [args.first, *args.others]
+    check_output(args.output, paths)
+    files = [read_vectors(path, limit=args.limit, encoding=args.encoding) for path in paths]
+    parts = [KeyedVectors._wrap(file.words, file.vectors) for file in files]
+    combined = combine_vectors(parts, args.method, words=args.words, normalize=args.normalize)
+    layout = args.format or layout_for(args.output) or files[0].layout
+    write_vectors(args.output, combined.index_to_key, combined.vectors, layout)
+    notes = [f"Wrote {len(combined):,} words of {combined.vector_size} dimensions ({layout})."]
+    for path, part in zip(map(display_name, paths), parts, strict=True):
+        if len(part) > len(combined):
+            notes.append(f"{path}: left out {len(part) - len(combined):,} that another file lacks.")
+        elif len(part) < len(combined):
+            notes.append(f"{path}: lacks {len(combined) - len(part):,} of them.")
+    print(*map(printable, notes), sep="\n", file=sys.stderr)

@@ -1,0 +1,147 @@
+"""``ct2vec evaluate``: scores for one or more vector files."""
+
+import argparse
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import get_args
+
+from ct2vec._errors import SettingsError
+from ct2vec._evaluation.classification.scoring import (
+    BILSTM_DEFAULTS,
+    Classifier,
+    read_text_test,
+    run_text_test,
+)
+from ct2vec._evaluation.lookup import DEFAULT_CAP
+from ct2vec._evaluation.results import Comparison, Score
+from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES
+from ct2vec._evaluation.word_scores import Task, read_test, run_test
+from ct2vec._vectors.keyed_vectors import load_vectors
+from ct2vec.cli._options import at_least
+from ct2vec.cli._score_tables import print_scores
+
+EXAMPLE = """
+ct2vec evaluate v.bin --similarity men-3k.txt --analogy questions-words.txt
+ct2vec evaluate old.bin new.bin --similarity simlex-999.txt ws-353.txt --json
+ct2vec evaluate old.bin new.bin --classify train.tsv test.tsv --classifier bilstm
+"""
+
+_TASKS = {
+    "similarity": "files of two words and a score a line",
+    "analogy": "files of four words a line, under ': section' lines",
+    "synonyms": "files of 'word | synonym | wrong choice | ...' lines",
+}
+_BILSTM_SIZES = {
+    "hidden_size": "units in each direction",
+    "epochs": "most epochs",
+    "max_tokens": "tokens read of each text",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "vectors", nargs="+", metavar="VECTORS", help="several are scored on what they all cover"
+    )
+    for task, description in _TASKS.items():
+        parser.add_argument(
+            f"--{task}", nargs="+", action="extend", default=[], metavar="FILE", help=description
+        )
+    parser.add_argument(
+        "--classify",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("TRAIN", "TEST"),
+        help="files of label<TAB>text lines",
+    )
+    parser.add_argument("--case-sensitive", action="store_true", help="match words exactly")
+    parser.add_argument(
+        "--restrict-vocab",
+        type=at_least(0),
+        default=DEFAULT_CAP,
+        metavar="N",
+        help="use the first N words, or all for 0 (default: %(default)s, as in gensim)",
+    )
+    parser.add_argument(
+        "--resamples",
+        type=at_least(0),
+        default=DEFAULT_RESAMPLES,
+        metavar="N",
+        help="bootstrap samples, or 0 for no intervals (default: %(default)s)",
+    )
+    for flag, what in ("--encoding", "test files"), ("--vectors-encoding", "vectors' words"):
+        parser.add_argument(
+            flag, default="utf-8", metavar="NAME", help=f"of the {what} (default: utf-8)"
+        )
+    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+
+    group = parser.add_argument_group("with --classify")
+    group.add_argument("--classifier", choices=get_args(Classifier), help="default: logistic")
+    group.add_argument("--seed", type=at_least(0), metavar="N", help="default: 1")
+    for name, description in _BILSTM_SIZES.items():
+        group.add_argument(
+            _flag(name),
+            type=at_least(1),
+            metavar="N",
+            help=f"bilstm: {description} (default: {BILSTM_DEFAULTS[name]})",
+        )
+
+
+def run(args: argparse.Namespace) -> None:
+    if len(set(args.vectors)) < len(args.vectors):
+        raise SettingsError("a vectors file is named twice; name each once")
+    tests = _read_tests(args)
+    cap = args.restrict_vocab or None
+    vectors = {
+        path: load_vectors(path, cap, encoding=args.vectors_encoding) for path in args.vectors
+    }
+    results = [
+        test(
+            vectors,
+            case_insensitive=not args.case_sensitive,
+            restrict_vocab=cap,
+            resamples=args.resamples,
+        )
+        for test in tests
+    ]
+    if args.json:
+        print(json.dumps(_as_json(results), indent=2))
+    else:
+        print_scores(results)
+
+
+def _read_tests(args: argparse.Namespace) -> list[Callable[..., Comparison[Score]]]:
+    """Read every test file now, so that a mistake in one shows before any vectors are loaded."""
+    for name in ("classifier", "seed", *_BILSTM_SIZES):
+        if getattr(args, name) is not None and not args.classify:
+            raise SettingsError(f"{_flag(name)} needs --classify TRAIN TEST")
+    tests: list[Callable[..., Comparison[Score]]] = [
+        partial(run_test, test=read_test(task, path, args.encoding))
+        for task in get_args(Task)
+        for path in getattr(args, task)
+    ]
+    sizes = {name: getattr(args, name) for name in _BILSTM_SIZES}
+    classifier: Classifier = args.classifier or "logistic"
+    seed = 1 if args.seed is None else args.seed
+    for train, test in args.classify:
+        texts = read_text_test(train, test, classifier, sizes, seed, args.encoding)
+        tests.append(partial(run_text_test, texts=texts))
+    if not tests:
+        raise SettingsError("name a test with --similarity, --analogy, --synonyms or --classify")
+    return tests
+
+
+def _as_json(results: list[Comparison[Score]]) -> dict[str, list[dict[str, object]]]:
+    scores: list[dict[str, object]] = []
+    differences: list[dict[str, object]] = []
+    for result in results:
+        scores += [{"vectors": name, **asdict(score)} for name, score in result.scores.items()]
+        test = {key: scores[-1][key] for key in ("task", "dataset")}
+        differences += [test | asdict(difference) for difference in result.differences]
+    return {"scores": scores, "differences": differences}
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -1,0 +1,63 @@
+"""``ct2vec plot``: a map of words and their neighbours, or the loss curves of training logs."""
+
+import argparse
+from pathlib import PurePath
+
+from ct2vec._errors import SettingsError
+from ct2vec._files import check_output
+from ct2vec._vectors.keyed_vectors import load_vectors
+from ct2vec.cli._asking import nearest_words
+from ct2vec.cli._options import add_reading_options, at_least
+
+EXAMPLE = """
+ct2vec plot v.bin france guitar physics --output words.png
+ct2vec plot --log ct.jsonl plain.jsonl --output loss.svg
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("vectors", nargs="?", metavar="VECTORS", help="a vectors file")
+    parser.add_argument("words", nargs="*", default=[], metavar="WORD", help="the words to draw")
+    parser.add_argument(
+        "-n",
+        "--neighbors",
+        type=at_least(0),
+        default=8,
+        metavar="N",
+        help="drawn with each word (default: 8)",
+    )
+    parser.add_argument(
+        "--log",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="draw the loss in these files from ct2vec-train -log instead",
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="a .png or .svg file")
+    parser.add_argument("--title", default="", metavar="TEXT", help="shown above the plot")
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if bool(args.log) == bool(args.vectors) or (args.vectors and not args.words):
+        raise SettingsError("give either a vectors file and some words, or --log and its files")
+    kind = PurePath(args.output).suffix[1:].lower()
+    if kind not in ("png", "svg"):
+        raise SettingsError(f"cannot write {args.output}: end its name with .png or .svg")
+    check_output(args.output, args.log or [args.vectors])
+
+    from ct2vec.cli._plots import canvas, losses, word_map
+
+    if args.log:
+        curves = [curve for path in args.log for curve in losses.read_curves(path)]
+        with canvas.drawing(args.output, kind, args.title) as axes:
+            losses.draw(axes, curves)
+        return
+    vectors = load_vectors(args.vectors, args.limit, encoding=args.encoding)
+    groups = {
+        word: [near for near, _ in nearest_words(vectors, [word], [], args.neighbors)]
+        for word in args.words
+    }
+    with canvas.drawing(args.output, kind, args.title) as axes:
+        word_map.draw(axes, vectors, groups)

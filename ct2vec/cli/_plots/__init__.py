@@ -1,0 +1,1 @@
+"""The drawings of ``ct2vec plot``. Importing ``canvas`` needs matplotlib."""
