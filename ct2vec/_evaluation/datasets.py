@@ -35,9 +35,7 @@ def read_pairs(path: StrPath, encoding: str = "utf-8", separator: str | None = N
 
 def read_synonym_questions(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, ...]]:
     """Each question's word, then its synonym, then the wrong choices."""
-    rows = without_title(read_rows(path, encoding, [3]))
-    if _QUESTION_HEADING.match("\t".join(rows[0].cells)) and len(rows) > 1:
-        del rows[0]
+    rows = _without_question_heading(without_title(read_rows(path, encoding, [3])))
     for row in rows:
         if len(row.cells) < 3 or not all(row.cells):
             raise row.error("a word, its synonym, and one or more wrong choices")
@@ -68,10 +66,16 @@ def read_tested_pairs(path: StrPath, encoding: str = "utf-8") -> list[tuple[str,
     rows = without_title(read_rows(path, encoding, [3, 2]))
     if _columns(rows)[1]:
         return [pair.words for pair in _pairs(rows)]
+    rows = _without_question_heading(rows)
     for row in rows:
         if not (row.cell(0) and row.cell(1)):
             raise row.error("two words")
     return [(row.cells[0], row.cells[1]) for row in rows]
+
+
+def _without_question_heading(rows: list[Row]) -> list[Row]:
+    is_heading = len(rows) > 1 and _QUESTION_HEADING.match("\t".join(rows[0].cells))
+    return rows[1:] if is_heading else rows
 
 
 def _is_tight_heading(row: Row) -> bool:
