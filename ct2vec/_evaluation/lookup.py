@@ -1,6 +1,8 @@
 """Finds a test set's words among the vectors, under one case rule and vocabulary cap."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+
+import numpy as np
 
 from ct2vec._errors import SettingsError
 from ct2vec._vectors.keywords import check_row_count
@@ -24,9 +26,12 @@ class Lookup:
         self.fold = str.upper if case_insensitive else str
         self._first: dict[str, int] = {}
         self._later: dict[int, list[int]] = {}
+        # For each row, the first that spells the same word.
+        self.earliest = np.arange(len(self.matrix))
         for row, word in enumerate(map(self.fold, table.index_to_key[: len(self.matrix)])):
             if (first := self._first.setdefault(word, row)) != row:
                 self._later.setdefault(first, []).append(row)
+                self.earliest[row] = first
 
     def find(self, word: str) -> int | None:
         return self._first.get(self.fold(word))
@@ -37,9 +42,9 @@ class Lookup:
     def rows(self, words: Iterable[str]) -> list[int]:
         return [self._first[self.fold(word)] for word in words]
 
-    def with_variants(self, rows: Sequence[int]) -> set[int]:
-        """``rows`` and the later rows that spell the same words in another case."""
-        return {variant for row in rows for variant in (row, *self._later.get(row, ()))}
+    def variants(self, row: int) -> list[int]:
+        """``row`` and the later rows that spell its word in another case."""
+        return [row, *self._later.get(row, ())]
 
 
 def look_up_all(

@@ -5,6 +5,8 @@ from word_vectors import at_angles, random_rows, vectors_of, written
 
 import ct2vec
 from ct2vec import compare_vectors, evaluate_vectors
+from ct2vec._evaluation import answers
+from ct2vec._evaluation.lookup import Lookup
 
 
 def test_a_score_comes_with_its_coverage_and_rules(tmp_path):
@@ -83,6 +85,29 @@ def test_analogies_by_section_with_case_variants_of_the_inputs_set_aside(tmp_pat
         ct2vec.SectionScore(name="absent", correct=0, scored=0, total=1),
     )
     assert evaluate_vectors(vectors, "analogy", path, case_insensitive=False).value == 0
+
+
+@pytest.mark.parametrize("tile_rows", [1, 7, 1000])
+def test_tiled_analogies_equal_a_full_search(tile_rows, monkeypatch):
+    monkeypatch.setattr(answers, "_TILE_ROWS", tile_rows)
+    monkeypatch.setattr(answers, "_TILE_QUESTIONS", 90)
+    rows = random_rows(0) | {word.upper(): row for word, row in random_rows(1, count=20).items()}
+    vectors, generator = vectors_of(rows), np.random.default_rng(0)
+    questions, expected = [], []
+    for place in generator.integers(3, size=400):
+        a, b, c = (f"w{n}" for n in generator.choice(60, 3, replace=False))
+        ranked = [word.lower() for word, _ in vectors.most_similar([b, c], [a], topn=80)]
+        best, second, *_ = dict.fromkeys(word for word in ranked if word not in (a, b, c))
+        questions.append((a, b, c, (best, second, c)[place]))
+        expected.append(place == 0)
+    assert answers.analogy_wins(Lookup(vectors, True, None), questions).tolist() == expected
+
+
+def test_a_twin_of_the_answer_ties_with_it(tmp_path):
+    rows, path = random_rows(0, size=300), written(tmp_path / "questions", "w0 w1 w2 d\n")
+    rows["d"] = vectors_of(rows).get_mean_vector(["w0", "w1", "w2"], [-1, 1, 1])
+    assert evaluate_vectors(vectors_of(rows), "analogy", path).value == 1
+    assert evaluate_vectors(vectors_of(rows | {"twin": 3 * rows["d"]}), "analogy", path).value == 0
 
 
 @pytest.mark.parametrize(
