@@ -19,8 +19,17 @@ COMMANDS: dict[str, str] = {
     "neighbors": "List the words nearest to a word",
     "analogy": "Answer 'A is to B as C is to what?'",
     "evaluate": "Score and compare vectors on test sets",
+    "accuracy": "Score the analogies on standard input",
     "combine": "Concatenate or average vector files, matched by word",
     "plot": "Draw words and their neighbours, or loss curves",
+}
+
+_WORD2VEC_PROGRAMS = {
+    "word2vec": "ct2vec-train",
+    "word2phrase": "ct2vec phrases",
+    "distance": "ct2vec neighbors",
+    "word-analogy": "ct2vec analogy",
+    "compute-accuracy": "ct2vec accuracy",
 }
 
 
@@ -41,6 +50,8 @@ def _dispatch(arguments: list[str]) -> None:
         from importlib.metadata import version
 
         print(f"ct2vec {version('ct2vec')}")
+    elif name in _WORD2VEC_PROGRAMS:
+        raise SettingsError(f"for {name}, run {_WORD2VEC_PROGRAMS[name]} with the same arguments")
     else:
         raise SettingsError(
             f"unknown command {name!r}; choose from {', '.join(COMMANDS)}, or run ct2vec-train"

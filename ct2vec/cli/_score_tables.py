@@ -1,5 +1,6 @@
 """Prints the results of ``ct2vec evaluate`` for people."""
 
+import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
@@ -42,7 +43,7 @@ def print_scores(results: list[Comparison[Score]]) -> None:
     for first, result in zip(firsts, results, strict=True):
         if len(first.sections) > 1:
             print()
-            by_section = zip(*(score.sections for score in result.scores.values()), strict=True)
+            by_section = zip(*map(_sections, result.scores.values()), strict=True)
             print_table(
                 [tests[first.dataset], "scored", *files.values()],
                 (
@@ -62,6 +63,22 @@ def _cells(score: Score) -> list[str]:
         note = ", ".join([method, *(f"{name}={value:g}" for name, value in score.settings.items())])
     value = f"{score.value:.4f}"
     return [score.metric, value, _interval(score.interval), str(score.scored), coverage, note]
+
+
+def _sections(score: Score) -> list[SectionScore]:
+    """The sections, and the two totals that papers quote for word2vec's own questions."""
+    syntactic = [each for each in score.sections if re.match(r"gram\d", each.name)]
+    semantic = [each for each in score.sections if each not in syntactic]
+    totals = [
+        SectionScore(
+            name=name,
+            correct=sum(each.correct for each in group),
+            scored=sum(each.scored for each in group),
+            total=sum(each.total for each in group),
+        )
+        for name, group in (("all semantic", semantic), ("all syntactic", syntactic))
+    ]
+    return [*score.sections, *(totals if semantic and syntactic else [])]
 
 
 def _interval(interval: Interval | None, sign: str = "") -> str:

@@ -84,6 +84,20 @@ def test_evaluate_compares_files_on_what_they_share(command):
         assert part in table
 
 
+@pytest.mark.parametrize(
+    ("cap", "rows"),
+    [
+        ("", "all semantic 1/1 1.0000 all syntactic 2/2 0.5000 Case ignored. No vocabulary cap"),
+        ("5", "all semantic 1/1 1.0000 all syntactic 1/2 1.0000 Case ignored. Vocabulary cap"),
+    ],
+)
+def test_accuracy_takes_the_command_line_of_compute_accuracy(command, cap, rows):
+    right, wrong = "Man King Woman Queen\n", "man king woman pear\n"
+    status, out, _ = command(f"accuracy v.bin {cap}", f": family\n{right}: gram1-x\n{right}{wrong}")
+    assert status == 0
+    assert rows in " ".join(out.split())
+
+
 def test_combine_reports_the_words_left_out(command):
     status, _, err = command("combine other.txt v.bin -o both")
     assert (status, "v.bin: left out 2" in err) == (0, True)
@@ -95,6 +109,8 @@ def test_combine_reports_the_words_left_out(command):
     ("line", "message"),
     [
         ("neighbours v.bin man", "unknown command"),
+        ("distance v.bin", "run ct2vec neighbors"),
+        ("accuracy v.bin", "standard input is empty"),
         ("neighbors v.bin Man", "did you mean 'man'"),
         ("neighbors v.bin man --top 0", "1 or more"),
         ("neighbors absent.bin man", "absent.bin"),
