@@ -1,9 +1,10 @@
 """Times neighbour queries and the analogy set beside gensim, and checks that the answers agree.
 
-    python bench/queries.py [--words 400000] [--analogies questions-words.txt]
+    python bench/queries.py questions-words.txt [--vectors v.bin] [--sample 500]
 
-The vectors are random, since an exact search does the same work on any. Without a file, the
-questions are made up in the published set's size.
+Without a file of vectors they are random, with offsets planted so that most analogies hold: a
+question that is lost ends ct2vec's search early, which would flatter it. gensim does the same
+work for every query, so with --sample it answers only that many, and its time is scaled up.
 """
 
 import argparse
@@ -16,27 +17,32 @@ from gensim.models import KeyedVectors as GensimVectors
 
 import ct2vec
 
-PUBLISHED_QUESTIONS, PUBLISHED_WORDS = 19_544, 905
+SCORED_ROWS = 300_000  # what both libraries search for an analogy's answer
 
 
-def made_up_questions(generator):
-    picks = (generator.choice(PUBLISHED_WORDS, 4, False) for _ in range(PUBLISHED_QUESTIONS))
-    return [[f"q{number}" for number in pick] for pick in picks]
+def read_sections(path):
+    sections = [[]]
+    for line in path.read_text(encoding="utf-8").lower().splitlines():
+        if line.startswith(":"):
+            sections.append([])
+        elif line.strip():
+            sections[-1].append(line.split())
+    return sections
 
 
-def made_up_vectors(generator, questions, count, size):
-    """Random rows, among which the questions' words are scattered over those that are scored."""
+def made_up_vectors(generator, sections, count, size):
     words = [f"w{row}" for row in range(count)]
-    asked = sorted({word.lower() for question in questions for word in question})
-    rows = generator.choice(min(count, 300_000), len(asked), replace=False)
-    for row, word in zip(rows, asked, strict=True):
+    asked = sorted({word for section in sections for question in section for word in question})
+    rows = generator.choice(min(count, SCORED_ROWS), len(asked), replace=False)
+    row_of = dict(zip(asked, rows, strict=True))
+    for word, row in row_of.items():
         words[row] = word
     matrix = generator.standard_normal((count, size), np.float32)
-    # Some answers are planted, so that agreeing means more than that both score zero.
-    row_of = dict(zip(asked, rows, strict=True))
-    for question in questions[::50]:
-        a, b, c, d = (row_of[word.lower()] for word in question)
-        matrix[d] = (matrix[b] - matrix[a] + matrix[c]) / np.sqrt(3)
+    for section in sections:
+        offset = generator.standard_normal(size)
+        for first, second in dict.fromkeys(tuple(question[:2]) for question in section):
+            moved = matrix[row_of[first]] + offset + generator.standard_normal(size)
+            matrix[row_of[second]] = moved / np.sqrt(3)
     return words, matrix
 
 
@@ -46,55 +52,75 @@ def timed(work):
     return time.perf_counter() - start, result
 
 
-def report(name, ours, theirs, note=""):
-    print(f"{name:<34}{ours:>9.2f} s{theirs:>9.2f} s{theirs / ours:>7.1f}x  {note}", flush=True)
+def report(name, ours, theirs, note):
+    print(f"{name:<28}{ours:>9.2f} s{theirs:>9.2f} s{theirs / ours:>8.1f}x  {note}", flush=True)
 
 
-def race_neighbors(ours, theirs, words):
-    their_time, expected = timed(lambda: [theirs.most_similar(word) for word in words])
-    for name, work in {
-        "as a batch": lambda: ours.most_similar_batch(words),
-        "one by one": lambda: [ours.most_similar(word) for word in words],
+def race_neighbors(ours, theirs, words, sample):
+    def loop(vectors):
+        seconds, answers = timed(lambda: [vectors.most_similar(word) for word in words[:sample]])
+        return seconds * len(words) / len(answers), answers
+
+    their_time, expected = loop(theirs)
+    for name, (our_time, found) in {
+        "as a batch": timed(lambda: ours.most_similar_batch(words)),
+        "one by one": loop(ours),
     }.items():
-        our_time, found = timed(work)
-        same = sum(dict(a).keys() == dict(b).keys() for a, b in zip(found, expected, strict=True))
-        report(f"{len(words):,} queries, {name}", our_time, their_time, f"{same:,} agree")
+        same = sum(dict(a).keys() == dict(b).keys() for a, b in zip(found, expected, strict=False))
+        note = f"{same:,} of {len(expected):,} agree"
+        report(f"{len(words):,} queries, {name}", our_time, their_time, note)
 
 
-def race_analogies(ours, theirs, questions):
+def race_analogies(ours, theirs, path, sample, generator):
+    our_time, (accuracy, sections) = timed(lambda: ours.evaluate_word_analogies(path))
+    right, wrong = sections[-1]["correct"], sections[-1]["incorrect"]
+    covered = right + wrong
+    asked = [covered[place] for place in generator.permutation(len(covered))[:sample]]
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "questions.txt")
-        path.write_text("\n".join([": all", *map(" ".join, questions)]), encoding="utf-8")
-        our_time, (our_score, _) = timed(lambda: ours.evaluate_word_analogies(path))
-        their_time, (their_score, _) = timed(lambda: theirs.evaluate_word_analogies(str(path)))
-    note = f"accuracy {our_score:.4f} and {their_score:.4f}"
-    report(f"{len(questions):,} analogies", our_time, their_time, note)
+
+        def ask_gensim(questions):
+            file = Path(folder, "questions.txt")
+            file.write_text("\n".join([": all", *map(" ".join, questions)]), encoding="utf-8")
+            return timed(lambda: theirs.evaluate_word_analogies(str(file))[1][-1]["correct"])
+
+        setup, _ = ask_gensim(asked[:1])  # indexing the words happens once, so it is not scaled
+        seconds, their_right = ask_gensim(asked)
+    their_time = setup + (seconds - setup) * (len(covered) - 1) / (len(asked) - 1)
+    ours_won, theirs_won = set(right), set(their_right)
+    same = sum((question in ours_won) == (question in theirs_won) for question in asked)
+    note = f"{same:,} of {len(asked):,} agree; accuracy {accuracy:.3f}"
+    report(f"{len(covered):,} analogies", our_time, their_time, note)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("analogies", type=Path, help="such as word2vec's questions-words.txt")
+    parser.add_argument("--vectors", type=Path, help="default: made up, of --words x --size")
     parser.add_argument("--words", type=int, default=400_000)
     parser.add_argument("--size", type=int, default=300)
     parser.add_argument("--queries", type=int, default=1000)
-    parser.add_argument("--analogies", type=Path, help="default: made-up questions")
-    parser.add_argument("--every", type=int, default=1, help="ask only every Nth analogy")
+    parser.add_argument("--sample", type=int, help="time one-by-one work on this many queries")
     args = parser.parse_args()
 
     generator = np.random.default_rng(0)
-    if args.analogies:
-        lines = args.analogies.read_text(encoding="utf-8").splitlines()
-        questions = [line.split() for line in lines if line.strip() and not line.startswith(":")]
+    if args.vectors:
+        loaded = ct2vec.load_vectors(args.vectors)
+        words, matrix = loaded.index_to_key, loaded.vectors
     else:
-        questions = made_up_questions(generator)
-    words, matrix = made_up_vectors(generator, questions, args.words, args.size)
-    ours, theirs = ct2vec.KeyedVectors(args.size), GensimVectors(args.size)
+        sections = read_sections(args.analogies)
+        words, matrix = made_up_vectors(generator, sections, args.words, args.size)
+    count, size = matrix.shape
+    ours, theirs = ct2vec.KeyedVectors(size), GensimVectors(size)
     for vectors in ours, theirs:
         vectors.add_vectors(words, matrix)
         vectors.most_similar(words[0])  # both measure the rows' lengths once, outside the timing
 
-    print(f"{f'{args.words:,} x {args.size}':<34}{'ct2vec':>11}{'gensim':>11}")
-    race_neighbors(ours, theirs, [words[row] for row in generator.choice(args.words, args.queries)])
-    race_analogies(ours, theirs, questions[:: args.every])
+    print(f"{f'{count:,} x {size}':<28}{'ct2vec':>11}{'gensim':>11}")
+    queries = [words[row] for row in generator.choice(count, args.queries)]
+    race_neighbors(ours, theirs, queries, args.sample)
+    race_analogies(ours, theirs, args.analogies, args.sample, generator)
+    if args.sample:
+        print(f"One-by-one times, which include all of gensim's, are scaled from {args.sample:,}.")
 
 
 if __name__ == "__main__":
