@@ -8,8 +8,8 @@ from ct2vec._evaluation.tables import Row, read_rows, without_title
 from ct2vec._files import StrPath
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
-# Starts with a letter, and is not one of the ways to write a missing number.
-_HEADING = re.compile(r"(?!(nan?|n/a|null|none|inf)$)[^\W\d]", re.IGNORECASE)
+# Starts with a letter, and is neither a missing number nor a number with a remark.
+_HEADING = re.compile(r"(?!(nan?|n/a|null|none|inf)$|.*\d[.,]\d)[^\W\d]", re.IGNORECASE)
 _SCORE_HEADING = re.compile(r"score|sim|related|mean|rating|gold|human", re.IGNORECASE)
 _QUESTION_HEADING = re.compile(
     r"(question|word|stem|target|prompt)\t(answer|correct|synonym|(choice|option).?[1a]\b)",
@@ -85,7 +85,7 @@ def _is_tight_heading(row: Row) -> bool:
 def _pairs(rows: list[Row]) -> list[Pair]:
     texts, numbers = _columns(rows)
     if not numbers:
-        raise rows[-1].error(_PAIR)
+        raise rows[:2][-1].error(f"{_PAIR}, in that order")  # the first row may be a header
     headings = rows[0]
     has_header = len(rows) > 1 and _HEADING.match(headings.cell(numbers[0]))
     if has_header:

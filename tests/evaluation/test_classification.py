@@ -95,10 +95,9 @@ def test_tokens_follow_the_vocabulary():
 
 
 def test_a_spreadsheet_reads_like_the_clean_file(tmp_path):
-    path = written(tmp_path / "sheet", '\ufeffLabel\ttext\r\n"a"\tone\r\n\t\r\nb \ttwo\tmore\r\n')
-    read = texts.read_labelled(path, "utf-8")
-    assert read.labels == ["a", "b"]
-    assert [text.split() for text in read.texts] == [["one"], ["two", "more"]]
+    sheet = '\ufeffReviews\t\r\nLabel\ttext\r\n"a"\t"a ""b"""\r\n\t\r\nb \t"two\tmore\r\n'
+    read = texts.read_labelled(written(tmp_path / "sheet", sheet), "utf-8")
+    assert (read.labels, read.texts) == (["a", "b"], ['a "b"', '"two\tmore'])
 
 
 @pytest.mark.parametrize(

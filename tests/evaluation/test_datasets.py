@@ -41,6 +41,8 @@ def test_a_word_may_hold_a_space_or_be_a_number(tmp_path):
         ("a b 1\nc d 2\ne f nan\n", "line 3"),
         ("a,b,\nc,d,2\ne,f,3\n", "line 1"),
         ("a,b,#N/A\nc,d,2\ne,f,3\n", "line 1"),
+        ("a,b,about 1.5\nc,d,2\ne,f,3\n", "line 1"),
+        ("score,a,b\n1.5,c,d\n3,e,f\n", "line 2.*in that order"),
         ("a b 1\nc d 1.234,5\ne f 3\n", "line 2"),
         ("a,b,1,5\nc,d,2\ne,f,3,25\n", "line 1.*decimal comma"),
         ("<html>\n<p>Not found here</p>\n", "two words and a score"),

@@ -1,5 +1,6 @@
 """Reads ``label<TAB>text`` files, and turns their texts into rows of a matrix of vectors."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,8 @@ Document = NDArray[np.int32]
 UNKNOWN = -1
 
 _LABEL_HEADINGS = {"label", "labels", "class", "category"}
+_LINES_FOR_HEADER = 5
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
 @dataclass(frozen=True)
@@ -27,23 +30,25 @@ class LabelledTexts:
 
 
 def read_labelled(path: StrPath, encoding: str) -> LabelledTexts:
-    """One text a line, after its label and a tab. A header line is passed over."""
+    """One text a line, after its label and a tab. A header, and any title, is passed over."""
     name, labels, texts = display_name(path), [], []
     with open_text(path, encoding) as lines:
         for number, line in enumerate(lines, 1):
             if not line.strip():
                 continue
             label, tab, text = line.partition("\t")
-            label = label.strip().strip('"')  # spreadsheets may quote every cell
+            label = _unquoted(label)
             if not (tab and label):
                 raise InputError(
                     f"{name}, line {number}: expected a label, a tab and a text; "
                     "save the file as tab-separated values, one text a line"
                 )
             labels.append(label)
-            texts.append(text)
-    if labels and labels[0].lower() in _LABEL_HEADINGS and labels.count(labels[0]) == 1:
-        del labels[0], texts[0]
+            texts.append(_unquoted(text))
+    for place, label in enumerate(labels[:_LINES_FOR_HEADER], 1):
+        if label.lower() in _LABEL_HEADINGS and labels.count(label) == 1:
+            del labels[:place], texts[:place]
+            break
     if not labels:
         raise InputError(f"{name} holds no labelled texts")
     return LabelledTexts(name, labels, texts)
@@ -68,6 +73,12 @@ def to_documents(texts: list[str], lookup: Lookup) -> list[Document]:
         return [UNKNOWN if row is None else row for row in map(lookup.find, words)]
 
     return [np.fromiter(chain.from_iterable(map(rows, text.split())), np.int32) for text in texts]
+
+
+def _unquoted(cell: str) -> str:
+    # Not the csv module: a plain text that opens with a quotation mark would swallow later lines.
+    quoted = _QUOTED.fullmatch(cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell.strip()
 
 
 def _is_in_word(character: str) -> bool:
