@@ -24,6 +24,9 @@ from ct2vec._evaluation.results import (
     SectionScore,
 )
 from ct2vec._evaluation.word_scores import compare_vectors, evaluate_vectors
+from ct2vec._model.model import Epoch, Model
+from ct2vec._model.settings import Settings
+from ct2vec._training.api import train
 from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.spelling import UnknownWordError
@@ -33,14 +36,17 @@ __all__ = [
     "Comparison",
     "Difference",
     "DivergenceError",
+    "Epoch",
     "Error",
     "InputError",
     "InputWarning",
     "KeyedVectors",
     "MissingExtraError",
+    "Model",
     "OutputError",
     "Score",
     "SectionScore",
+    "Settings",
     "SettingsError",
     "UnknownWordError",
     "combine_vectors",
@@ -49,4 +55,5 @@ __all__ = [
     "evaluate_classification",
     "evaluate_vectors",
     "load_vectors",
+    "train",
 ]

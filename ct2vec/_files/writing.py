@@ -12,15 +12,13 @@ from typing import BinaryIO, cast
 from ct2vec._errors import Error, OutputError
 from ct2vec._files.reading import StrPath
 
-_STANDARD_OUTPUT = ("-", "/dev/stdout")
-
 
 def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
     """Raise now, before any work, if ``path`` cannot be written or is one of ``inputs``."""
     name = os.fspath(path)
     if not name:
         raise OutputError("the output's name is empty")
-    if _is_stream(name):
+    if is_stream(name):
         return
     if "://" in name:
         raise OutputError(f"cannot write {name}: write a local file, then upload it")
@@ -60,11 +58,16 @@ def open_output(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
         yield cast(BinaryIO, wrapped)
 
 
-def _is_stream(name: str) -> bool:
-    if name in _STANDARD_OUTPUT:
+def is_standard_output(path: StrPath) -> bool:
+    return os.fspath(path) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+
+
+def is_stream(path: StrPath) -> bool:
+    """Whether ``path`` is a pipe or a device, which is written directly and cannot be replaced."""
+    if is_standard_output(path):
         return True
     try:
-        mode = os.stat(name).st_mode
+        mode = os.stat(path).st_mode
     except OSError:
         return False
     return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
@@ -86,10 +89,10 @@ def _as_output_error(name: str) -> Iterator[None]:
 
 @contextmanager
 def _destination(name: str) -> Iterator[int]:
-    if name in _STANDARD_OUTPUT:
+    if is_standard_output(name):
         sys.stdout.flush()
         yield 1
-    elif _is_stream(name):
+    elif is_stream(name):
         with open(name, "wb") as stream:
             yield stream.fileno()
     else:

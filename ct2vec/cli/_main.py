@@ -12,7 +12,7 @@ from importlib import import_module
 from types import ModuleType
 
 from ct2vec._errors import SettingsError
-from ct2vec.cli._running import Parser, run
+from ct2vec.cli._running import Parser, run, version
 
 # Each name with its one-line summary, in the order that --help shows.
 COMMANDS: dict[str, str] = {
@@ -47,9 +47,7 @@ def _dispatch(arguments: list[str]) -> None:
     elif name in ("-h", "--help"):
         print(_overview())
     elif name == "--version":
-        from importlib.metadata import version
-
-        print(f"ct2vec {version('ct2vec')}")
+        print(version())
     elif name in _WORD2VEC_PROGRAMS:
         raise SettingsError(f"for {name}, run {_WORD2VEC_PROGRAMS[name]} with the same arguments")
     else:

@@ -21,6 +21,13 @@ class Parser(argparse.ArgumentParser):
         raise SettingsError(f"{message}; see {self.prog} --help")
 
 
+def version() -> str:
+    """What ``--version`` prints."""
+    from importlib import metadata
+
+    return f"ct2vec {metadata.version('ct2vec')}"
+
+
 def run(program: str, command: Callable[[], None]) -> int:
     """Run ``command`` and return the exit status."""
 

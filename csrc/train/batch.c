@@ -1,0 +1,120 @@
+/* Turns a range of the token stream into batches. Every random draw of training is made here. */
+#include <string.h>
+
+#include "train.h"
+
+/* Positions between two windows that share a negative: far enough that their contexts differ,
+   near enough that the row is still in the cache. */
+enum { REUSE_DISTANCE = 23 };
+
+/* SplitMix64 (Steele, Lea and Flood). */
+static inline uint64_t draw(uint64_t *state) {
+    uint64_t bits = *state += 0x9E3779B97F4A7C15u;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+    return bits ^ bits >> 31;
+}
+
+/* Maps the high half of `bits` to 0..count - 1. */
+static inline uint32_t below(uint64_t bits, uint32_t count) {
+    return (uint32_t)((bits >> 32) * count >> 32);
+}
+
+void ct_start_reading(ct_reader *reader, const uint32_t *ids, int64_t count, uint64_t seed) {
+    reader->next = ids;
+    reader->end = ids + count;
+    reader->random = draw(&seed);
+    reader->tokens = 0;
+    reader->linked_count = reader->linked_next = 0;
+    reader->link_next = reader->link_end = 0;
+}
+
+/* Appends the next sentence's kept words. Windows reach across the dropped ones. */
+static void add_sentence(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
+    const uint32_t *next = reader->next, *keep = sampling->keep;
+    const uint32_t word_count = sampling->word_count;
+    const int start = batch->count;
+    uint64_t random = reader->random;
+    int end = start;
+    for (; next < reader->end && end - start < CT_MAX_SENTENCE; next++) {
+        uint32_t word = *next;
+        if (word >= word_count) break;
+        batch->words[end] = word;
+        end += (uint32_t)draw(&random) <= keep[word];
+    }
+    reader->tokens += next - reader->next;
+    reader->next = next + (next < reader->end && *next >= word_count);
+    for (int i = start; i < end; i++) {
+        int reach = sampling->window;
+        if (sampling->shrink) reach -= (int)below(draw(&random), (uint32_t)reach);
+        if (sampling->first_word_only && i > start) reach = 0;
+        batch->first[i] = i - reach > start ? i - reach : start;
+        batch->last[i] = i + reach < end ? i + reach : end - 1;
+    }
+    reader->random = random;
+    if (sampling->link_rule != CT_LINKS_NONE) {
+        memcpy(reader->linked, batch->words + start, (size_t)(end - start) * sizeof(uint32_t));
+        reader->linked_count = end - start;
+        reader->linked_next = 0;
+    }
+    if (end - start > 1) batch->count = end;
+}
+
+/* Appends the last sentence's next link, as two positions of which only the first is a centre.
+   Returns 0 if it has no more. */
+static int add_link(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
+    while (reader->link_next == reader->link_end) {
+        if (reader->linked_next == reader->linked_count) return 0;
+        const int64_t *start = sampling->link_starts + reader->linked[reader->linked_next++];
+        reader->link_next = start[0];
+        reader->link_end = start[1];
+        if (sampling->link_rule == CT_LINKS_SAMPLED && start[0] < start[1]) {
+            reader->link_next += below(draw(&reader->random), (uint32_t)(start[1] - start[0]));
+            reader->link_end = reader->link_next + 1;
+        }
+    }
+    int at = batch->count;
+    batch->words[at] = reader->linked[reader->linked_next - 1];
+    batch->words[at + 1] = sampling->link_words[reader->link_next++];
+    batch->first[at] = at;
+    batch->last[at] = batch->first[at + 1] = batch->last[at + 1] = at + 1;
+    batch->count += 2;
+    return 1;
+}
+
+/* Fetching a rare word's row costs more than training it, so a drawn negative serves several
+   windows of the batch. Each window's negatives still follow the noise distribution. */
+static void draw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
+    const int count = batch->count, negative = sampling->negative;
+    const int reuse = count > sampling->negative_reuse * REUSE_DISTANCE ? sampling->negative_reuse : 1;
+    uint64_t random = reader->random;
+    for (int k = 0; k < negative; k++) {
+        uint32_t *column = batch->negatives + k;
+        if (k % reuse) {
+            for (int i = 0; i < count; i++) {
+                int earlier = i - REUSE_DISTANCE + (i < REUSE_DISTANCE ? count : 0);
+                column[i * negative] = column[earlier * negative - 1];
+            }
+            continue;
+        }
+        for (int i = 0; i < count; i++) {
+            uint64_t bits = draw(&random);
+            uint32_t word = below(bits, sampling->word_count);
+            ct_alias cell = sampling->noise[word];
+            uint32_t own = 0u - ((uint32_t)bits < cell.threshold);
+            column[i * negative] = (word & own) | (cell.alias & ~own);
+        }
+    }
+    reader->random = random;
+}
+
+int ct_read_batch(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
+    batch->count = 0;
+    while (batch->count < CT_BATCH_WORDS) {
+        if (add_link(sampling, reader, batch)) continue;
+        if (reader->next == reader->end) break;
+        add_sentence(sampling, reader, batch);
+    }
+    draw_negatives(sampling, reader, batch);
+    return batch->count > 0;
+}

@@ -1,0 +1,130 @@
+/* The one training step: a few input rows against the target rows of one word.
+
+   Hierarchical softmax and negative sampling are both sums of log sigmoid(s_j x_i . y_j), where
+   s_j is +1 or -1: the branch taken at a node, or whether y_j is the word or noise. With
+   G_ij = rate s_j sigmoid(-s_j x_i . y_j), the step is two more small matrix products,
+   X += G Y and Y += G' X. All three run on tiles that stay in registers. */
+
+typedef struct {
+    int count;
+    int scored; /* the first this many make up the likelihood that is reported */
+    float gains[CT_MAX_TARGETS]; /* s_j times the row's relative rate */
+    float *rows[CT_MAX_TARGETS];
+} targets;
+
+typedef struct {
+    int count;
+    float *inputs[CT_BLOCK_INPUTS];
+    float *changed[CT_BLOCK_INPUTS]; /* where each input's change is added */
+    float rates[CT_BLOCK_INPUTS];
+    float log_probabilities[CT_BLOCK_INPUTS];
+    float steps[CT_BLOCK_INPUTS][CT_MAX_TARGETS]; /* the dot products, and then G */
+} block;
+
+enum { DOT_INPUTS = REGISTERS >= 32 ? 6 : 3, DOT_TARGETS = 4 };
+
+INLINE void dot_tile(const int height, const int width, int columns, float *const *inputs,
+                     float *const *rows, float *out) {
+    vec sums[DOT_INPUTS][DOT_TARGETS];
+    UNROLL for (int i = 0; i < height; i++)
+        UNROLL for (int j = 0; j < DOT_TARGETS; j++) sums[i][j] = v_all(0.0f);
+    size_t at = 0;
+    do {
+        vec x[DOT_INPUTS];
+        UNROLL for (int i = 0; i < height; i++) x[i] = v_load(inputs[i] + at);
+        UNROLL for (int j = 0; j < width; j++) {
+            vec y = v_load(rows[j] + at);
+            UNROLL for (int i = 0; i < height; i++) sums[i][j] = v_fma(x[i], y, sums[i][j]);
+        }
+    } while ((at += LANES) < (size_t)columns * LANES);
+    UNROLL for (int i = 0; i < height; i++)
+        v_sum4(out + i * CT_MAX_TARGETS, sums[i][0], sums[i][1], sums[i][2], sums[i][3]);
+}
+
+/* May read one target past the last, so the list ends with a spare one. */
+INLINE void dot_band(const int height, int columns, float *const *inputs, const targets *against,
+                     float *out) {
+    int j = 0;
+    for (; j + 2 < against->count; j += DOT_TARGETS)
+        dot_tile(height, DOT_TARGETS, columns, inputs, against->rows + j, out + j);
+    if (j < against->count) dot_tile(height, 2, columns, inputs, against->rows + j, out + j);
+}
+
+/* 1 in the first `count` lanes, 0 in the rest. */
+INLINE vec first_lanes(int count) {
+    static const float edge[32] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    return v_load(edge + 16 - (count < 0 ? 0 : smaller(count, LANES)));
+}
+
+/* Fills in the block's steps and log-probabilities. Changes no row. */
+NOINLINE void score_block(int columns, block *b, const targets *against) {
+    for (int done = 0; done < b->count;) {
+        int left = b->count - done;
+        int height = left <= DOT_INPUTS ? left : smaller(DOT_INPUTS, (left + 1) / 2);
+        AS_CONSTANT(HEIGHT, height, DOT_INPUTS,
+                    dot_band(HEIGHT, columns, b->inputs + done, against, b->steps[done]))
+        done += height;
+    }
+    for (int i = 0; i < b->count; i++) b->log_probabilities[i] = 0;
+    for (int j = 0; j < against->count; j += LANES) {
+        vec gains = v_load(against->gains + j), scored = first_lanes(against->scored - j);
+        vec signs = v_if_negative(gains, v_all(-1.0f), v_all(1.0f));
+        for (int i = 0; i < b->count; i++) {
+            vec log_probability, slope;
+            logistic(v_mul(signs, v_load(b->steps[i] + j)), &log_probability, &slope);
+            v_store(b->steps[i] + j, v_mul(slope, v_mul(gains, v_all(b->rates[i]))));
+            b->log_probabilities[i] += v_sum(v_mul(log_probability, scored));
+        }
+    }
+}
+
+/* The vectors of each row that an update holds at once: it needs the input and its change. */
+#define UPDATE_WIDTH(height) \
+    ((REGISTERS - 2) / (2 * (height) + 1) > 1 ? (REGISTERS - 2) / (2 * (height) + 1) : 1)
+
+INLINE void update_tile(const int height, const int width, size_t at, const block *b,
+                        const targets *against, float *const *upcoming, float input_gain) {
+    vec x[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)], change[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)];
+    UNROLL for (int i = 0; i < height; i++) UNROLL for (int k = 0; k < width; k++) {
+        x[i][k] = v_load(b->inputs[i] + at + k * LANES);
+        change[i][k] = v_all(0.0f);
+    }
+    ptrdiff_t j = 0, count = against->count;
+    do {
+        float *row = against->rows[j] + at;
+        UNROLL for (int k = 0; k < width; k++) {
+            /* Spread through the arithmetic, these never queue up behind one another. */
+            if (k * LANES % CT_ROW_ALIGNMENT == 0) prefetch(upcoming[j] + at + k * LANES);
+            vec y = v_load(row + k * LANES), moved = y;
+            UNROLL for (int i = 0; i < height; i++) {
+                vec step = v_all(b->steps[i][j]);
+                change[i][k] = v_fma(step, y, change[i][k]);
+                moved = v_fma(step, x[i][k], moved);
+            }
+            v_store(row + k * LANES, moved);
+        }
+    } while (++j < count);
+    /* Read afresh, so that a word that is in the window twice gets both changes. */
+    UNROLL for (int i = 0; i < height; i++) UNROLL for (int k = 0; k < width; k++) {
+        float *to = b->changed[i] + at + k * LANES;
+        v_store(to, v_fma(change[i][k], v_all(input_gain), v_load(to)));
+    }
+}
+
+/* Takes the scored step. Meanwhile it fetches the rows of `next`, or as many of them as there are
+   targets here, from the end, since that is where a path's rare nodes are. */
+NOINLINE void update_block(int columns, const block *b, const targets *against,
+                           const targets *next, float input_gain) {
+    int spare = next->count - against->count;
+    float *const *upcoming = next->rows + (spare > 0 ? spare : 0);
+    size_t at = 0;
+    AS_CONSTANT(HEIGHT, b->count, CT_BLOCK_INPUTS, {
+        enum { WIDEST = UPDATE_WIDTH(HEIGHT) };
+        for (; columns >= WIDEST; columns -= WIDEST) {
+            update_tile(HEIGHT, WIDEST, at, b, against, upcoming, input_gain);
+            at += WIDEST * LANES;
+        }
+        AS_CONSTANT(WIDTH, columns, WIDEST - 1,
+                    update_tile(HEIGHT, WIDTH, at, b, against, upcoming, input_gain))
+    })
+}

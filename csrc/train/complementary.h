@@ -1,0 +1,105 @@
+/* What complementary learning adds to the two plain passes: skip-gram generates a word for each
+   centre (its action), CBOW reads that word too, and a reward from both trains skip-gram. */
+
+/* A descent is a chain of dependent steps, so several go down the tree side by side. */
+enum { DESCENTS = 8 };
+
+INLINE void four_dots(int columns, const float *const *a, const float *const *b, float *out) {
+    vec sums[4] = {v_all(0.0f), v_all(0.0f), v_all(0.0f), v_all(0.0f)};
+    for (int at = 0; at < columns * LANES; at += LANES)
+        UNROLL for (int k = 0; k < 4; k++)
+            sums[k] = v_fma(v_load(a[k] + at), v_load(b[k] + at), sums[k]);
+    v_sum4(out, sums[0], sums[1], sums[2], sums[3]);
+}
+
+/* Takes the likelier branch at every node, from each word's skip-gram vector. */
+NOINLINE void generate_actions(workspace *w) {
+    const ct_batch *batch = w->batch;
+    const ct_model *model = &w->worker->skipgram;
+    const size_t stride = w->objective->stride;
+    const int32_t *children = w->objective->tree.children;
+    const float *inputs[DESCENTS], *rows[DESCENTS], *root = row_at(&model->nodes, 0, stride);
+    int32_t positions[DESCENTS], nodes[DESCENTS];
+    float scores[DESCENTS];
+    /* A lane with no position idles at the root. */
+    for (int k = 0; k < DESCENTS; k++) positions[k] = -1, inputs[k] = rows[k] = root;
+    for (int started = 0, finished = 0; finished < batch->count;) {
+        for (int k = 0; k < DESCENTS; k += 4) four_dots(w->columns, inputs + k, rows + k, scores + k);
+        for (int k = 0; k < DESCENTS; k++) {
+            if (positions[k] >= 0) {
+                int32_t child = children[2 * (size_t)nodes[k] + !(scores[k] > 0)];
+                if (child >= 0) {
+                    nodes[k] = child;
+                    rows[k] = row_at(&model->nodes, (uint32_t)child, stride);
+                    prefetch(children + 2 * (size_t)child);
+                    continue;
+                }
+                w->worker->actions[positions[k]] = (uint32_t)~child;
+                positions[k] = -1;
+                finished++;
+            }
+            if (started == batch->count) continue;
+            nodes[k] = 0, rows[k] = root;
+            inputs[k] = row_at(&model->inputs, batch->words[started], stride);
+            positions[k] = started++;
+            if (started < batch->count)
+                prefetch_row(row_at(&model->inputs, batch->words[started], stride), stride);
+        }
+    }
+}
+
+/* An action that the context already holds tells CBOW nothing, so that instance is not trained. */
+static void skip_redundant_actions(workspace *w) {
+    const ct_batch *batch = w->batch;
+    for (int centre = 0; centre < batch->count; centre++) {
+        int redundant = 0;
+        for (int i = batch->first[centre]; i <= batch->last[centre]; i++)
+            redundant |= (batch->words[i] == w->worker->actions[centre]) & (i != centre);
+        w->worker->skipped += redundant;
+        if (redundant) w->weights[centre] = 0;
+    }
+}
+
+INLINE float clip(float value, float low, float high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+/* The weight that the action's own step takes. The magnitude rule gives it to the context too. */
+INLINE float reward_weight(workspace *w, int centre, float action_log_probability) {
+    const ct_objective *objective = w->objective;
+    ct_worker *worker = w->worker;
+    float context = (float)context_size(w->batch, centre);
+    float skipgram = w->context_log_probability[centre] / context - action_log_probability;
+    float reward = objective->reward_mix * skipgram +
+                   (1 - objective->reward_mix) * w->centre_log_probability[centre];
+    if (objective->rule == CT_MAGNITUDE)
+        return w->weights[centre] = clip(fabsf(reward) / (context + 1), 0, 2);
+    /* The plain mean of the first thousand rewards, and a moving one from then on. */
+    worker->rewards++;
+    worker->baseline +=
+        (reward - worker->baseline) / (float)(worker->rewards < 1000 ? worker->rewards : 1000);
+    return objective->action_weight * clip(reward - worker->baseline, -1, 1);
+}
+
+/* Each centre predicts its action, with the weight that the reward gives. */
+NOINLINE void action_pass(workspace *w) {
+    const ct_model *model = &w->worker->skipgram;
+    const uint32_t *actions = w->worker->actions;
+    block *b = &w->block;
+    b->count = 1;
+    b->rates[0] = model->rate;
+    start_pass(w, model, actions, 0);
+    for (int centre = 0; centre < w->batch->count; centre++) {
+        list_targets(w, model, actions, centre + LOOKAHEAD, 0);
+        prefetch_input(w, centre + LOOKAHEAD);
+        if (context_size(w->batch, centre) == 0 || w->weights[centre] == 0) continue;
+        const targets *path = targets_at(w, centre);
+        b->inputs[0] = b->changed[0] = w->inputs[centre];
+        score_block(w->columns, b, path);
+        vec weight = v_all(reward_weight(w, centre, b->log_probabilities[0]));
+        for (int j = 0; j < path->count; j += LANES)
+            v_store(b->steps[0] + j, v_mul(weight, v_load(b->steps[0] + j)));
+        update_block(w->columns, b, path, targets_at(w, centre + LOOKAHEAD),
+                     w->objective->input_gain);
+    }
+}

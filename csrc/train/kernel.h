@@ -1,0 +1,54 @@
+/* The whole kernel, compiled once by each kernel_*.c, which names it with KERNEL and KERNEL_NAME. */
+#include "simd.h"
+
+#include "logistic.h"
+#include "rows.h"
+
+#include "block.h"
+
+#include "passes.h"
+
+#include "complementary.h"
+
+static void train(const ct_objective *objective, ct_worker *worker, const ct_batch *batch) {
+    workspace w;
+    w.objective = objective, w.batch = batch, w.worker = worker;
+    w.columns = columns_of(objective);
+    /* Lanes past a list's end are computed with, though never used, so they must be numbers. */
+    memset(&w.block, 0, sizeof w.block);
+    memset(w.lists, 0, sizeof w.lists);
+    for (int i = 0; i < batch->count; i++) w.weights[i] = 1;
+
+    if (objective->rule == CT_ADVANTAGE || objective->rule == CT_MAGNITUDE) {
+        /* Under the magnitude rule the context's step has to wait for the reward. */
+        int reward_first = objective->rule == CT_MAGNITUDE;
+        generate_actions(&w);
+        skip_redundant_actions(&w);
+        cbow_pass(&w, worker->actions);
+        skipgram_pass(&w, !reward_first);
+        action_pass(&w);
+        if (reward_first) skipgram_pass(&w, 1);
+    } else {
+        if (worker->cbow.inputs.shared) cbow_pass(&w, NULL);
+        if (worker->skipgram.inputs.shared) skipgram_pass(&w, 1);
+    }
+    worker->batches++;
+    merge_hot_rows(objective, worker, 0);
+}
+
+static void merge_all(const ct_objective *objective, ct_worker *worker) {
+    merge_hot_rows(objective, worker, 1);
+}
+
+static double burn(int64_t rounds, float *sink) {
+    enum { CHAINS = 12 };
+    vec chains[CHAINS], factor = v_all(*sink), total = v_all(0.0f);
+    UNROLL for (int k = 0; k < CHAINS; k++) chains[k] = v_all((float)k);
+    for (int64_t round = 0; round < rounds; round++)
+        UNROLL for (int k = 0; k < CHAINS; k++) chains[k] = v_fma(chains[k], factor, factor);
+    UNROLL for (int k = 0; k < CHAINS; k++) total = v_add(total, chains[k]);
+    *sink = v_sum(total);
+    return 2.0 * LANES * CHAINS * (double)rounds;
+}
+
+const ct_kernel KERNEL = {KERNEL_NAME, train, merge_all, burn};

@@ -1,0 +1,164 @@
+/* One model's walk over a batch. Every method is a sequence of these passes. */
+
+/* Targets are listed this many positions early, so that their rows arrive from memory in time. */
+enum { LOOKAHEAD = 2, TARGET_LISTS = 4 };
+
+typedef struct {
+    const ct_objective *objective;
+    const ct_batch *batch;
+    ct_worker *worker;
+    int columns;
+    block block;
+    targets lists[TARGET_LISTS];
+    float *inputs[CT_BATCH_CAPACITY];
+    float *context[CT_MAX_SENTENCE + 2];
+    /* Per position: its weight (0 skips the instance), and the log-probabilities that a reward
+       needs: the sum over its context under skip-gram, and its own under CBOW. */
+    float weights[CT_BATCH_CAPACITY];
+    float context_log_probability[CT_BATCH_CAPACITY];
+    float centre_log_probability[CT_BATCH_CAPACITY];
+} workspace;
+
+INLINE int context_size(const ct_batch *batch, int position) {
+    return batch->last[position] - batch->first[position];
+}
+
+/* Lists the rows that predict words[position]: its path, then itself and its negatives. */
+INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *words, int position,
+                         int negative) {
+    const ct_objective *objective = w->objective;
+    const size_t stride = objective->stride;
+    targets *list = &w->lists[position % TARGET_LISTS];
+    if (position >= w->batch->count) return;
+    uint32_t word = words[position];
+    int count = 0;
+    if (objective->tree_gain != 0) {
+        const ct_rows nodes = model->nodes;
+        const float gains[2] = {objective->tree_gain, -objective->tree_gain};
+        const int64_t *start = objective->tree.path_starts + word;
+        const uint32_t *steps = objective->tree.path_steps + start[0];
+        for (int depth = (int)(start[1] - start[0]); count < depth; count++) {
+            list->rows[count] = row_at(&nodes, steps[count] >> 1, stride);
+            list->gains[count] = gains[steps[count] & 1];
+        }
+    }
+    int depth = count;
+    if (negative) {
+        const ct_rows outputs = model->outputs;
+        const uint32_t *noise = w->batch->negatives + position * negative;
+        list->rows[count] = row_at(&outputs, word, stride);
+        list->gains[count++] = 1;
+        for (int k = 0; k < negative; k++) {
+            list->rows[count] = row_at(&outputs, noise[k], stride);
+            list->gains[count] = -1;
+            count += noise[k] != word;
+        }
+    }
+    list->rows[count] = list->rows[0];
+    list->count = count;
+    list->scored = depth ? depth : count;
+}
+
+INLINE const targets *targets_at(const workspace *w, int position) {
+    return &w->lists[position % TARGET_LISTS];
+}
+
+/* Finds the batch's input rows in `model`, and lists the first targets among `words`. */
+static void start_pass(workspace *w, const ct_model *model, const uint32_t *words, int negative) {
+    const ct_objective *objective = w->objective;
+    const ct_batch *batch = w->batch;
+    for (int i = 0; i < batch->count; i++) {
+        w->inputs[i] = row_at(&model->inputs, batch->words[i], objective->stride);
+        if (objective->tree_gain == 0) continue;
+        const int64_t *start = objective->tree.path_starts + words[i];
+        prefetch(objective->tree.path_steps + start[0]);
+        prefetch(objective->tree.path_steps + start[1] - 1);
+    }
+    for (int i = 0; i < LOOKAHEAD; i++) list_targets(w, model, words, i, negative);
+}
+
+INLINE void prefetch_input(const workspace *w, int position) {
+    if (position < w->batch->count) prefetch_row(w->inputs[position], w->objective->stride);
+}
+
+/* Each word predicts its context. The pairs are grouped by the word predicted, so that all the
+   inputs that reach it share its targets. With `learn` off, it only measures. */
+NOINLINE void skipgram_pass(workspace *w, int learn) {
+    const ct_objective *objective = w->objective;
+    const ct_batch *batch = w->batch;
+    ct_model *model = &w->worker->skipgram;
+    block *b = &w->block;
+    const int window = objective->window;
+    int32_t reaching[2 * CT_MAX_SENTENCE + 1];
+    memset(w->context_log_probability, 0, (size_t)batch->count * sizeof(float));
+    start_pass(w, model, batch->words, objective->negative);
+    for (int target = 0; target < batch->count; target++) {
+        list_targets(w, model, batch->words, target + LOOKAHEAD, objective->negative);
+        prefetch_input(w, target + window + LOOKAHEAD);
+        int count = 0, end = smaller(target + window + 1, batch->count);
+        for (int i = target - smaller(window, target); i < target; i++) {
+            reaching[count] = i;
+            count += batch->last[i] >= target;
+        }
+        for (int i = target + 1; i < end; i++) {
+            reaching[count] = i;
+            count += batch->first[i] <= target;
+        }
+        for (int done = 0; done < count; done += b->count) {
+            const int32_t *positions = reaching + done;
+            b->count = smaller(CT_BLOCK_INPUTS, count - done);
+            for (int i = 0; i < b->count; i++) {
+                b->inputs[i] = b->changed[i] = w->inputs[positions[i]];
+                b->rates[i] = model->rate * w->weights[positions[i]];
+            }
+            score_block(w->columns, b, targets_at(w, target));
+            if (learn)
+                update_block(w->columns, b, targets_at(w, target),
+                             targets_at(w, target + LOOKAHEAD), objective->input_gain);
+            for (int i = 0; i < b->count; i++)
+                w->context_log_probability[positions[i]] += b->log_probabilities[i];
+        }
+    }
+    if (!learn) return;
+    for (int i = 0; i < batch->count; i++) {
+        model->log_likelihood += w->context_log_probability[i];
+        model->predictions += context_size(batch, i);
+    }
+}
+
+/* The mean of each context predicts its centre. As in word2vec, every row of the context gets the
+   whole of the mean's gradient. `actions`, if given, adds one word to each context. */
+NOINLINE void cbow_pass(workspace *w, const uint32_t *actions) {
+    const ct_objective *objective = w->objective;
+    const ct_batch *batch = w->batch;
+    const size_t stride = objective->stride;
+    ct_worker *worker = w->worker;
+    ct_model *model = &worker->cbow;
+    block *b = &w->block;
+    b->count = 1;
+    b->inputs[0] = worker->hidden;
+    b->changed[0] = worker->gradient;
+    b->rates[0] = model->rate;
+    start_pass(w, model, batch->words, objective->negative);
+    for (int centre = 0; centre < batch->count; centre++) {
+        list_targets(w, model, batch->words, centre + LOOKAHEAD, objective->negative);
+        prefetch_input(w, centre + objective->window + LOOKAHEAD);
+        if (actions && centre + LOOKAHEAD < batch->count)
+            prefetch_row(row_at(&model->inputs, actions[centre + LOOKAHEAD], stride), stride);
+        int count = context_size(batch, centre);
+        if (count == 0 || w->weights[centre] == 0) continue;
+        for (int k = 0, i = batch->first[centre]; k < count; k++, i++)
+            w->context[k] = w->inputs[i + (i >= centre)];
+        if (actions) w->context[count++] = row_at(&model->inputs, actions[centre], stride);
+        mean_of_rows(w->columns, w->context, count, worker->hidden);
+        score_block(w->columns, b, targets_at(w, centre));
+        update_block(w->columns, b, targets_at(w, centre), targets_at(w, centre + LOOKAHEAD),
+                     objective->input_gain);
+        if (objective->rule == CT_FULL_GRADIENT)
+            w->context[count++] = row_at(&worker->skipgram.inputs, batch->words[centre], stride);
+        spend_on_rows(w->columns, w->context, count, worker->gradient);
+        w->centre_log_probability[centre] = b->log_probabilities[0];
+        model->log_likelihood += b->log_probabilities[0];
+        model->predictions++;
+    }
+}

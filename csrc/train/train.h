@@ -1,0 +1,138 @@
+/* The training core's interface. The caller owns every buffer and has checked every index. */
+#ifndef CT_TRAIN_H
+#define CT_TRAIN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    CT_ROW_ALIGNMENT = 16, /* floats: rows start on a cache line, and their padding is zero */
+    CT_MAX_DEPTH = 128,
+    CT_MAX_NEGATIVE = 256,
+    CT_MAX_SENTENCE = 1000, /* kept words; a longer line is cut there, as word2vec cuts it */
+    CT_BATCH_WORDS = 256,   /* a batch takes whole sentences until it has this many words */
+    CT_BATCH_CAPACITY = CT_BATCH_WORDS + CT_MAX_SENTENCE,
+    CT_BLOCK_INPUTS = 10, /* input rows that take one simultaneous step */
+    /* A path, the word itself and its negatives, rounded up to whole vectors. */
+    CT_MAX_TARGETS = CT_MAX_DEPTH + CT_MAX_NEGATIVE + CT_ROW_ALIGNMENT
+};
+
+/* ---- Shared by every thread ---- */
+
+/* A binary tree over the words. Node 0 is the root, and a node comes after its parent. */
+typedef struct {
+    const int32_t *children;    /* two per node: a node, or ~word */
+    const int64_t *path_starts; /* one per word, and the end */
+    const uint32_t *path_steps; /* node * 2 + branch, from the root */
+} ct_tree;
+
+/* One cell of Walker's alias table: the cell's own word below `threshold`, else `alias`. */
+typedef struct {
+    uint32_t threshold, alias;
+} ct_alias;
+
+typedef enum { CT_PLAIN, CT_ADVANTAGE, CT_MAGNITUDE, CT_FULL_GRADIENT } ct_rule;
+typedef enum { CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL } ct_link_rule;
+
+/* How a stream of tokens becomes (centre, context) instances. */
+typedef struct {
+    uint32_t word_count;  /* any id from here up ends a sentence */
+    const uint32_t *keep; /* subsampling: a word stays if a 32-bit draw is at most this */
+    int window, shrink;
+    int first_word_only; /* only a sentence's first word is a centre */
+    int negative;
+    int negative_reuse; /* windows that each drawn negative serves */
+    const ct_alias *noise;
+    ct_link_rule link_rule; /* extra contexts from a lexicon */
+    const int64_t *link_starts;
+    const uint32_t *link_words;
+} ct_sampling;
+
+/* What is done with each instance. */
+typedef struct {
+    int size;      /* dimensions */
+    size_t stride; /* floats from one row to the next */
+    ct_tree tree;
+    float tree_gain; /* the rate of hierarchical softmax, relative to the model's; 0 is off */
+    float input_gain; /* the rate of the input vectors, likewise; 0 freezes them */
+    int negative, window;
+    ct_rule rule;
+    float reward_mix;    /* the paper's lambda */
+    float action_weight; /* of the generated word, under CT_ADVANTAGE */
+} ct_objective;
+
+/* ---- Private to one thread ---- */
+
+/* A thread's view of a shared matrix, in which the hottest rows are its own copies. */
+typedef struct {
+    float *shared; /* NULL if the model has no such matrix */
+    uint32_t hot_count;
+    const uint32_t *hot_rows;
+    const uint32_t *hot_masks; /* a row merges once in mask + 1 batches */
+    const float *hot_shares;   /* the part of its change that a merge hands on */
+    const uint16_t *slots;     /* per row, its place in hot_rows plus one, or 0 */
+    uint32_t last_slot;        /* slots[last_slot] is 0, and stands for all later rows */
+    float *copies, *bases;     /* each hot row now, and as it was after its last merge */
+} ct_rows;
+
+typedef struct {
+    ct_rows inputs, nodes, outputs;
+    float rate;
+    double log_likelihood;
+    int64_t predictions;
+} ct_model;
+
+/* A few sentences with all their random draws made, so that training on them is deterministic.
+   The context of position i is first[i]..last[i], without i. */
+typedef struct {
+    int count;
+    uint32_t words[CT_BATCH_CAPACITY + 1];
+    int32_t first[CT_BATCH_CAPACITY], last[CT_BATCH_CAPACITY];
+    uint32_t *negatives; /* `negative` per position */
+} ct_batch;
+
+/* A place in a range of the token stream. */
+typedef struct {
+    const uint32_t *next, *end;
+    uint64_t random;
+    int64_t tokens; /* words read, before subsampling */
+    /* The last sentence, while its links are being handed out. */
+    uint32_t linked[CT_MAX_SENTENCE];
+    int linked_count, linked_next;
+    int64_t link_next, link_end;
+} ct_reader;
+
+typedef struct {
+    ct_model skipgram, cbow;
+    float baseline; /* the running mean of the reward */
+    int64_t rewards, skipped;
+    uint32_t batches;
+    float *hidden, *gradient; /* one row each */
+    uint32_t actions[CT_BATCH_CAPACITY]; /* the last batch's generated words */
+} ct_worker;
+
+typedef struct {
+    const char *name;
+    void (*train)(const ct_objective *, ct_worker *, const ct_batch *);
+    /* Hands on the changes to all hot rows, and takes the others' in. */
+    void (*merge_all)(const ct_objective *, ct_worker *);
+    /* Runs `rounds` of multiply-adds in registers, and returns the operations done. */
+    double (*burn)(int64_t rounds, float *sink);
+} ct_kernel;
+
+/* dispatch.c: the kernels that this processor runs, widest first, then NULL. */
+const ct_kernel *ct_kernel_at(int index);
+
+/* batch.c */
+void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed);
+/* Returns 0 once the range is spent. */
+int ct_read_batch(const ct_sampling *, ct_reader *, ct_batch *);
+
+/* tables.c */
+/* `counts` descend. `weights` is scratch for word_count - 1 values. */
+void ct_build_huffman(const int64_t *counts, int32_t word_count, int32_t *children,
+                      int64_t *weights);
+/* `shares` has a mean of 1 and is used up. `stack` is scratch for word_count values. */
+void ct_build_alias(double *shares, uint32_t word_count, ct_alias *table, uint32_t *stack);
+
+#endif

@@ -1,0 +1,94 @@
+# The training core's interface, which csrc/train/train.h documents.
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
+
+
+cdef extern from "train/train.h" nogil:
+    enum:
+        CT_ROW_ALIGNMENT
+        CT_MAX_DEPTH
+        CT_MAX_NEGATIVE
+        CT_MAX_SENTENCE
+        CT_BATCH_WORDS
+        CT_BATCH_CAPACITY
+        CT_BLOCK_INPUTS
+
+    ctypedef enum ct_rule:
+        CT_PLAIN, CT_ADVANTAGE, CT_MAGNITUDE, CT_FULL_GRADIENT
+
+    ctypedef enum ct_link_rule:
+        CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL
+
+    ctypedef struct ct_tree:
+        const int32_t *children
+        const int64_t *path_starts
+        const uint32_t *path_steps
+
+    ctypedef struct ct_alias:
+        pass
+
+    ctypedef struct ct_sampling:
+        uint32_t word_count
+        const uint32_t *keep
+        int window, shrink, first_word_only, negative, negative_reuse
+        const ct_alias *noise
+        ct_link_rule link_rule
+        const int64_t *link_starts
+        const uint32_t *link_words
+
+    ctypedef struct ct_objective:
+        int size
+        size_t stride
+        ct_tree tree
+        float tree_gain, input_gain
+        int negative, window
+        ct_rule rule
+        float reward_mix, action_weight
+
+    ctypedef struct ct_rows:
+        float *shared
+        uint32_t hot_count
+        const uint32_t *hot_rows
+        const uint32_t *hot_masks
+        const float *hot_shares
+        const uint16_t *slots
+        uint32_t last_slot
+        float *copies
+        float *bases
+
+    ctypedef struct ct_model:
+        ct_rows inputs, nodes, outputs
+        float rate
+        double log_likelihood
+        int64_t predictions
+
+    ctypedef struct ct_batch:
+        int count
+        uint32_t *words
+        int32_t *first
+        int32_t *last
+        uint32_t *negatives
+
+    ctypedef struct ct_reader:
+        int64_t tokens
+
+    ctypedef struct ct_worker:
+        ct_model skipgram, cbow
+        float baseline
+        int64_t rewards, skipped
+        uint32_t batches
+        float *hidden
+        float *gradient
+        uint32_t *actions
+
+    ctypedef struct ct_kernel:
+        const char *name
+        void (*train)(const ct_objective *, ct_worker *, const ct_batch *) noexcept nogil
+        void (*merge_all)(const ct_objective *, ct_worker *) noexcept nogil
+        double (*burn)(int64_t rounds, float *sink) noexcept nogil
+
+    const ct_kernel *ct_kernel_at(int index)
+    void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed)
+    int ct_read_batch(const ct_sampling *, ct_reader *, ct_batch *)
+    void ct_build_huffman(const int64_t *counts, int32_t word_count, int32_t *children,
+                          int64_t *weights)
+    void ct_build_alias(double *shares, uint32_t word_count, ct_alias *table, uint32_t *stack)

@@ -1,0 +1,276 @@
+"""Checks the training core's buffers, and runs its loop over a range of tokens without the GIL.
+
+The C code trusts every index, so each one that comes from outside is checked here.
+"""
+
+cimport cython
+
+import numpy as np
+
+ROW_ALIGNMENT = CT_ROW_ALIGNMENT
+MAX_DEPTH = CT_MAX_DEPTH
+MAX_NEGATIVE = CT_MAX_NEGATIVE
+MAX_SENTENCE = CT_MAX_SENTENCE
+BATCH_WORDS = CT_BATCH_WORDS
+BLOCK_INPUTS = CT_BLOCK_INPUTS
+
+_RULES = {
+    "plain": CT_PLAIN,
+    "advantage": CT_ADVANTAGE,
+    "magnitude": CT_MAGNITUDE,
+    "full-gradient": CT_FULL_GRADIENT,
+}
+_LINK_RULES = {"sampled": CT_LINKS_SAMPLED, "all": CT_LINKS_ALL}
+
+
+cdef require(bint condition, str what):
+    if not condition:
+        raise ValueError(f"the training core was given {what}")
+
+
+cdef require_below(values, limit, str what):
+    require(not len(values) or np.max(values) < limit, f"{what} out of range")
+
+
+cdef require_starts(starts, Py_ssize_t word_count, Py_ssize_t total, lengths, str what):
+    """``starts`` cuts ``total`` items into a piece for each word, of a length within ``lengths``."""
+    require(len(starts) == word_count + 1, f"{what} for another vocabulary")
+    require(np.min(starts) == 0 and np.max(starts) == total, f"{what} out of range")
+    found = np.diff(starts)
+    require(lengths[0] <= found.min() and found.max() <= lengths[1], f"{what} of a wrong length")
+
+
+def kernel_names():
+    """The kernels that this processor runs, widest first."""
+    names = []
+    while ct_kernel_at(len(names)) != NULL:
+        names.append(ct_kernel_at(len(names)).name.decode())
+    return names
+
+
+def burn(str kernel, int64_t rounds):
+    """Run multiply-adds in registers, and return how many floating-point operations that was."""
+    cdef const ct_kernel *chosen = ct_kernel_at(kernel_names().index(kernel))
+    cdef float sink = 0.5
+    cdef double operations
+    with nogil:
+        operations = chosen.burn(rounds, &sink)
+    return operations
+
+
+def build_huffman(const int64_t[::1] counts):
+    """The two children of each node, for ``counts`` in descending order."""
+    require(2 <= counts.shape[0] < 2**31, "too few or too many words for a tree")
+    children = np.empty((counts.shape[0] - 1, 2), np.int32)
+    cdef int32_t[:, ::1] cells = children
+    cdef int64_t[::1] weights = np.empty(len(children), np.int64)
+    ct_build_huffman(&counts[0], <int32_t>counts.shape[0], &cells[0, 0], &weights[0])
+    return children
+
+
+def build_alias(weights):
+    """A threshold and an alias for each word, for drawing words in proportion to ``weights``."""
+    require(0 < len(weights) < 2**31 and 0 < weights.sum() < np.inf, "no noise distribution")
+    table = np.empty((len(weights), 2), np.uint32)
+    cdef uint32_t[:, ::1] cells = table
+    cdef double[::1] shares = weights / weights.mean(dtype=np.float64)
+    cdef uint32_t[::1] stack = np.empty(len(weights), np.uint32)
+    ct_build_alias(&shares[0], <uint32_t>len(weights), <ct_alias *>&cells[0, 0], &stack[0])
+    return table
+
+
+def aligned_zeros(Py_ssize_t rows, Py_ssize_t size):
+    """A float32 matrix whose rows are padded to start on cache lines."""
+    stride = -(-size // CT_ROW_ALIGNMENT) * CT_ROW_ALIGNMENT
+    # NumPy asks for huge pages in empty(), but in zeros() only in its later releases.
+    flat = np.empty(rows * stride + CT_ROW_ALIGNMENT, np.float32)
+    flat.fill(0)
+    skip = -(flat.ctypes.data // flat.itemsize) % CT_ROW_ALIGNMENT
+    return flat[skip : skip + rows * stride].reshape(rows, stride)
+
+
+@cython.final
+cdef class Plan:
+    """What all threads do: a ``Step`` with its tables. Nothing here changes but the stop flag."""
+
+    cdef ct_sampling sampling
+    cdef ct_objective objective
+    cdef const ct_kernel *kernel
+    cdef volatile bint stopped
+    cdef list buffers
+
+    def __cinit__(self, str kernel, int size, step, const uint32_t[::1] keep, noise, tree):
+        require(size > 0 and 2 <= keep.shape[0] < 2**31, "no model")
+        require(0 < step.window <= CT_MAX_SENTENCE, "a window out of range")
+        require(0 <= step.negative <= CT_MAX_NEGATIVE, "negatives out of range")
+        require(0 < step.negative_reuse <= CT_MAX_NEGATIVE, "a reuse out of range")
+        self.kernel = ct_kernel_at(kernel_names().index(kernel))
+        self.buffers = [keep]
+        self.sampling.word_count = <uint32_t>keep.shape[0]
+        self.sampling.keep = &keep[0]
+        self.sampling.window = self.objective.window = step.window
+        self.sampling.shrink = step.shrink
+        self.sampling.first_word_only = step.first_word_only
+        self.sampling.negative = self.objective.negative = step.negative
+        self.sampling.negative_reuse = step.negative_reuse
+        self.objective.size = size
+        self.objective.stride = aligned_zeros(0, size).shape[1]
+        self.objective.tree_gain = step.tree_gain
+        self.objective.input_gain = step.input_gain
+        self.objective.rule = _RULES[step.rule]
+        self.objective.reward_mix = step.reward_mix
+        self.objective.action_weight = step.action_weight
+        if self.objective.tree_gain:
+            self.use_tree(tree.children, tree.path_starts, tree.path_steps)
+        else:
+            require(step.negative > 0, "no objective")
+            require(step.rule not in ("advantage", "magnitude"), "no tree to generate words from")
+        if step.negative:
+            self.use_noise(noise)
+        if step.links is not None and len(step.links.words):
+            self.use_links(step.links.starts, step.links.words, step.links.rule)
+
+    cdef use_tree(
+        self, const int32_t[:, ::1] children, const int64_t[::1] starts, const uint32_t[::1] steps
+    ):
+        cdef Py_ssize_t words = self.sampling.word_count
+        cells = np.asarray(children)
+        require(cells.shape == (words - 1, 2), "a tree for another vocabulary")
+        # That a node comes after its parent is what ends every descent.
+        later = cells > np.arange(words - 1)[:, None]
+        require(np.where(cells < 0, cells >= -words, later & (cells < words - 1)).all(), "no tree")
+        require_starts(starts, words, steps.shape[0], (1, CT_MAX_DEPTH), "paths")
+        require_below(steps, 2 * (words - 1), "nodes")
+        self.buffers += [children, starts, steps]
+        self.objective.tree = ct_tree(&children[0, 0], &starts[0], &steps[0])
+
+    cdef use_noise(self, const uint32_t[:, ::1] table):
+        require(np.shape(table) == (self.sampling.word_count, 2), "noise for another vocabulary")
+        require_below(table[:, 1], self.sampling.word_count, "noise")
+        self.buffers.append(table)
+        self.sampling.noise = <const ct_alias *>&table[0, 0]
+
+    cdef use_links(self, const int64_t[::1] starts, const uint32_t[::1] words, str rule):
+        require_starts(starts, self.sampling.word_count, words.shape[0], (0, 2**31), "links")
+        require_below(words, self.sampling.word_count, "links")
+        self.buffers += [starts, words]
+        self.sampling.link_rule = _LINK_RULES[rule]
+        self.sampling.link_starts = &starts[0]
+        self.sampling.link_words = &words[0]
+
+    def stop(self):
+        """Make every worker return after its present batch, now and from now on."""
+        self.stopped = True
+
+
+@cython.final
+cdef class Worker:
+    """One thread's private state. ``skipgram`` and ``cbow`` are ``SharedModel``s, or None."""
+
+    cdef Plan plan
+    cdef list buffers
+    # The large members go around the busy one, so that it shares no cache line with a neighbour.
+    cdef ct_reader reader
+    cdef ct_worker state
+    cdef ct_batch batch
+
+    def __cinit__(self, Plan plan not None, skipgram, cbow):
+        self.plan = plan
+        self.buffers = []
+        if plan.objective.rule != CT_PLAIN:
+            require(skipgram is not None and cbow is not None, "one model where two are needed")
+        if skipgram is not None:
+            self.view_model(&self.state.skipgram, skipgram)
+        if cbow is not None:
+            self.view_model(&self.state.cbow, cbow)
+        self.state.hidden = self.own_rows(1)
+        self.state.gradient = self.own_rows(1)
+        cdef uint32_t[::1] negatives = np.zeros(
+            CT_BATCH_CAPACITY * plan.sampling.negative + 1, np.uint32
+        )
+        self.buffers.append(negatives)
+        self.batch.negatives = &negatives[0]
+
+    cdef float *own_rows(self, Py_ssize_t count) except NULL:
+        # The spare row keeps other threads' allocations out of the last cache line.
+        cdef float[:, ::1] rows = aligned_zeros(count + 1, self.plan.objective.size)
+        self.buffers.append(rows)
+        return &rows[0, 0]
+
+    cdef view_model(self, ct_model *model, shared):
+        cdef Py_ssize_t words = self.plan.sampling.word_count
+        self.view_rows(&model.inputs, shared.inputs, words)
+        if self.plan.objective.tree_gain:
+            self.view_rows(&model.nodes, shared.nodes, words - 1)
+        if self.plan.objective.negative:
+            self.view_rows(&model.outputs, shared.outputs, words)
+
+    cdef view_rows(self, ct_rows *view, shared, Py_ssize_t count):
+        cdef float[:, ::1] matrix = shared.matrix
+        cdef const uint32_t[::1] rows = shared.hot_rows, masks = shared.merge_masks
+        cdef const float[::1] shares = shared.merge_shares
+        cdef const uint16_t[::1] slots = shared.slots
+        require(np.shape(matrix) == (count, self.plan.objective.stride), "a misshapen matrix")
+        require(len(rows) == len(masks) == len(shares), "hot rows without a schedule")
+        require(slots.shape[0] and not slots[slots.shape[0] - 1], "slots without an end")
+        require_below(rows, count, "hot rows")
+        require_below(slots, len(rows) + 1, "slots")
+        self.buffers += [matrix, rows, masks, shares, slots]
+        view.shared = &matrix[0, 0]
+        view.slots = &slots[0]
+        view.last_slot = <uint32_t>(slots.shape[0] - 1)
+        view.hot_count = <uint32_t>rows.shape[0]
+        if view.hot_count:
+            view.hot_rows, view.hot_masks, view.hot_shares = &rows[0], &masks[0], &shares[0]
+            # Both start at zero, so the first merge hands on nothing and takes the row in.
+            view.copies = self.own_rows(view.hot_count)
+            view.bases = self.own_rows(view.hot_count)
+
+    def train(self, const uint32_t[::1] ids, uint64_t seed, float skipgram_rate, float cbow_rate):
+        """Train on ``ids``. Returns the words read, then each model's log-likelihood and count."""
+        cdef ct_worker *state = &self.state
+        state.skipgram.rate, state.cbow.rate = skipgram_rate, cbow_rate
+        state.skipgram.log_likelihood = state.cbow.log_likelihood = 0
+        state.skipgram.predictions = state.cbow.predictions = 0
+        ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
+        with nogil:
+            while not self.plan.stopped and ct_read_batch(
+                &self.plan.sampling, &self.reader, &self.batch
+            ):
+                self.plan.kernel.train(&self.plan.objective, state, &self.batch)
+        return (
+            self.reader.tokens,
+            state.skipgram.log_likelihood,
+            state.skipgram.predictions,
+            state.cbow.log_likelihood,
+            state.cbow.predictions,
+        )
+
+    def merge(self):
+        """Hand on the changes to all hot rows, and take the other threads' in."""
+        self.plan.kernel.merge_all(&self.plan.objective, &self.state)
+
+    def batches(self, const uint32_t[::1] ids, uint64_t seed):
+        """The draws that ``train`` makes: each batch's words, first, last and negatives."""
+        found = []
+        negative = self.plan.sampling.negative
+        ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
+        while ct_read_batch(&self.plan.sampling, &self.reader, &self.batch):
+            count = self.batch.count
+            negatives = np.array(<uint32_t[: count * negative + 1]>self.batch.negatives)
+            found.append((
+                np.array(<uint32_t[:count]>self.batch.words),
+                np.array(<int32_t[:count]>self.batch.first),
+                np.array(<int32_t[:count]>self.batch.last),
+                negatives[: count * negative].reshape(count, negative),
+            ))
+        return found
+
+    @property
+    def reward_baseline(self):
+        """The running mean of the reward, and the number of rewards so far."""
+        return self.state.baseline, self.state.rewards
+
+    @reward_baseline.setter
+    def reward_baseline(self, mean_and_count):
+        self.state.baseline, self.state.rewards = mean_and_count

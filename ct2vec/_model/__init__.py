@@ -1,0 +1,1 @@
+"""What training produces: the tree, the matrices, and the model that holds them."""

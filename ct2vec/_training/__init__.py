@@ -1,0 +1,1 @@
+"""Settings in, a trained model out. ``run.py`` shows the order of the stages."""

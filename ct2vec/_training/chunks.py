@@ -1,0 +1,59 @@
+"""Cuts the token stream into the pieces that threads take, each with its own seed and rate."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._corpus import LINE_END, TokenStream
+
+# Short enough that the rate falls smoothly and threads finish together; long enough that taking
+# the next chunk, which needs the GIL, costs nothing.
+_WANTED_CHUNKS = 512
+_SHORTEST, _LONGEST = 256, 1 << 16
+# A longer line is cut, which loses the few pairs that span the cut.
+_LONGEST_WHOLE_LINE = 4096
+
+
+def cut(stream: TokenStream) -> NDArray[np.int64]:
+    """Where each chunk starts, and the end. The number of threads plays no part."""
+    ids = stream.ids
+    length = min(max(len(ids) // _WANTED_CHUNKS, _SHORTEST), _LONGEST)
+    bounds = [0]
+    while bounds[-1] < len(ids):
+        end = min(bounds[-1] + length, len(ids))
+        ahead = ids[end - 1 : end + _LONGEST_WHOLE_LINE] == LINE_END
+        bounds.append(end + (int(ahead.argmax()) if ahead.any() else len(ahead) - 1))
+    return np.array(bounds, np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Chunks:
+    """Chunks in the order of training. ``progress`` is how far through the epoch each is."""
+
+    starts: NDArray[np.int64]
+    stops: NDArray[np.int64]
+    seeds: NDArray[np.uint64]
+    progress: NDArray[np.float64]
+
+    @classmethod
+    def shuffled(cls, bounds: NDArray[np.int64], seed: tuple[int, ...]) -> Self:
+        """One epoch. It is shuffled so that a text's last topic does not get the last word."""
+        random = np.random.default_rng(seed)
+        order = random.permutation(len(bounds) - 1)
+        lengths = np.diff(bounds)[order]
+        return cls(
+            bounds[order],
+            bounds[order + 1],
+            random.integers(2**64, size=len(order), dtype=np.uint64),
+            (np.cumsum(lengths) - lengths / 2) / bounds[-1],
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, part: slice) -> Self:
+        return type(self)(
+            self.starts[part], self.stops[part], self.seeds[part], self.progress[part]
+        )

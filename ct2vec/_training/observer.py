@@ -1,0 +1,47 @@
+"""How the command line, the log and callbacks follow a run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ct2vec._corpus import Vocabulary
+from ct2vec._model.model import Epoch, Model
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    phase: str
+    epoch: int
+    epochs: int
+    fraction: float
+    """Of all the epochs' words."""
+    rate: float
+    loss: float
+    tokens_per_second: float
+
+
+class Observer:
+    """Ignores every event. All of them come on the thread that started the run."""
+
+    def counting(self, tokens: int) -> None:
+        """The scan has read ``tokens`` words so far."""
+
+    def counted(self, vocabulary: Vocabulary, tokens: int) -> None:
+        """The text has ``tokens`` uses of the words of ``vocabulary``."""
+
+    def training_began(self, model: Model) -> None:
+        """The first epoch is next."""
+
+    def epoch_began(self, model: Model) -> None:
+        """No thread is training yet."""
+
+    def progressed(self, progress: Progress) -> None:
+        """Comes several times a second."""
+
+    def epoch_ended(self, model: Model, epoch: Epoch) -> None:
+        """The threads have stopped, and the model holds all their changes."""
+
+    def training_ended(self, model: Model) -> None:
+        """The model is final."""
+
+
+Observers = Iterable[Observer]

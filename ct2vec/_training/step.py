@@ -1,0 +1,71 @@
+"""What training does with each sentence. Every method is a sequence of these."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._model.parameters import Architecture, Role
+
+Rule = Literal["plain", "advantage", "magnitude", "full-gradient"]
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Contexts from a lexicon: those of a word are ``words[starts[word]:starts[word + 1]]``."""
+
+    starts: NDArray[np.int64]
+    words: NDArray[np.uint32]
+    rule: Literal["sampled", "all"]
+    """Whether each use of a word in the text adds one of its links, or all of them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    architectures: tuple[Architecture, ...]
+    rule: Rule = "plain"
+    """How the two models train each other. Under ``plain`` they do not."""
+
+    window: int
+    shrink: bool = True
+    """Whether each word's reach is drawn from 1 to ``window``."""
+    first_word_only: bool = False
+    """Whether a sentence is one centre word followed by its context."""
+    sample: float = 0
+    links: Links | None = None
+
+    tree_gain: float
+    """The rate of hierarchical softmax, relative to the model's. 0 turns it off."""
+    negative: int = 0
+    negative_reuse: int = 1
+    """The windows that each drawn negative serves."""
+    noise_exponent: float = 0.75
+    input_gain: float = 1
+    """The rate of the input vectors, relative to the model's. 0 freezes them."""
+
+    reward_mix: float = 0.5
+    """The paper's lambda."""
+    action_weight: float = 0.3
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        """The matrices that each model needs."""
+        used: dict[Role, float] = {"inputs": 1, "nodes": self.tree_gain, "outputs": self.negative}
+        return tuple(role for role, on in used.items() if on)
+
+    @property
+    def matrices(self) -> set[tuple[Architecture, Role]]:
+        return {(architecture, role) for architecture in self.architectures for role in self.roles}
+
+    def keep_probabilities(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
+        """word2vec's subsampling. As in gensim, a ``sample`` from 1 up is a count, not a share."""
+        if self.sample <= 0:
+            return np.ones(len(counts))
+        ratio = self.sample * (counts.sum() if self.sample < 1 else 1) / np.maximum(counts, 1)
+        return np.minimum(np.sqrt(ratio) + ratio, 1, dtype=np.float64)
+
+    def noise_weights(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
+        """How likely each word is as a negative. One that the text lacks is never drawn."""
+        weights = np.where(counts > 0, np.maximum(counts, 1) ** float(self.noise_exponent), 0)
+        return np.asarray(weights / weights.sum(), np.float64)

@@ -1,0 +1,134 @@
+"""The flags of ``ct2vec-train``, read by word2vec's rules.
+
+argparse would take ``-min`` for ``-min-count`` and refuse ``-sample -1e-3``, so it is not used.
+"""
+
+import difflib
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ct2vec._errors import InputWarning, SettingsError
+
+
+@dataclass(frozen=True)
+class Flag:
+    name: str
+    value: str
+    help: str
+    keyword: str = ""
+    """Its name in Python, if that is more than a change of dashes."""
+    repeats: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.keyword or self.name.replace("-", "_")
+
+
+# A value shown as one of these is converted. Any other stays text.
+_KINDS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "N": (int, "a whole number"),
+    "X": (float, "a number"),
+    "0|1": (lambda text: int(text) != 0, "0 or 1"),
+}
+
+SECTIONS: dict[str, list[Flag]] = {
+    "text": [
+        Flag("train", "FILE", "the text, plain or compressed; - is standard input", repeats=True),
+        Flag("encoding", "NAME", "the text's encoding (utf-8)"),
+        Flag("min-count", "N", "leave out rarer words (5)"),
+        Flag("max-vocab", "N", "keep only the most frequent words", "max_final_vocab"),
+        Flag("read-vocab", "FILE", "take the words and their counts from a -save-vocab file"),
+        Flag("scratch-dir", "DIR", "where the encoded text is kept while training (TMPDIR)"),
+    ],
+    "output": [
+        Flag("output", "FILE", "the vectors; with no output, the words are only counted"),
+        Flag("binary", "0|1", "write word2vec's binary layout, not its text layout (0)"),
+        Flag("classes", "N", "write each word's k-means class, not its vector (0)"),
+        Flag("output-cb", "FILE", "CBOW's vectors, when two models train"),
+        Flag("save-vocab", "FILE", "the words and their counts"),
+        Flag("log", "FILE", "a line of JSON for each epoch"),
+        Flag("debug", "N", "0 prints one line, 1 adds the counts, 2 adds progress (2)"),
+    ],
+    "model (the defaults in brackets are those of -method word2vec)": [
+        Flag(
+            "method",
+            "NAME",
+            "ct, word2vec or full-gradient; left out, it is word2vec "
+            "if -cbow, -hs or -negative is given, and otherwise ct",
+        ),
+        Flag("size", "N", "dimensions (100)", "vector_size"),
+        Flag("window", "N", "the greatest distance from a word to its context (5)"),
+        Flag("sample", "X", "thin out words more frequent than this; 0 is off (1e-3)"),
+        Flag("cbow", "0|1", "1 is CBOW, 0 skip-gram (1); of two models, the one for -output", "sg"),
+        Flag("hs", "0|1", "hierarchical softmax (0)"),
+        Flag("negative", "N", "negative samples; 0 is off (5)"),
+        Flag("iter", "N", "epochs (5); with two models, those of pre-training", "epochs"),
+        Flag("alpha", "X", "the first learning rate (0.025 for skip-gram, 0.05 for CBOW)"),
+        Flag("seed", "N", "on one thread, the same seed gives the same bytes (1)"),
+        Flag("threads", "N", "(the usable cores)"),
+    ],
+    "two models": [
+        Flag("recipe", "NAME", "tuned, or paper for the configuration of Song and Shi (tuned)"),
+        Flag("ct-iter", "N", "the epochs in which the models train each other", "ct_epochs"),
+        Flag("update", "NAME", "advantage, magnitude, or none for the control (advantage)"),
+        Flag("lambda", "X", "skip-gram's share of the reward (0.5)", "lambda_"),
+        Flag("alpha-cb", "X", "CBOW's first rate; -alpha is then skip-gram's", "cbow_alpha"),
+    ],
+}
+_FLAGS = {flag.name: flag for flags in SECTIONS.values() for flag in flags}
+
+_EXAMPLES = """examples:
+  ct2vec-train -train corpus.txt -output v.bin -binary 1
+  ct2vec-train -train corpus.txt -output v.txt -cbow 0 -hs 1 -negative 0"""
+
+
+def spell(keyword: str) -> str:
+    """The flag for a Python keyword."""
+    return next((f"-{flag.name}" for flag in _FLAGS.values() if flag.key == keyword), keyword)
+
+
+def read_flags(arguments: Sequence[str]) -> dict[str, Any]:
+    """The given flags' values, by their keywords. Those of a flag that repeats are a list."""
+    values: dict[str, Any] = {}
+    remaining = iter(arguments)
+    for argument in remaining:
+        name, joined, text = argument.partition("=")
+        flag = _find(name)
+        if not joined:
+            text = next(remaining, name)
+            if text.startswith("-") and text.lstrip("-") in _FLAGS:
+                raise SettingsError(f"{name} needs a value: {name} {flag.value}")
+        convert, kind = _KINDS.get(flag.value, (str, "text"))
+        try:
+            value = convert(text)
+        except ValueError:
+            raise SettingsError(f"{name} must be {kind}, not {text!r}") from None
+        if flag.repeats:
+            values.setdefault(flag.key, []).append(value)
+        elif values.setdefault(flag.key, value) not in (value,):
+            message = f"{name} is given twice; as in word2vec, the first one counts"
+            warnings.warn(message, InputWarning, stacklevel=1)
+    return values
+
+
+def _find(argument: str) -> Flag:
+    name = argument.removeprefix("-").removeprefix("-")
+    if name != argument and name in _FLAGS:
+        return _FLAGS[name]
+    close = difflib.get_close_matches(name, _FLAGS, 1)
+    cure = f"did you mean -{close[0]}?" if close else "see ct2vec-train -help"
+    raise SettingsError(f"unknown flag {argument!r}; {cure}")
+
+
+def usage() -> str:
+    lines = ["usage: ct2vec-train -train FILE -output FILE [-flag value ...]"]
+    for title, flags in SECTIONS.items():
+        lines += ["", f"{title}:"]
+        for flag in flags:
+            text = flag.help + ("; may repeat" if flag.repeats else "")
+            head = f"  -{flag.name} {flag.value} ".ljust(22)
+            lines += textwrap.wrap(text, 100, initial_indent=head, subsequent_indent=" " * 22)
+    return "\n".join([*lines, "", _EXAMPLES])
