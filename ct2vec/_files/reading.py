@@ -14,6 +14,14 @@ from ct2vec._errors import Error, InputError, SettingsError
 
 StrPath = str | os.PathLike[str]
 
+# smart_open passes these through, and importing it takes as long as counting five million words.
+PLAIN_SUFFIXES = ("", ".txt", ".bin", ".vec")
+
+
+def has_plain_suffix(path: StrPath) -> bool:
+    """True if the name is surely not a compressed file's. False leaves it to smart_open."""
+    return os.path.splitext(path)[1] in PLAIN_SUFFIXES
+
 
 def display_name(path: StrPath) -> str:
     """What a message calls the input."""
@@ -24,15 +32,13 @@ def display_name(path: StrPath) -> str:
 @contextmanager
 def open_input(path: StrPath) -> Iterator[BinaryIO]:
     """The file's bytes, decompressed by its extension. ``-`` is standard input."""
-    import smart_open
-
     name = display_name(path)
     try:
         if os.fspath(path) == "-":
             yield sys.stdin.buffer
             return
         try:
-            opened = smart_open.open(os.fspath(path), "rb")
+            opened = _opened(os.fspath(path))
         except (ImportError, NotImplementedError) as error:
             raise InputError(f"cannot read {name}: {error}") from error
         with opened as file:
@@ -45,6 +51,15 @@ def open_input(path: StrPath) -> Iterator[BinaryIO]:
         ) from error
     except (OSError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', 0) or error}") from error
+
+
+def _opened(name: str) -> BinaryIO:
+    if has_plain_suffix(name) and os.path.exists(name):
+        return open(name, "rb")
+    import smart_open
+
+    file: BinaryIO = smart_open.open(name, "rb")
+    return file
 
 
 def text_codec(encoding: str) -> str:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
 
 from ct2vec._errors import Error, OutputError
-from ct2vec._files.reading import StrPath
+from ct2vec._files.reading import StrPath, has_plain_suffix
 
 
 def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
@@ -44,8 +44,6 @@ def open_output(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
     It is compressed by its extension, unless ``compress`` is false. A symbolic link is followed.
     ``-`` is standard output, which is written directly, as pipes and devices are.
     """
-    from smart_open.compression import compression_wrapper
-
     name = os.fspath(path)
     check_output(name)
     with (
@@ -53,9 +51,15 @@ def open_output(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
         _destination(name) as descriptor,
         # A compressor closes the file beneath it, and the descriptor has to outlive that.
         open(descriptor, "wb", closefd=False) as file,
-        compression_wrapper(file, "wb", filename=name) if compress else file as wrapped,
+        _compressed(file, name) if compress and not has_plain_suffix(name) else file as wrapped,
     ):
-        yield cast(BinaryIO, wrapped)
+        yield wrapped
+
+
+def _compressed(file: BinaryIO, name: str) -> BinaryIO:
+    from smart_open.compression import compression_wrapper
+
+    return cast(BinaryIO, compression_wrapper(file, "wb", filename=name))
 
 
 def is_standard_output(path: StrPath) -> bool:
