@@ -28,7 +28,8 @@ def scan_corpus(
     """Count the words of ``corpus``, and keep its text as numbers in a scratch file.
 
     ``on_progress`` gets the tokens read so far, on the calling thread. With ``share=(r, n)`` only
-    part r of n is read. The n parts hold every token once, and some may be empty.
+    part r of n is read. In rank order the n parts are the whole text, and some may be empty. They
+    meet at line ends, unless a line is longer than 1 MiB, which may then count as several.
     """
     if not 0 <= share[0] < share[1]:
         raise ValueError(f"there is no share {share[0]} of {share[1]}")

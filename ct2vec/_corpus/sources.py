@@ -9,7 +9,7 @@ from ct2vec._corpus.blocks import Block
 from ct2vec._corpus.text_files import file_blocks
 from ct2vec._corpus.token_lists import token_list_blocks
 from ct2vec._errors import InputError
-from ct2vec._files import StrPath, open_input
+from ct2vec._files import StrPath, display_name, open_input
 from ct2vec._files.reading import text_codec
 
 Corpus = StrPath | Sequence[StrPath] | Iterable[Iterable[str]]
@@ -34,7 +34,7 @@ def corpus_blocks(
     text_codec(encoding)
     if paths := corpus_paths(corpus):
         for path in paths:
-            _check_readable(path, may_be_text=isinstance(path, str) and path is not corpus)
+            _check_readable(path, is_alone=len(paths) == 1, is_divided=share[1] > 1)
         return file_blocks(paths, encoding, share)
     if isinstance(corpus, bytes) or not (
         isinstance(corpus, Iterable) or hasattr(corpus, "__getitem__")
@@ -46,21 +46,29 @@ def corpus_blocks(
     return token_list_blocks(cast(Iterable[object], corpus), share)
 
 
-def _check_readable(path: StrPath, *, may_be_text: bool) -> None:
+def _check_readable(path: StrPath, *, is_alone: bool, is_divided: bool) -> None:
     name = os.fspath(path)
-    if name == "-":
-        return
-    if "://" not in name or " " in name.partition("://")[0]:
-        try:
-            mode = os.stat(os.path.expanduser(name)).st_mode
-        except (OSError, ValueError) as error:
-            shown = name if name.isprintable() and 0 < len(name) < 200 else repr(name[:60])
-            cause = getattr(error, "strerror", None) or error
-            hint = _TOKEN_LIST_HINT if may_be_text or len(name.split()) > 1 else ""
-            raise InputError(f"cannot read {shown}: {cause}{hint}") from None
-        if stat.S_ISDIR(mode):
-            raise InputError(f"cannot read {name}: it is a folder; name the files in it")
-        if not stat.S_ISREG(mode):
-            return  # opening and closing a pipe would end its writer
-    with open_input(path):
-        pass
+    is_remote = "://" in name and " " not in name.partition("://")[0]
+    # Text given by mistake is a sentence, or one of a sentence's words.
+    may_be_text = isinstance(path, str) and (" " in name or (name.isalpha() and not is_alone))
+    if is_remote or (name != "-" and _is_regular_file(name, may_be_text=may_be_text)):
+        with open_input(path):  # never a pipe: opening and closing one would end its writer
+            pass
+    elif is_divided:
+        raise InputError(
+            f"{display_name(path)} can be read only once, so it cannot be divided among workers; "
+            "save it as a file that they all can read"
+        )
+
+
+def _is_regular_file(name: str, *, may_be_text: bool) -> bool:
+    try:
+        mode = os.stat(os.path.expanduser(name)).st_mode
+    except (OSError, ValueError) as error:
+        shown = name if name.isprintable() and 0 < len(name) < 200 else repr(name[:60])
+        cause = getattr(error, "strerror", None) or error
+        hint = _TOKEN_LIST_HINT if may_be_text else ""
+        raise InputError(f"cannot read {shown}: {cause}{hint}") from None
+    if stat.S_ISDIR(mode):
+        raise InputError(f"cannot read {name}: it is a folder; name the files in it")
+    return stat.S_ISREG(mode)

@@ -2,17 +2,20 @@
 
 import codecs
 import os
-import re
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from itertools import count
-from typing import BinaryIO
+from fractions import Fraction
+from typing import BinaryIO, NamedTuple
 
 from ct2vec._core_text import MAX_WORD_BYTES
 from ct2vec._corpus import blocks
 from ct2vec._corpus.blocks import Block, Source
+from ct2vec._corpus.shares import Cursor, file_parts
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, open_input
 from ct2vec._files.reading import text_codec
+
+_UTF8 = text_codec("utf-8")
 
 # Bytes that a codec refuses become a lone surrogate, which is not valid in UTF-8 either. So the
 # fault is reported where the lines are counted, the same way for every encoding.
@@ -23,66 +26,75 @@ codecs.register_error(_MARK_FAULT, lambda error: ("\ud800", getattr(error, "end"
 def file_blocks(
     paths: Sequence[StrPath], encoding: str, share: tuple[int, int]
 ) -> Generator[Block, None, None]:
-    """Share ``(r, n)`` is a byte range of each plain UTF-8 file, and every n-th other file."""
-    rank, share_count = share
-    codec = text_codec(encoding)
-    is_utf8 = codec == "utf-8-sig"
-    turns = count()
-    for path in paths:
-        name = display_name(path)
-        size = _size_on_disk(path)
-        divisible = share_count > 1 and is_utf8 and size is not None and not _is_compressed(path)
-        if not divisible and next(turns) % share_count != rank:
-            continue
-        with open_input(path) as file:
-            start, length = 0, None
-            if divisible and size:
-                start, stop = (_border(file, size * r // share_count) for r in (rank, rank + 1))
-                length = stop - start
-                file.seek(start)
-            chunks = _chunks(file, length)
-            if not is_utf8:
-                chunks = _as_utf8(chunks, codec, name)
-            source = Source(name, encoding, first_byte=start)
-            for index, text in enumerate(_whole_words(chunks)):
-                at_start = index == 0 and start == 0
-                yield Block(source, text.removeprefix(codecs.BOM_UTF8) if at_start else text)
-        if _size_on_disk(path) != size:
-            raise InputError(
-                f"{name} changed size while it was being read; try again once it is complete"
-            )
+    """The text of share ``(r, n)`` of the files."""
+    sizes = [stamp.size for stamp in map(_stamp, paths) if stamp]
+    if len(sizes) < len(paths):
+        sizes = [1] * len(paths)  # a remote file's size is unknown, so all count the same
+    for index, first, last in file_parts(sizes, share):
+        path = paths[index]
+        stamp = _stamp(path)
+        try:
+            yield from _part_blocks(path, encoding, first, last)
+        except InputError:
+            _check_unchanged(path, stamp)  # the likelier cause
+            raise
+        _check_unchanged(path, stamp)
 
 
-def _size_on_disk(path: StrPath) -> int | None:
+class _Stamp(NamedTuple):
+    size: int
+    modified: int
+
+
+def _stamp(path: StrPath) -> _Stamp | None:
     """None for standard input, a pipe or a remote file."""
     name = os.path.expanduser(path)
-    return os.path.getsize(name) if name != "-" and os.path.isfile(name) else None
+    if name == "-" or not os.path.isfile(name):
+        return None
+    status = os.stat(name)
+    return _Stamp(status.st_size, status.st_mtime_ns)
 
 
-def _is_compressed(path: StrPath) -> bool:
+def _check_unchanged(path: StrPath, stamp: _Stamp | None) -> None:
+    if _stamp(path) != stamp:
+        raise InputError(
+            f"{display_name(path)} changed while it was being read; try again once it is complete"
+        )
+
+
+def _part_blocks(path: StrPath, encoding: str, first: Fraction, last: Fraction) -> Iterator[Block]:
+    name, codec = display_name(path), text_codec(encoding)
+    length, can_seek = (0, False) if (first, last) == (0, 1) else _measured(path, codec)
+    start, stop = int(length * first), int(length * last)
+    with open_input(path) as file:
+        position = file.seek(start) if can_seek else 0
+        chunks = _utf8_chunks(file, codec, name)
+        if (first, last) != (0, 1):
+            cursor = Cursor(chunks, position)
+            if first > 0:
+                deque(cursor.read_through(start), maxlen=0)
+            position = cursor.position
+            chunks = cursor.read_through(stop)
+        source = Source(name, encoding, first_byte=position)
+        for index, text in enumerate(_whole_words(chunks)):
+            at_start = index == 0 and position == 0
+            yield Block(source, text.removeprefix(codecs.BOM_UTF8) if at_start else text)
+
+
+def _measured(path: StrPath, codec: str) -> tuple[int, bool]:
+    """The text's length in UTF-8, and whether the file holds those very bytes."""
     from smart_open.compression import get_supported_extensions
 
-    return os.path.splitext(path)[1].lower() in get_supported_extensions()
+    is_compressed = os.path.splitext(path)[1].lower() in get_supported_extensions()
+    if codec == _UTF8 and not is_compressed and (stamp := _stamp(path)) and stamp.size:
+        return stamp.size, True
+    with open_input(path) as file:
+        return sum(map(len, _utf8_chunks(file, codec, display_name(path)))), False
 
 
-def _border(file: BinaryIO, offset: int) -> int:
-    """Where one share ends and the next starts: after a line or, inside a giant one, a word."""
-    if offset == 0:
-        return 0
-    file.seek(offset - 1)
-    ahead = file.read(MAX_WORD_BYTES + 1)
-    found = re.search(rb"[\r\n]", ahead)
-    if not found and len(ahead) > MAX_WORD_BYTES:
-        found = re.search(rb"[ \t]", ahead)
-    # With neither, the file has ended, or the share before holds a word that it will refuse.
-    return offset - 1 + (found.end() if found else len(ahead))
-
-
-def _chunks(file: BinaryIO, length: int | None) -> Iterator[bytes]:
-    while chunk := file.read(min(blocks.BLOCK_BYTES, 1 << 62 if length is None else length)):
-        yield chunk
-        if length is not None:
-            length -= len(chunk)
+def _utf8_chunks(file: BinaryIO, codec: str, name: str) -> Iterator[bytes]:
+    chunks = iter(lambda: file.read(blocks.BLOCK_BYTES), b"")
+    return chunks if codec == _UTF8 else _as_utf8(chunks, codec, name)
 
 
 def _as_utf8(chunks: Iterable[bytes], codec: str, name: str) -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sized
 from itertools import islice
 from typing import Any
 
@@ -17,12 +17,19 @@ _PIECE_TOKENS = 1 << 16
 def token_list_blocks(
     sentences: Iterable[object], share: tuple[int, int]
 ) -> Generator[Block, None, None]:
-    """Share ``(r, n)`` is every n-th sentence."""
+    """Share ``(r, n)`` is the r-th of n runs of sentences."""
     rank, share_count = share
+    start, stop = 0, None
+    if share_count > 1:
+        if not isinstance(sentences, Sized):
+            raise InputError(
+                "a corpus of unknown length cannot be divided among workers; pass a list or files"
+            )
+        start, stop = (len(sentences) * r // share_count for r in (rank, rank + 1))
     source = Source("the corpus", nul_separates=True)
     pieces: list[bytes] = []
     size = 0
-    for index, sentence in islice(enumerate(sentences), rank, None, share_count):
+    for index, sentence in islice(enumerate(sentences), start, stop):
         tokens = _tokens_of(sentence, index)
         ended = False
         while not ended:
