@@ -4,7 +4,12 @@ from ct2vec._core_text import LINE_END
 from ct2vec._corpus.scan import Scan, scan_corpus
 from ct2vec._corpus.sources import Corpus, corpus_paths
 from ct2vec._corpus.stream import TokenStream
-from ct2vec._corpus.vocabulary import Vocabulary, read_vocabulary, write_vocabulary
+from ct2vec._corpus.vocabulary import (
+    Vocabulary,
+    merge_vocabularies,
+    read_vocabulary,
+    write_vocabulary,
+)
 
 __all__ = [
     "LINE_END",
@@ -13,6 +18,7 @@ __all__ = [
     "TokenStream",
     "Vocabulary",
     "corpus_paths",
+    "merge_vocabularies",
     "read_vocabulary",
     "scan_corpus",
     "write_vocabulary",

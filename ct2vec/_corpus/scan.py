@@ -72,16 +72,17 @@ class Scan:
         kept = most_frequent(self._tally.counts, max(min_count, 1), max_words)
         return Vocabulary(self._tally.table.words(kept), self._tally.counts[kept])
 
+    def first_seen(self) -> Vocabulary:
+        """Every word, in the order of first use: the form that ``merge_vocabularies`` takes."""
+        ids = np.arange(1, len(self._tally.counts), dtype=np.int64)
+        return Vocabulary(self._tally.table.words(ids), self._tally.counts[ids])
+
     def encode(self, words: Sequence[str]) -> TokenStream:
         """The text as indices into ``words``. The stream stays valid once the scan is closed.
 
         ``</s>`` and a word's later repeats in ``words`` get a count of 0 and never occur.
         """
-        found = self._tally.table.find(words)
-        indices = np.flatnonzero(found != ABSENT)
-        new_ids = np.full(len(self._tally.counts), ABSENT, np.uint32)
-        np.minimum.at(new_ids, found[indices], indices.astype(np.uint32))
-        new_ids[0] = LINE_END
+        new_ids = self._new_ids(words)
         used = new_ids < ABSENT
         counts = np.zeros(len(words), np.int64)
         counts[new_ids[used]] = self._tally.counts[used]
@@ -96,6 +97,19 @@ class Scan:
             return TokenStream(self._scratch.mapped(), counts)
         finally:
             self.close()
+
+    def replay(self, words: Sequence[str]) -> Iterator[NDArray[np.uint32]]:
+        """The text in blocks of indices into ``words``, with every LINE_END and ABSENT left in."""
+        for ids, lane_new_ids in self._stored_blocks(self._new_ids(words)):
+            yield lane_new_ids[ids]
+
+    def _new_ids(self, words: Sequence[str]) -> NDArray[np.uint32]:
+        found = self._tally.table.find(words)
+        indices = np.flatnonzero(found != ABSENT)
+        new_ids = np.full(len(self._tally.counts), ABSENT, np.uint32)
+        np.minimum.at(new_ids, found[indices], indices.astype(np.uint32))
+        new_ids[0] = LINE_END
+        return new_ids
 
     @property
     def _tally(self) -> Tally:

@@ -28,8 +28,8 @@ def file_parts(
     for index, (weight, end) in enumerate(zip(weights, accumulate(weights), strict=True)):
         begin = end - weight
         if begin < stop and start < end:
-            first, last = max(start - begin, 0), min(stop - begin, weight)
-            yield index, Fraction(first, weight), Fraction(last, weight)
+            first, last = (start - begin) / weight, (stop - begin) / weight
+            yield index, max(first, Fraction(0)), min(last, Fraction(1))
 
 
 class Cursor:

@@ -64,12 +64,13 @@ def _check_unchanged(path: StrPath, stamp: _Stamp | None) -> None:
 
 def _part_blocks(path: StrPath, encoding: str, first: Fraction, last: Fraction) -> Iterator[Block]:
     name, codec = display_name(path), text_codec(encoding)
-    length, can_seek = (0, False) if (first, last) == (0, 1) else _measured(path, codec)
+    is_whole = last - first == 1
+    length, can_seek = (0, False) if is_whole else _measured(path, codec)
     start, stop = int(length * first), int(length * last)
     with open_input(path) as file:
         position = file.seek(start) if can_seek else 0
         chunks = _utf8_chunks(file, codec, name)
-        if (first, last) != (0, 1):
+        if not is_whole:
             cursor = Cursor(chunks, position)
             if first > 0:
                 deque(cursor.read_through(start), maxlen=0)

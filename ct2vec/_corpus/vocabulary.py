@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,18 @@ class Vocabulary:
         """The words with at least ``min_count``, by descending count. Ties keep their order."""
         kept = most_frequent(self.counts, min_count, max_words)
         return Vocabulary([self.words[index] for index in kept.tolist()], self.counts[kept])
+
+
+def merge_vocabularies(parts: Iterable[Vocabulary]) -> Vocabulary:
+    """From each share's ``Scan.first_seen``, in rank order, that of the whole text.
+
+    Parts already sorted by count would give the right counts, but ties in another order.
+    """
+    counts: dict[str, int] = {}
+    for part in parts:
+        for word, count in zip(part.words, part.counts.tolist(), strict=True):
+            counts[word] = counts.get(word, 0) + count
+    return Vocabulary(list(counts), np.array(list(counts.values()), np.int64))
 
 
 def most_frequent(

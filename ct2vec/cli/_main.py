@@ -21,6 +21,7 @@ COMMANDS: dict[str, str] = {
     "evaluate": "Score and compare vectors on test sets",
     "accuracy": "Score the analogies on standard input",
     "combine": "Concatenate or average vector files, matched by word",
+    "phrases": "Join words that often occur together, as word2phrase does",
     "plot": "Draw words and their neighbours, or loss curves",
 }
 

@@ -1,0 +1,56 @@
+"""``ct2vec phrases``: word2phrase, whose flags work with one dash or two."""
+
+import argparse
+import math
+import sys
+from typing import Any
+
+from ct2vec._corpus import scan_corpus
+from ct2vec._corpus.phrases import write_phrases
+from ct2vec._errors import InputError
+from ct2vec._files import check_output, display_name, open_output
+from ct2vec.cli._options import at_least
+
+EXAMPLE = """
+ct2vec phrases --train corpus.txt --output joined.txt
+ct2vec phrases -train corpus.txt -output once.txt -threshold 200 -debug 2
+"""
+
+# Reading is the short part, so more would gain nothing.
+_THREADS = 2
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    def add(name: str, metavar: str, about: str, **options: Any) -> None:
+        parser.add_argument(f"--{name}", f"-{name}", metavar=metavar, help=about, **options)
+
+    add(
+        "train", "FILE", "the text; may repeat; - is standard input", required=True, action="append"
+    )
+    add("output", "FILE", "the text to write; - is standard output", required=True)
+    add("min-count", "N", "a pair must occur more often (default: 5)", type=at_least(0), default=5)
+    add("threshold", "X", "higher gives fewer phrases (default: 100)", type=_score, default=100.0)
+    add("debug", "N", "0 prints nothing (default: 2)", type=at_least(0), default=2)
+    add("encoding", "NAME", "of the input (default: utf-8); the output is UTF-8", default="utf-8")
+
+
+def run(args: argparse.Namespace) -> None:
+    check_output(args.output, args.train)
+    with scan_corpus(args.train, threads=_THREADS, encoding=args.encoding) as scan:
+        if not scan.token_count:
+            raise InputError(f"there are no words in {', '.join(map(display_name, args.train))}")
+        with open_output(args.output) as output:
+            joins = write_phrases(scan, output, args.min_count, args.threshold)
+    if args.debug:
+        hint = "" if joins else " A lower --threshold or --min-count finds more."
+        print(f"Words: {scan.token_count:,}. Pairs joined: {joins:,}.{hint}", file=sys.stderr)
+
+
+def _score(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of 0 or more")
+    return value
