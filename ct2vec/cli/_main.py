@@ -20,6 +20,8 @@ COMMANDS: dict[str, str] = {
     "analogy": "Answer 'A is to B as C is to what?'",
     "evaluate": "Score and compare vectors on test sets",
     "accuracy": "Score the analogies on standard input",
+    "convert": "Write vectors in another layout, or for the projector",
+    "info": "Show the layout and size of a file, and anything odd in it",
     "combine": "Concatenate or average vector files, matched by word",
     "phrases": "Join words that often occur together, as word2phrase does",
     "plot": "Draw words and their neighbours, or loss curves",

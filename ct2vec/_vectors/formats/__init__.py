@@ -2,18 +2,21 @@
 
 from ct2vec._vectors.formats.layouts import Layout, VectorFile, layout_for
 from ct2vec._vectors.formats.native import pack_words, unpack_words
-from ct2vec._vectors.formats.reading import read_vectors
+from ct2vec._vectors.formats.reading import inspect_vectors, read_vectors
 from ct2vec._vectors.formats.tensors import map_tensors, write_tensors
-from ct2vec._vectors.formats.writing import write_vectors
+from ct2vec._vectors.formats.writing import check_words, write_projector, write_vectors
 
 __all__ = [
     "Layout",
     "VectorFile",
+    "check_words",
+    "inspect_vectors",
     "layout_for",
     "map_tensors",
     "pack_words",
     "read_vectors",
     "unpack_words",
+    "write_projector",
     "write_tensors",
     "write_vectors",
 ]

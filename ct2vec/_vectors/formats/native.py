@@ -7,9 +7,12 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._core_numbers import split_words
 from ct2vec._errors import InputError
+from ct2vec._vectors.formats.blocks import non_finite_rows
 from ct2vec._vectors.formats.layouts import Matrix, VectorFile
-from ct2vec._vectors.formats.tensors import Tensors, damaged, write_tensors
+from ct2vec._vectors.formats.oddities import non_finite_note
+from ct2vec._vectors.formats.tensors import Tensors, damaged, foreign, write_tensors
 
 _VECTORS_FORMAT = "ct2vec-vectors"
 _MODEL_FORMAT = "ct2vec-model"
@@ -23,9 +26,11 @@ def pack_words(words: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer(_WORD_END.join([*encoded, b""]), np.uint8)
 
 
-def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+def unpack_words(packed: NDArray[np.uint8], limit: int | None = None) -> list[str]:
     """The reverse of ``pack_words``. Bytes that it cannot have made are a ValueError."""
-    return [w.decode("utf-8", "surrogatepass") for w in packed.tobytes().split(_WORD_END)[:-1]]
+    if packed.dtype != np.uint8 or packed.ndim != 1:
+        raise ValueError("words are packed as a row of bytes")
+    return split_words(packed, _WORD_END[0], len(packed[:limit]))
 
 
 def write_native(
@@ -33,25 +38,23 @@ def write_native(
     words: Sequence[str],
     parts: Sequence[Matrix],
     counts: NDArray[np.int64] | None,
-    first_non_finite: int | None,
 ) -> None:
     packed = pack_words(words)
     metadata = {"format": _VECTORS_FORMAT, "version": _VERSION, "words_crc32": _checksum(packed)}
-    if first_non_finite is not None:
+    if any(map(non_finite_rows, parts)):
         # Opening does not touch the matrix, so it has to be told that there is something to find.
         metadata["non_finite"] = "true"
     # The words go last, where their checksum also catches a download that never filled its file.
-    optional = {} if counts is None else {"counts": counts}
+    optional = {} if counts is None else {"counts": np.asarray(counts, np.int64)}
     write_tensors(file, {"vectors": parts, **optional, "words": packed}, metadata)
 
 
 def read_native(
     name: str, metadata: dict[str, str], tensors: Tensors, limit: int | None
-) -> VectorFile:
+) -> tuple[VectorFile, list[str]]:
+    """The vectors, still mapped, and what is odd in them."""
     if metadata.get("format") not in (_VECTORS_FORMAT, _MODEL_FORMAT):
-        raise InputError(
-            f"{name} is another program's safetensors file; export its vectors as word2vec text"
-        )
+        raise foreign(name)
     if metadata.get("version") != _VERSION:
         raise InputError(
             f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
@@ -66,15 +69,20 @@ def read_native(
         raise damaged(name, "it does not have one count for each vector")
     if "words_crc32" in metadata and metadata["words_crc32"] != _checksum(packed):
         raise damaged(name, "its words do not match their checksum")
+    if (found := np.count_nonzero(packed == _WORD_END[0])) != len(vectors):
+        raise damaged(name, f"it has {found:,} words for {len(vectors):,} vectors")
     try:
-        words = unpack_words(packed)
+        words = unpack_words(packed, limit)
     except ValueError as error:
         raise damaged(name, "its words cannot be read") from error
-    if len(words) != len(vectors):
-        raise damaged(name, f"it has {len(words):,} words for {len(vectors):,} vectors")
+    # Words that match their checksum were found distinct when they were written.
+    if "words_crc32" not in metadata and len(set(words)) < len(words):
+        raise damaged(name, "it repeats a word")
     if counts is not None:
         counts = np.require(counts[:limit], np.int64, "A")
-    return VectorFile(words[:limit], np.require(vectors[:limit], np.float32, "A"), "native", counts)
+    vectors = np.require(vectors[:limit], np.float32, "A")
+    odd = [words[row] for row in non_finite_rows(vectors)] if "non_finite" in metadata else []
+    return VectorFile(words, vectors, "native", counts), [non_finite_note(odd)] if odd else []
 
 
 def _checksum(packed: NDArray[np.uint8]) -> str:

@@ -1,44 +1,76 @@
 """Reads vectors in any layout, which it tells from the content."""
 
-import re
+import os
+import warnings
+from collections.abc import Callable
 
-import numpy as np
-
-from ct2vec._errors import InputError
-from ct2vec._files import StrPath, display_name, open_input
-from ct2vec._vectors.formats.layouts import Layout, VectorFile
+from ct2vec._errors import InputError, InputWarning
+from ct2vec._files import StrPath, display_name, open_input, open_text
+from ct2vec._files.reading import text_codec
+from ct2vec._vectors.formats.detection import HEAD_BYTES, detect
+from ct2vec._vectors.formats.foreign import refuse_by_likeness
+from ct2vec._vectors.formats.layouts import VectorFile, is_plain_file
 from ct2vec._vectors.formats.native import read_native
+from ct2vec._vectors.formats.oddities import describe_oddities, drop_repeats, some
+from ct2vec._vectors.formats.rows import read_rows
 from ct2vec._vectors.formats.tensors import is_safetensors, map_opened
+from ct2vec._vectors.keywords import check_row_count
+
+_Read = Callable[[int], bytes]
 
 
 def read_vectors(path: StrPath, *, limit: int | None = None, encoding: str = "utf-8") -> VectorFile:
-    """The first ``limit`` rows of a file, or all of them."""
-    name = display_name(path)
+    """The first ``limit`` rows of a file, or all of them. Each kind of oddity is one warning."""
+    file, oddities = inspect_vectors(path, limit=limit, encoding=encoding)
+    for oddity in oddities:
+        warnings.warn(f"{display_name(path)} {oddity}", InputWarning, stacklevel=3)
+    return file
+
+
+def inspect_vectors(
+    path: StrPath, *, limit: int | None = None, encoding: str = "utf-8"
+) -> tuple[VectorFile, list[str]]:
+    """``read_vectors``, with the oddities returned."""
+    check_row_count("limit", limit)
+    name, codec = display_name(path), text_codec(encoding).removesuffix("-sig")
+    if "0 \n".encode(codec) != b"0 \n":  # such as UTF-16, in which only text can be written
+        with open_text(path, encoding) as text:
+
+            def recoded(size: int) -> bytes:
+                return text.read(size).encode()
+
+            return _read_rows(name, recoded(HEAD_BYTES), recoded, "utf-8", limit, None)
+
     with open_input(path) as file:
-        head = file.read(64)
+        head = _read_head(path, file.read)
         if is_safetensors(head):
             return read_native(name, *map_opened(path, head, file), limit)
-        data = head + file.read()
-    header = re.match(rb"(\d+) (\d+)\s*?\n", data)
-    at = header.end() if header else 0
-    layout: Layout = "text" if header else "glove"
-    words, rows = [], []
+        file_bytes = os.path.getsize(path) if is_plain_file(path) else None
+        return _read_rows(name, head, file.read, codec, limit, file_bytes)
+
+
+def _read_head(path: StrPath, read: _Read) -> bytes:
     try:
-        if header and not re.match(rb".*( [-\d.e]+) ?\r?\n", data[at : at + 100_000]):
-            layout, size = "binary", int(header[2])
-            for _ in range(int(header[1]))[:limit]:
-                space = data.index(b" ", at)
-                words.append(data[at:space].lstrip(b"\n"))
-                rows.append(np.frombuffer(data, "<f4", size, space + 1))
-                at = space + 1 + 4 * size
-        else:
-            lines = data[at:].splitlines()
-            size = int(header[2]) if header else len(lines[0].split()) - 1
-            for line in lines[:limit]:
-                word, *numbers = line.rsplit(None, size)
-                words.append(word)
-                rows.append(np.array(numbers, np.float32))
-        vectors = np.array(rows, np.float32).reshape(len(rows), size)
-    except (ValueError, IndexError) as error:
-        raise InputError(f"{name} is not a file of word vectors: {error}") from error
-    return VectorFile([word.decode(encoding, "surrogateescape") for word in words], vectors, layout)
+        return read(HEAD_BYTES)
+    except Exception:
+        # A failed download keeps the name of the compressed file that was asked for.
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                refuse_by_likeness(display_name(path), file.read(HEAD_BYTES))
+        raise
+
+
+def _read_rows(
+    name: str, head: bytes, read: _Read, codec: str, limit: int | None, file_bytes: int | None
+) -> tuple[VectorFile, list[str]]:
+    start = detect(name, head, read)
+    try:
+        rows = read_rows(name, start, read, codec, limit, file_bytes)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} has a word that is not {codec}; name its encoding") from error
+    if rows.wordless and not rows.words:
+        raise InputError(f"{name} has numbers but no words; start each row with its word")
+    oddities = list(describe_oddities(start, rows, codec))
+    if repeats := drop_repeats(rows):
+        oddities.append(f"repeats a word on {some(repeats, 'row')}; each keeps its first vector")
+    return VectorFile(rows.words, rows.vectors, start.layout), oddities

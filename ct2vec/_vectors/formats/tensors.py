@@ -1,22 +1,27 @@
 """Safetensors files, mapped and streamed.
 
-The safetensors library copies every NumPy tensor, both on loading and on saving. A matrix that
-processes share, or that fills most of the memory, can afford neither.
+The safetensors library parses and checks the header. The tensors are mapped and written here,
+because it loads a NumPy tensor as a private copy, and saves one only if it is contiguous (a strided
+view is silently saved wrong), and then only to a path or as a second copy in memory.
 """
 
 import json
 import math
 import mmap
 import os
+import shutil
+import tempfile
 from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
 
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, open_input
 from ct2vec._vectors.formats.blocks import BLOCK_BYTES, row_ranges
+from ct2vec._vectors.formats.layouts import is_plain_file
 
 Tensors = dict[str, NDArray[Any]]
 
@@ -39,8 +44,14 @@ def damaged(name: str, cause: str) -> InputError:
     return InputError(f"{name} is damaged: {cause}; copy or save it again")
 
 
+def foreign(name: str) -> InputError:
+    return InputError(
+        f"{name} is another program's safetensors file; export its vectors as word2vec text"
+    )
+
+
 def map_tensors(path: StrPath) -> tuple[dict[str, str], Tensors]:
-    """The metadata and the read-only tensors of a file. A stream is read, not mapped."""
+    """The metadata and the read-only tensors of a file. A stream is mapped from a copy."""
     with open_input(path) as file:
         return map_opened(path, file.read(_CACHE_LINE), file)
 
@@ -50,55 +61,42 @@ def map_opened(path: StrPath, head: bytes, file: BinaryIO) -> tuple[dict[str, st
     name = display_name(path)
     if not is_safetensors(head):
         raise InputError(f"{name} is not a file that ct2vec saved in its own format")
-    content = _map(path, head) or _read(head, file)
-    start = _LENGTH_BYTES + int.from_bytes(content[:_LENGTH_BYTES], "little")
-    if start > len(content):
-        raise damaged(name, "it ends inside its header")
-    try:
-        header = json.loads(bytes(content[_LENGTH_BYTES:start]))
-        metadata = dict(header.pop("__metadata__", {}))
-        places = sorted(_place(key, entry) for key, entry in header.items())
-        if not all(isinstance(value, str) for value in metadata.values()):
-            raise ValueError(metadata)
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise damaged(name, "its header cannot be read") from error
-
-    ends = [0] + [end for _, end, *_ in places]
-    if [begin for begin, *_ in places] != ends[:-1]:
-        raise damaged(name, "its tensors overlap or leave gaps")
-    if start + ends[-1] != len(content):
-        raise damaged(name, f"it has {len(content):,} bytes, not {start + ends[-1]:,}")
-    try:
-        return metadata, {
-            key: np.frombuffer(content[start + begin : start + end], dtype).reshape(shape)
-            for begin, end, key, dtype, shape in places
-        }
-    except (ValueError, TypeError) as error:
-        raise damaged(name, "a tensor's shape does not match its size") from error
+    if is_plain_file(path):
+        return _map(name, os.fspath(path))
+    # The map outlives the copy's name, except on Windows, which cannot delete a mapped file.
+    with tempfile.TemporaryDirectory(prefix="ct2vec-", ignore_cleanup_errors=True) as folder:
+        with open(os.path.join(folder, "tensors"), "wb") as copy:
+            copy.write(head)
+            shutil.copyfileobj(file, copy, BLOCK_BYTES)
+        return _map(name, copy.name)
 
 
-def _place(key: str, entry: Any) -> tuple[int, int, str, np.dtype[Any], list[int]]:
-    begin, end = entry["data_offsets"]
-    shape = list(entry["shape"])
-    if not all(type(number) is int and number >= 0 for number in (begin, end - begin, *shape)):
-        raise ValueError(entry)
-    return begin, end, key, _DTYPES[entry["dtype"]], shape
-
-
-def _map(path: StrPath, head: bytes) -> memoryview | None:
-    if os.fspath(path) == "-" or not os.path.isfile(path):
-        return None
+def _map(name: str, path: str) -> tuple[dict[str, str], Tensors]:
     with open(path, "rb") as file:
-        if file.read(len(head)) != head:  # it is compressed
-            return None
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        try:
+            with safe_open(path, "numpy") as header:
+                metadata = header.metadata() or {}
+                slices = {key: header.get_slice(key) for key in header.offset_keys()}
+                forms = {key: (part.get_dtype(), part.get_shape()) for key, part in slices.items()}
+        except SafetensorError as error:
+            raise damaged(name, f"it is cut, or its header is wrong ({str(error)!r})") from error
+        if not os.path.samestat(os.fstat(file.fileno()), os.stat(path)):
+            raise InputError(f"{name} was replaced while it was being opened; try again")
+        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
-
-def _read(head: bytes, file: BinaryIO) -> memoryview:
-    content = bytearray(head)
-    while block := file.read(BLOCK_BYTES):
-        content += block
-    return memoryview(content).toreadonly()
+    # The library has checked that the tensors lie end to end and fill the rest of the file.
+    offset = _LENGTH_BYTES + int.from_bytes(content[:_LENGTH_BYTES], "little")
+    tensors = {}
+    for key, (dtype, shape) in forms.items():
+        if dtype not in _DTYPES:
+            raise foreign(name)
+        try:
+            tensor = np.frombuffer(content, _DTYPES[dtype], math.prod(shape), offset)
+            tensors[key] = tensor.reshape(shape)
+        except ValueError as error:  # an empty tensor can claim any shape
+            raise damaged(name, f"its tensor {key!r} has an impossible shape") from error
+        offset += tensor.nbytes
+    return metadata, tensors
 
 
 def write_tensors(

@@ -1,0 +1,41 @@
+"""The fields of a line of text, for telling layouts apart and for explaining a bad line."""
+
+import re
+from itertools import takewhile
+
+from ct2vec._core_numbers import is_number
+
+_QUOTED_CHARACTERS = 40
+
+
+def split_fields(line: bytes) -> list[bytes]:
+    return re.findall(rb"[^ \t]+", line.rstrip(b" \t\r"))
+
+
+def final_numbers(line: bytes) -> int:
+    """How many numbers end the line. The first field is a word, unless a separator precedes it."""
+    fields = split_fields(line)[0 if line.startswith((b" ", b"\t")) else 1 :]
+    return sum(1 for _ in takewhile(is_number, reversed(fields)))
+
+
+def quote(text: str | bytes) -> str:
+    """The start of a word or line, fit for a one-line message."""
+    if isinstance(text, bytes):
+        text = text[: 4 * _QUOTED_CHARACTERS + 4].decode(errors="replace")
+    return repr(text[:_QUOTED_CHARACTERS]) + "..." * (len(text) > _QUOTED_CHARACTERS)
+
+
+def explain_line(line: bytes, size: int | None) -> str:
+    """Why the line is not a word and ``size`` numbers, and the cure."""
+    fields, found = split_fields(line), final_numbers(line)
+    last = fields[-1 - found] if len(fields) > found else b""
+    numbers = "numbers" if size is None else f"{size:,} number{'s' * (size != 1)}"
+    if len(fields) > 1 and re.fullmatch(rb"[-+]?\d+,\d+([eE][-+]?\d+)?", last):
+        return f"{quote(last)} has a decimal comma; save the numbers with decimal points"
+    if re.search(rb'[,;|] ?"?[-+]?\d', line):
+        cause = "commas, semicolons or bars separate its fields; use spaces or tabs"
+    elif len(fields) > found + 1 and (size is None or len(fields) > size):
+        cause = f"{quote(last)} is not a number; mend or remove the line"
+    else:
+        cause = f"it has {found:,}; mend or remove the line, or download the file again"
+    return f"expected a word and {numbers} in {quote(line.strip())}, but {cause}"

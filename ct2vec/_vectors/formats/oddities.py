@@ -1,0 +1,75 @@
+"""Finds what is odd in rows that could be read, and describes each kind in one line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse
+
+from ct2vec._core_numbers import is_number
+from ct2vec._vectors.formats.blocks import row_ranges
+from ct2vec._vectors.formats.detection import Start
+from ct2vec._vectors.formats.fields import quote, split_fields
+from ct2vec._vectors.formats.rows import Rows
+
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+
+
+def some(words: Sequence[str], noun: str = "word") -> str:
+    """A count with an example: ``2 words (the first is 'ika')``."""
+    if len(words) == 1:
+        return f"1 {noun} ({quote(words[0])})"
+    return f"{len(words):,} {noun}s (the first is {quote(words[0])})"
+
+
+def non_finite_note(words: Sequence[str]) -> str:
+    return f"has nan or inf in the vectors of {some(words)}; their similarities mean nothing"
+
+
+def later_fields(word: str) -> list[bytes]:
+    """The parts of a word after its first space or tab, which could be mistaken for numbers."""
+    return split_fields(word.encode(errors="replace"))[1:]
+
+
+def describe_oddities(start: Start, rows: Rows, encoding: str) -> Iterator[str]:
+    """Each continues a sentence that starts with the file's name."""
+    if start.rows is not None and len(rows) > start.rows:
+        yield f"has more rows than the {start.rows:,} of its header; {len(rows):,} were read"
+    if rows.wordless:
+        place = "row" if start.layout == "binary" else "line"
+        others = f" and {len(rows.wordless) - 1:,} more" * (len(rows.wordless) > 1)
+        yield f"has numbers but no word on {place} {rows.wordless[0]}{others}, left out"
+    if rows.non_finite:
+        yield non_finite_note(rows.non_finite)
+
+    unusual = list(filterfalse(str.isalpha, rows.words))
+    if undecodable := list(filter(_ESCAPED_BYTE.search, filterfalse(str.isascii, unusual))):
+        yield (
+            f"has bytes that are not {encoding} in {some(undecodable)}; they are kept as they "
+            "are, but if the file has another encoding, name it with --encoding"
+        )
+    if start.layout == "binary":
+        return
+    spaced = [word for word in unusual if " " in word or "\t" in word]
+    if numbered := [word for word in spaced if any(map(is_number, later_fields(word)))]:
+        yield (
+            f"has more than {start.size:,} numbers on some rows; "
+            f"the first were read as part of {some(numbered)}"
+        )
+    if start.layout == "glove" and rows.words:
+        if all("." in word and is_number(word.encode(errors="replace")) for word in rows.words):
+            yield "seems to be a matrix without words; its first column was read as the words"
+        elif start.size == 1 and b"." not in b"".join(start.body.split()[1::2]):
+            yield "seems to be a list of words with counts; they were read as one dimension"
+
+
+def drop_repeats(rows: Rows) -> list[str]:
+    """Keep the first row of each word, in place, and return the words of the others."""
+    if len(set(rows.words)) == len(rows.words):
+        return []
+    first: dict[str, int] = {}
+    repeats = [word for row, word in enumerate(rows.words) if first.setdefault(word, row) != row]
+    kept = list(first.values())
+    vectors = rows.vectors[: len(kept)]
+    for block in row_ranges(vectors):
+        vectors[block] = rows.vectors[kept[block]]
+    rows.words, rows.vectors = list(first), vectors
+    return repeats

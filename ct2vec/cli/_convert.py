@@ -1,0 +1,65 @@
+"""``ct2vec convert``: the same vectors in another layout."""
+
+import argparse
+import os
+import sys
+from typing import Literal, get_args
+
+from ct2vec._errors import SettingsError
+from ct2vec._files import check_output
+from ct2vec._vectors.formats import Layout, layout_for, read_vectors, write_projector, write_vectors
+from ct2vec.cli._display import printable
+from ct2vec.cli._options import add_reading_options
+
+EXAMPLE = """
+ct2vec convert glove.txt.gz glove.ctv
+ct2vec convert v.bin v.txt --format glove
+ct2vec convert v.bin v.tsv --limit 10000    # v.tsv and v.metadata.tsv, for the projector
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="VECTORS", help="a file in any layout, or -")
+    parser.add_argument("output", metavar="OUTPUT", help="the file to write, or -")
+    parser.add_argument(
+        "--format",
+        choices=[*get_args(Layout), "projector"],
+        help="default: text for .txt and .vec, binary for .bin, native for .ctv, "
+        "projector for .tsv",
+    )
+    parser.add_argument(
+        "--metadata",
+        metavar="FILE",
+        help="the projector's file of words (default: NAME.metadata.tsv beside NAME.tsv)",
+    )
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    stem, extension = os.path.splitext(args.output)
+    is_tsv = extension.lower() == ".tsv"
+    layout: Layout | Literal["projector"] | None
+    layout = args.format or ("projector" if is_tsv else layout_for(args.output))
+    if layout is None:
+        raise SettingsError(
+            f"the name {args.output} does not say which layout to write; "
+            "add --format, or end it with .txt, .bin, .ctv or .tsv"
+        )
+    check_output(args.output, [args.input])
+    if layout == "projector":
+        if not args.metadata and not is_tsv:
+            raise SettingsError("the projector needs two files; name the second with --metadata")
+        metadata = args.metadata or f"{stem}.metadata.tsv"
+        check_output(metadata, [args.input, args.output])
+    elif args.metadata:
+        raise SettingsError(f"--metadata is for --format projector, not {layout}")
+
+    file = read_vectors(args.input, limit=args.limit, encoding=args.encoding)
+    if layout == "projector":
+        write_projector(args.output, metadata, file.words, file.vectors)
+        note = f"projector, with the words in {metadata}"
+    else:
+        write_vectors(args.output, file.words, file.vectors, layout, counts=file.counts)
+        note = layout
+    count, size = file.vectors.shape
+    print(printable(f"Wrote {count:,} words of {size:,} dimensions ({note})."), file=sys.stderr)

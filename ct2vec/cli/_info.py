@@ -1,0 +1,81 @@
+"""``ct2vec info``: the layout and size of a file of vectors, and anything odd in it."""
+
+import argparse
+import json
+import os
+from typing import Any
+
+import numpy as np
+
+from ct2vec._files import display_name
+from ct2vec._vectors.formats import VectorFile, inspect_vectors
+from ct2vec._vectors.formats.blocks import non_finite_rows, row_ranges
+from ct2vec._vectors.formats.oddities import non_finite_note, some
+from ct2vec.cli._display import printable
+from ct2vec.cli._options import add_reading_options
+
+EXAMPLE = """
+ct2vec info v.bin
+ct2vec info glove.txt.gz --limit 1000 --json
+"""
+
+_FIRST_WORDS = 8
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="VECTORS", help="a file in any layout, or a saved model")
+    parser.add_argument("--json", action="store_true", help="print JSON instead")
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    file, oddities = inspect_vectors(args.path, limit=args.limit, encoding=args.encoding)
+    facts = {
+        "file": display_name(args.path),
+        "bytes": os.path.getsize(args.path) if os.path.isfile(args.path) else None,
+        "format": file.layout,
+        "words": len(file.words),
+        "limited": len(file.words) == args.limit,
+        "dimensions": file.vectors.shape[1],
+        "counts": file.counts is not None,
+        "lengths": _lengths(file),
+        "first_words": file.words[:_FIRST_WORDS],
+        "oddities": list(dict.fromkeys([*oddities, *_further_oddities(file)])),
+    }
+    print(json.dumps(facts, indent=2) if args.json else _as_text(facts))
+
+
+def _lengths(file: VectorFile) -> dict[str, float] | None:
+    blocks = (file.vectors[rows].astype(np.float64) for rows in row_ranges(file.vectors))
+    lengths = np.concatenate([[], *(np.linalg.norm(block, axis=1) for block in blocks)])
+    lengths = lengths[np.isfinite(lengths)]
+    if not len(lengths):
+        return None
+    return {"min": lengths.min(), "median": float(np.median(lengths)), "max": lengths.max()}
+
+
+def _further_oddities(file: VectorFile) -> list[str]:
+    """What is too common to warn of on every load, or would make opening a map slow."""
+    notes = []
+    if rows := non_finite_rows(file.vectors):
+        notes.append(non_finite_note([file.words[row] for row in rows]))
+    if zero := [file.words[row] for row in np.flatnonzero(~file.vectors.any(axis=1))]:
+        notes.append(f"has a vector of zeros for {some(zero)}")
+    if spaced := [word for word in file.words if " " in word]:
+        notes.append(f"has a space in {some(spaced)}, which the binary layout cannot hold")
+    return notes
+
+
+def _as_text(facts: dict[str, Any]) -> str:
+    lengths = facts["lengths"] or {}
+    rows = [
+        ("file", facts["file"]),
+        ("bytes", "" if facts["bytes"] is None else f"{facts['bytes']:,}"),
+        ("format", facts["format"] + ", with counts" * facts["counts"]),
+        ("words", f"{facts['words']:,}" + " (stopped at --limit)" * facts["limited"]),
+        ("dimensions", f"{facts['dimensions']:,}"),
+        ("lengths", ", ".join(f"{name} {value:.4g}" for name, value in lengths.items())),
+        ("first words", " ".join(facts["first_words"])),
+        *(("odd", oddity) for oddity in facts["oddities"] or ["nothing"]),
+    ]
+    return "\n".join(f"{label:<13}{printable(value)}" for label, value in rows if value)
