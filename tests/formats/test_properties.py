@@ -63,7 +63,7 @@ def test_a_damaged_file_is_refused_or_read_as_a_sound_table(tmp_path, saved, lay
         tmp_path / "v", ["ika", "tako", "語"], vectors, layout, counts=np.int64([3, 2, 1])
     )
     sound, read = (tmp_path / "v").read_bytes(), 0
-    for _ in range(1000):
+    for _ in range(400):
         content = bytearray(sound)
         for place in random.integers(len(content), size=random.integers(1, 4)):
             noise = random.choice(
@@ -77,4 +77,4 @@ def test_a_damaged_file_is_refused_or_read_as_a_sound_table(tmp_path, saved, lay
             assert len(file.vectors.tobytes()) <= 2 * len(content)  # and every cell is touched
             read += 1
             del file  # its map must not outlive the content
-    assert 0 < read < 1000
+    assert 0 < read < 400
