@@ -24,7 +24,7 @@ from ct2vec._evaluation.results import (
     SectionScore,
 )
 from ct2vec._evaluation.word_scores import compare_vectors, evaluate_vectors
-from ct2vec._model.model import Epoch, Model
+from ct2vec._model.model import Epoch, Model, load_model
 from ct2vec._model.settings import Settings
 from ct2vec._training.api import train
 from ct2vec._vectors.combining import combine_vectors
@@ -54,6 +54,7 @@ __all__ = [
     "compare_vectors",
     "evaluate_classification",
     "evaluate_vectors",
+    "load_model",
     "load_vectors",
     "train",
 ]

@@ -1,11 +1,17 @@
 """The public result of training."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
-from ct2vec._errors import SettingsError
+from ct2vec._errors import InputWarning, SettingsError
+from ct2vec._files import StrPath, display_name
+from ct2vec._model.memory import check_memory
 from ct2vec._model.parameters import Architecture, Parameters
+from ct2vec._model.saving import Saved, map_model, write_model
 from ct2vec._model.settings import Settings
+from ct2vec._vectors.formats.tensors import damaged
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
 
@@ -50,6 +56,21 @@ class Model:
             raise SettingsError("this model has no CBOW vectors; use wv, or train with method='ct'")
         return self._vectors("cbow")
 
+    def save(self, path: StrPath) -> None:
+        """Write the whole model, for ``load_model`` and ``init_model``. Queries read it too.
+
+        The file has no timings, so that the same training gives the same bytes.
+        """
+        if "wv" in self.__dict__ and len(self.wv) != len(self._parameters.vocabulary):
+            message = "the words added to model.wv are no part of the model; use model.wv.save too"
+            warnings.warn(message, InputWarning, stacklevel=2)
+        self._write(path, [replace(epoch, seconds=0.0) for epoch in self.history])
+
+    def _write(self, path: StrPath, history: list[Epoch], **notes: Any) -> None:
+        notes["history"] = [asdict(epoch) for epoch in history]
+        vectors = Model(self._parameters, self.settings).wv.vectors
+        write_model(path, Saved(self._parameters, self.settings, notes), vectors)
+
     def _vectors(self, architecture: Architecture) -> KeyedVectors:
         vocabulary = self._parameters.vocabulary
         rows = self._parameters.rows(architecture)
@@ -59,3 +80,32 @@ class Model:
         """Call after changing the parameters, since the vectors remember their lengths."""
         for name in ("wv", "wv_cb"):
             self.__dict__.pop(name, None)
+
+
+def load_model(path: StrPath) -> Model:
+    """Read what ``Model.save``, ``-save-model`` or ``-checkpoint`` wrote."""
+    return unpack_model(map_model(path), display_name(path))
+
+
+def unpack_model(saved: Saved, name: str) -> Model:
+    """A model that owns its matrices, from the file called ``name``."""
+    mapped = saved.parameters
+    check_memory(
+        len(mapped.matrices) * mapped.matrix_bytes,
+        f"to query {name}, open it with load_vectors, which maps it",
+    )
+    parameters = Parameters(mapped.vocabulary, mapped.size, mapped.tree)
+    for key in mapped.matrices:
+        parameters.add_zeros(*key)[:] = mapped.rows(*key)
+    model = Model(parameters, saved.settings)
+    try:
+        model.history = [_epoch(each) for each in saved.notes["history"]]
+    except (KeyError, TypeError) as error:
+        raise damaged(name, "its history cannot be read") from error
+    return model
+
+
+def _epoch(saved: dict[str, Any]) -> Epoch:
+    return Epoch(
+        **{field.name: saved[field.name] for field in fields(Epoch) if field.name in saved}
+    )

@@ -96,6 +96,17 @@ def choose_settings(given: Mapping[str, Any], spell: Spelling = str) -> Settings
     return settings
 
 
+def restore_settings(saved: Mapping[str, Any]) -> Settings:
+    """Check the settings in a file, whose writer may have known fewer of them, or more."""
+    return Settings(
+        **{
+            field.name: _checked(field.name, saved[field.name], field.type, str)
+            for field in fields(Settings)
+            if saved.get(field.name) is not None
+        }
+    )
+
+
 def checked_count(name: str, value: object, low: int, high: int) -> int:
     """``value``, if it is a whole number from ``low`` to ``high``."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from ct2vec._model.memory import check_memory
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import Parameters
 from ct2vec._training.epochs import Epochs
 from ct2vec._training.job import Job
 from ct2vec._training.log import Log
-from ct2vec._training.machine import check_memory
 from ct2vec._training.observer import Observer
 from ct2vec._training.phases import plan_phases
 from ct2vec._training.text import check_trainable, read_text

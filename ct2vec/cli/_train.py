@@ -25,7 +25,7 @@ from ct2vec.cli._train_flags import read_flags, spell, usage
 from ct2vec.cli._train_progress import reporter
 
 # The flags that ask for something trained.
-_RESULTS = ("output", "output_cb")
+_RESULTS = ("output", "output_cb", "save_model")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -60,6 +60,8 @@ def _train(flags: dict[str, Any]) -> None:
             print("There is no -output, so the words were only counted.", file=out)
             return
         model = run_job(job, [observer])
+    if "save_model" in flags:
+        model.save(flags["save_model"])
     if "output" in flags:
         _write(flags["output"], model.wv, flags)
     if "output_cb" in flags:

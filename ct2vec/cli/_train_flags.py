@@ -48,6 +48,7 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("binary", "0|1", "write word2vec's binary layout, not its text layout (0)"),
         Flag("classes", "N", "write each word's k-means class, not its vector (0)"),
         Flag("output-cb", "FILE", "CBOW's vectors, when two models train"),
+        Flag("save-model", "FILE", "the whole model, for -init-model, specialize and queries"),
         Flag("save-vocab", "FILE", "the words and their counts"),
         Flag("log", "FILE", "a line of JSON for each epoch"),
         Flag("debug", "N", "0 prints one line, 1 adds the counts, 2 adds progress (2)"),

@@ -1,0 +1,38 @@
+"""Refuses a model that cannot fit, which the system would end with a kill and no message."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from ct2vec._errors import SettingsError
+
+# A container sees the whole host in the usual calls, and its own share only here.
+CONTROL_GROUP = Path("/sys/fs/cgroup")
+
+
+def check_memory(needed: int, cure: str) -> None:
+    if sys.platform == "win32":  # which refuses the allocation itself
+        return
+    if needed > (room := _room()):
+        raise SettingsError(
+            f"the model needs {needed / 1e9:,.2f} GB of memory, "
+            f"and this process may use {room / 1e9:,.2f} GB; {cure}"
+        )
+
+
+def _room() -> int:
+    import resource
+
+    page = os.sysconf("SC_PAGE_SIZE")
+    limits = [os.sysconf("SC_PHYS_PAGES") * page]
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):
+        with suppress(OSError, ValueError):
+            limits.append(int((CONTROL_GROUP / name).read_text()))
+    # ulimit -v and -d, each with the column that says how much of it is taken already.
+    for kind, column in ((resource.RLIMIT_AS, 0), (resource.RLIMIT_DATA, 5)):
+        if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+            with suppress(OSError):
+                limit -= int(Path("/proc/self/statm").read_text().split()[column]) * page
+            limits.append(max(limit, 0))
+    return min(limits)
