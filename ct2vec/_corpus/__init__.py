@@ -1,4 +1,21 @@
-"""Text in; a vocabulary and a memory-mapped stream of token ids out."""
+"""Text in; a vocabulary and a memory-mapped stream of token ids out.
+
+On one machine::
+
+    with scan_corpus(corpus, threads=threads) as scan:
+        vocabulary = scan.vocabulary(min_count, max_words)
+        stream = scan.encode(vocabulary.words)
+
+On a cluster, where every rank names the same files in the same order::
+
+    with scan_corpus(corpus, threads=threads, share=(rank, rank_count)) as scan:
+        parts = ...  # on one rank: each rank's scan.first_seen(), in rank order
+        vocabulary = merge_vocabularies(parts).pruned(min_count, max_words)  # sent to all
+        stream = scan.encode(vocabulary.words)
+
+That vocabulary is one machine's, ties included. The ranks' ``scan.token_count`` and
+``stream.counts`` add up to one machine's, and a rank with an empty share has an empty stream.
+"""
 
 from ct2vec._core_text import LINE_END
 from ct2vec._corpus.scan import Scan, scan_corpus

@@ -9,7 +9,7 @@ from ct2vec._corpus.blocks import Block
 from ct2vec._corpus.text_files import file_blocks
 from ct2vec._corpus.token_lists import token_list_blocks
 from ct2vec._errors import InputError
-from ct2vec._files import StrPath, display_name, open_input
+from ct2vec._files import StrPath, display_name, is_remote, local_name, open_input
 from ct2vec._files.reading import text_codec
 
 Corpus = StrPath | Sequence[StrPath] | Iterable[Iterable[str]]
@@ -48,10 +48,9 @@ def corpus_blocks(
 
 def _check_readable(path: StrPath, *, is_alone: bool, is_divided: bool) -> None:
     name = os.fspath(path)
-    is_remote = "://" in name and " " not in name.partition("://")[0]
     # Text given by mistake is a sentence, or one of a sentence's words.
     may_be_text = isinstance(path, str) and (" " in name or (name.isalpha() and not is_alone))
-    if is_remote or (name != "-" and _is_regular_file(name, may_be_text=may_be_text)):
+    if is_remote(name) or (name != "-" and _is_regular_file(name, may_be_text=may_be_text)):
         with open_input(path):  # never a pipe: opening and closing one would end its writer
             pass
     elif is_divided:
@@ -63,7 +62,7 @@ def _check_readable(path: StrPath, *, is_alone: bool, is_divided: bool) -> None:
 
 def _is_regular_file(name: str, *, may_be_text: bool) -> bool:
     try:
-        mode = os.stat(os.path.expanduser(name)).st_mode
+        mode = os.stat(local_name(name)).st_mode
     except (OSError, ValueError) as error:
         shown = name if name.isprintable() and 0 < len(name) < 200 else repr(name[:60])
         cause = getattr(error, "strerror", None) or error

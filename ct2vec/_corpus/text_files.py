@@ -12,8 +12,8 @@ from ct2vec._corpus import blocks
 from ct2vec._corpus.blocks import Block, Source
 from ct2vec._corpus.shares import Cursor, file_parts
 from ct2vec._errors import InputError
-from ct2vec._files import StrPath, display_name, open_input
-from ct2vec._files.reading import text_codec
+from ct2vec._files import StrPath, display_name, local_name, open_input
+from ct2vec._files.reading import is_compressed, text_codec
 
 _UTF8 = text_codec("utf-8")
 
@@ -48,7 +48,7 @@ class _Stamp(NamedTuple):
 
 def _stamp(path: StrPath) -> _Stamp | None:
     """None for standard input, a pipe or a remote file."""
-    name = os.path.expanduser(path)
+    name = local_name(path)
     if name == "-" or not os.path.isfile(name):
         return None
     status = os.stat(name)
@@ -84,10 +84,7 @@ def _part_blocks(path: StrPath, encoding: str, first: Fraction, last: Fraction) 
 
 def _measured(path: StrPath, codec: str) -> tuple[int, bool]:
     """The text's length in UTF-8, and whether the file holds those very bytes."""
-    from smart_open.compression import get_supported_extensions
-
-    is_compressed = os.path.splitext(path)[1].lower() in get_supported_extensions()
-    if codec == _UTF8 and not is_compressed and (stamp := _stamp(path)) and stamp.size:
+    if codec == _UTF8 and not is_compressed(path) and (stamp := _stamp(path)) and stamp.size:
         return stamp.size, True
     with open_input(path) as file:
         return sum(map(len, _utf8_chunks(file, codec, display_name(path)))), False

@@ -37,6 +37,7 @@ def merge_vocabularies(parts: Iterable[Vocabulary]) -> Vocabulary:
     """From each share's ``Scan.first_seen``, in rank order, that of the whole text.
 
     Parts already sorted by count would give the right counts, but ties in another order.
+    ``parts`` is read once, so a generator that receives them holds only one at a time.
     """
     counts: dict[str, int] = {}
     for part in parts:

@@ -2,8 +2,8 @@
 
 import codecs
 import io
-import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -15,12 +15,28 @@ from ct2vec._errors import Error, InputError, SettingsError
 StrPath = str | os.PathLike[str]
 
 # smart_open passes these through, and importing it takes as long as counting five million words.
-PLAIN_SUFFIXES = ("", ".txt", ".bin", ".vec")
+PLAIN_SUFFIXES = ("", ".txt", ".bin", ".vec", ".ct2vec", ".jsonl", ".log", ".tsv", ".csv")
+
+_REMOTE = re.compile(r"(?!file:)[A-Za-z][A-Za-z0-9+.-]+://")
 
 
-def has_plain_suffix(path: StrPath) -> bool:
-    """True if the name is surely not a compressed file's. False leaves it to smart_open."""
-    return os.path.splitext(path)[1] in PLAIN_SUFFIXES
+def is_compressed(path: StrPath) -> bool:
+    """Whether the name has an extension that smart_open unpacks."""
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix in PLAIN_SUFFIXES:
+        return False
+    from smart_open.compression import get_supported_extensions
+
+    return suffix in get_supported_extensions()
+
+
+def is_remote(path: StrPath) -> bool:
+    return bool(_REMOTE.match(os.fspath(path)))
+
+
+def local_name(path: StrPath) -> str:
+    """The name as the system takes it: ``~`` and ``file://`` mean what they do to smart_open."""
+    return os.path.expanduser(os.fspath(path).removeprefix("file://"))
 
 
 def display_name(path: StrPath) -> str:
@@ -39,7 +55,9 @@ def open_input(path: StrPath) -> Iterator[BinaryIO]:
             return
         try:
             opened = _opened(os.fspath(path))
-        except (ImportError, NotImplementedError) as error:
+        except ImportError as error:
+            raise InputError(f"cannot read {name}: {missing_library(error)}") from error
+        except (NotImplementedError, ValueError) as error:
             raise InputError(f"cannot read {name}: {error}") from error
         with opened as file:
             yield file
@@ -49,13 +67,31 @@ def open_input(path: StrPath) -> Iterator[BinaryIO]:
         raise InputError(
             f"{name} ends early: the file is cut; copy or download it again"
         ) from error
-    except (OSError, lzma.LZMAError, zlib.error) as error:
+    except Exception as error:
+        if not _is_failure_to_read(error):
+            raise
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', 0) or error}") from error
 
 
+def missing_library(error: ImportError) -> str:
+    return f"{error}; pip install 'smart_open[all]' adds every compression and kind of address"
+
+
+def _is_failure_to_read(error: Exception) -> bool:
+    # smart_open passes on each decompressor's own error, and a Python may lack their modules.
+    return (
+        isinstance(error, OSError | zlib.error)
+        or type(error).__name__ in ("LZMAError", "ZstdError")
+        or (isinstance(error, RuntimeError) and "LZ4F" in str(error))
+    )
+
+
 def _opened(name: str) -> BinaryIO:
-    if has_plain_suffix(name) and os.path.exists(name):
-        return open(name, "rb")
+    if not is_remote(name):
+        if not is_compressed(name):
+            return open(local_name(name), "rb")
+        # Else smart_open would take the start of wiki:en.gz for a scheme.
+        name = os.path.join(os.curdir, local_name(name))
     import smart_open
 
     file: BinaryIO = smart_open.open(name, "rb")
@@ -66,7 +102,7 @@ def text_codec(encoding: str) -> str:
     """The codec that reads ``encoding``. For UTF-8 it is the one that drops a byte-order mark."""
     try:
         "".encode(encoding)  # unlike a look-up, this also refuses codecs such as base64
-    except LookupError:
+    except (LookupError, TypeError, ValueError):
         raise SettingsError(
             f"unknown encoding {encoding!r}; use a name such as utf-8, utf-16 or cp1252"
         ) from None

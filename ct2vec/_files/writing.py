@@ -1,40 +1,56 @@
 """Writes a file whole or not at all, so that a failure leaves the old one as it was."""
 
+import io
 import os
 import shutil
 import stat
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
 
 from ct2vec._errors import Error, OutputError
-from ct2vec._files.reading import StrPath, has_plain_suffix
+from ct2vec._files.reading import StrPath, is_compressed, is_remote, local_name, missing_library
+
+# At four bytes each, these leave a draft's name under the usual limit of 255 bytes.
+_DRAFT_CHARACTERS = 50
 
 
 def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
     """Raise now, before any work, if ``path`` cannot be written or is one of ``inputs``."""
     name = os.fspath(path)
-    if not name:
-        raise OutputError("the output's name is empty")
+    if not name or "\0" in name:
+        raise OutputError(f"cannot write {name!r}: that is not a file's name")
+    try:
+        _compressed(io.BytesIO(), name).close()
+    except ImportError as error:
+        raise OutputError(f"cannot write {name}: {missing_library(error)}") from error
     if is_stream(name):
         return
-    if "://" in name:
+    if is_remote(name):
         raise OutputError(f"cannot write {name}: write a local file, then upload it")
-    target = os.path.realpath(name)
+    target = _target(name)
+    with _as_output_error(name), suppress(FileNotFoundError):
+        os.stat(target)  # fails for a name that is too long, or a link that leads in a circle
     if os.path.isdir(target) or name.endswith(("/", os.sep)):
         raise OutputError(f"cannot write {name}: it is a folder; name a file in it")
-    for source in inputs:
-        if os.path.realpath(source) == target or _same_file(source, target):
+    for source in map(_target, inputs):
+        if source == target or _same_file(source, target):
             raise OutputError(f"{name} is both an input and an output; choose another output")
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise OutputError(f"cannot write {name}: the file is read-only")
     folder = os.path.dirname(target)
     if not os.path.isdir(folder):
         raise OutputError(f"cannot write {name}: there is no folder {folder}; create it first")
-    with _as_output_error(name):
+    try:
         tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise OutputError(
+            f"cannot write {name}: no file can be made in {folder} ({error.strerror}); "
+            "choose another folder"
+        ) from error
 
 
 @contextmanager
@@ -51,12 +67,14 @@ def open_output(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
         _destination(name) as descriptor,
         # A compressor closes the file beneath it, and the descriptor has to outlive that.
         open(descriptor, "wb", closefd=False) as file,
-        _compressed(file, name) if compress and not has_plain_suffix(name) else file as wrapped,
+        _compressed(file, name) if compress else file as wrapped,
     ):
         yield wrapped
 
 
 def _compressed(file: BinaryIO, name: str) -> BinaryIO:
+    if not is_compressed(name):
+        return file
     from smart_open.compression import compression_wrapper
 
     return cast(BinaryIO, compression_wrapper(file, "wb", filename=name))
@@ -71,10 +89,15 @@ def is_stream(path: StrPath) -> bool:
     if is_standard_output(path):
         return True
     try:
-        mode = os.stat(path).st_mode
-    except OSError:
+        mode = os.stat(local_name(path)).st_mode
+    except (OSError, ValueError):
         return False
     return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+
+
+def _target(path: StrPath) -> str:
+    # An input that holds a NUL is refused when it is read.
+    return os.path.realpath(local_name(path).replace("\0", " "))
 
 
 def _same_file(first: StrPath, second: StrPath) -> bool:
@@ -97,10 +120,10 @@ def _destination(name: str) -> Iterator[int]:
         sys.stdout.flush()
         yield 1
     elif is_stream(name):
-        with open(name, "wb") as stream:
+        with open(local_name(name), "wb") as stream:
             yield stream.fileno()
     else:
-        with _replacement(os.path.realpath(name)) as descriptor:
+        with _replacement(_target(name)) as descriptor:
             yield descriptor
 
 
@@ -108,16 +131,18 @@ def _destination(name: str) -> Iterator[int]:
 def _replacement(target: str) -> Iterator[int]:
     # The draft's name is fixed, so the one that a kill leaves is reused rather than piling up.
     folder, base = os.path.split(target)
-    draft = os.path.join(folder, f".{base[:200]}.partial")
+    if len(base) > _DRAFT_CHARACTERS:
+        base = f"{base[:_DRAFT_CHARACTERS]}{zlib.crc32(os.fsencode(base)):08x}"
+    draft = os.path.join(folder, f".{base}.partial")
     flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
     with open(os.open(draft, flags, 0o666), "wb") as file:
         _claim(file.fileno(), draft, target)
         try:
             file.truncate()
+            with suppress(OSError):  # there may be no old file, or no modes on this file system
+                shutil.copymode(target, draft)
             yield file.fileno()
             os.fsync(file.fileno())
-            if os.path.exists(target):
-                shutil.copymode(target, draft)
             if sys.platform == "win32":
                 file.close()  # Windows cannot rename an open file
             os.replace(draft, target)

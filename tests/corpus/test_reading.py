@@ -4,6 +4,7 @@ import io
 import os
 import sys
 import threading
+import tracemalloc
 
 import pytest
 from corpus_texts import (
@@ -22,11 +23,9 @@ from corpus_texts import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
-from smart_open.compression import get_supported_extensions
 
 from ct2vec._core_text import MAX_WORD_BYTES
-from ct2vec._corpus import scan_corpus
-from ct2vec._files.reading import PLAIN_SUFFIXES
+from ct2vec._corpus import LINE_END, scan_corpus
 
 TEXT = "the café is open\nthe end\n"
 SENTENCES = [["the", "café", "is", "open"], ["the", "end"]]
@@ -90,10 +89,6 @@ def test_each_file_may_be_compressed_have_a_mark_and_lack_a_last_line_end(tmp_pa
     assert read([*paths, saved(tmp_path, "", "empty")], 3) == SENTENCES * len(paths)
 
 
-def test_no_suffix_that_is_opened_directly_is_a_compressed_one():
-    assert not set(PLAIN_SUFFIXES) & set(get_supported_extensions())
-
-
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
     assert read("-") == SENTENCES
@@ -112,6 +107,38 @@ def test_a_giant_line_of_many_distinct_words_stays_one_sentence(tmp_path):
     sentence = [f"{'long' * (n % 5)}{n % 100_000}" for n in range(2**17)]
     assert read(saved(tmp_path, " ".join(sentence)), 3) == [sentence]
     assert read([sentence], 2) == [sentence]
+
+
+@pytest.mark.parametrize("text", ["word " * 899 + "last", "a b\nc d\n"], ids=["900 words", "short"])
+@pytest.mark.parametrize("threads", [1, 12])
+def test_every_token_is_kept_once_whatever_the_threads(tmp_path, text, threads):
+    with blocks_of(64):
+        assert read(saved(tmp_path, text), threads) == sentences_in(text)
+
+
+def test_a_line_as_long_as_text8s_is_read_in_bounded_memory(tmp_path):
+    path = saved(tmp_path, b"a b " * 8_500_000)
+    tracemalloc.start()
+    try:
+        with blocks_of(1 << 16), scan_corpus(path, threads=2) as scan:
+            stream = scan.encode(["a", "b"])
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (scan.line_count, len(stream.ids)) == (1, 17_000_001)
+    assert stream.ids[-3:].tolist() == [0, 1, LINE_END]
+    assert peak < path.stat().st_size / 5
+
+
+@pytest.mark.parametrize("text", ["", "\ufeff", " \r\n\n</s>\n"])
+def test_a_text_without_words(tmp_path, text):
+    assert read(saved(tmp_path, text), 2) == []
+
+
+def test_every_word_under_the_minimum():
+    scan = scan_corpus(SENTENCES, threads=1)
+    assert (scan.token_count, scan.top_count, scan.vocabulary(3).words) == (6, 2, [])
+    assert scan.encode([]).ids.tolist() == []
 
 
 def test_a_word_of_exactly_the_limit_is_kept_whole(tmp_path):
