@@ -22,12 +22,15 @@ _REMOTE = re.compile(r"(?!file:)[A-Za-z][A-Za-z0-9+.-]+://")
 
 def is_compressed(path: StrPath) -> bool:
     """Whether the name has an extension that smart_open unpacks."""
-    suffix = os.path.splitext(path)[1].lower()
-    if suffix in PLAIN_SUFFIXES:
+    if _suffix(path) in PLAIN_SUFFIXES:
         return False
     from smart_open.compression import get_supported_extensions
 
-    return suffix in get_supported_extensions()
+    return _suffix(path) in get_supported_extensions()
+
+
+def _suffix(path: StrPath) -> str:
+    return os.path.splitext(path)[1].lower()
 
 
 def is_remote(path: StrPath) -> bool:
@@ -87,14 +90,15 @@ def _is_failure_to_read(error: Exception) -> bool:
 
 
 def _opened(name: str) -> BinaryIO:
-    if not is_remote(name):
-        if not is_compressed(name):
-            return open(local_name(name), "rb")
-        # Else smart_open would take the start of wiki:en.gz for a scheme.
-        name = os.path.join(os.curdir, local_name(name))
+    if not is_remote(name) and not is_compressed(name):
+        return open(local_name(name), "rb")
     import smart_open
 
-    file: BinaryIO = smart_open.open(name, "rb")
+    options = {}
+    if not is_remote(name):
+        # Else smart_open takes the start of wiki:en.gz for a scheme, and older ones miss .GZ.
+        name, options = os.path.join(os.curdir, local_name(name)), {"compression": _suffix(name)}
+    file: BinaryIO = smart_open.open(name, "rb", **options)
     return file
 
 
