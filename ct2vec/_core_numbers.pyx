@@ -16,7 +16,7 @@ cdef extern from "numbers/text_row.h" nogil:
 
     const char *ct_parse_float(const char *text, const char *end, float *value)
     ct_row ct_parse_row(const char *line, size_t length, size_t size, float *vector)
-    char *ct_print_row(const float *vector, size_t size, char separator, char *out)
+    char *ct_print_floats(const float *values, size_t count, char separator, char *out)
 
 
 cdef inline const char *find(const char *at, const char *end, int byte) noexcept:
@@ -120,7 +120,7 @@ def print_rows(
             memcpy(at, &vectors[row, 0], row_bytes)
             at += row_bytes
         else:
-            at = ct_print_row(&vectors[row, 0], size, between, at)
+            at = ct_print_floats(&vectors[row, 0], size, between, at)
         at[0] = c"\n"
         at += 1
     return at - start

@@ -38,11 +38,3 @@ ct_row ct_parse_row(const char *line, size_t length, size_t size, float *vector)
     }
     return (ct_row){CT_ROW_OK, word, (size_t)(word_end - word)};
 }
-
-char *ct_print_row(const float *vector, size_t size, char separator, char *out) {
-    for (size_t i = 0; i < size; i++) {
-        if (i) *out++ = separator;
-        out = ct_print_float(vector[i], out);
-    }
-    return out;
-}

@@ -23,8 +23,4 @@ typedef struct {
  * Spaces and tabs separate fields. `size` is 1 or more, and the line comes without its end. */
 ct_row ct_parse_row(const char *line, size_t length, size_t size, float *vector);
 
-/* Writes the numbers with `separator` between them, and returns the place after the last.
- * `out` needs room for size * (CT_FLOAT_BYTES + 1) + CT_FLOAT_ROOM bytes. */
-char *ct_print_row(const float *vector, size_t size, char separator, char *out);
-
 #endif

@@ -28,7 +28,7 @@ static void check_printing(const float *vector, size_t size) {
     char *line = malloc(2 + size * (CT_FLOAT_BYTES + 1) + CT_FLOAT_ROOM);
     float *again = malloc(size * sizeof *again);
     memcpy(line, "w ", 2);
-    size_t length = (size_t)(ct_print_row(vector, size, ' ', line + 2) - line);
+    size_t length = (size_t)(ct_print_floats(vector, size, ' ', line + 2) - line);
     require(length <= 1 + size * (CT_FLOAT_BYTES + 1));
     require(ct_parse_row(line, length, size, again).status == CT_ROW_OK);
     for (size_t i = 0; i < size; i++) require(same(vector[i], again[i]));
