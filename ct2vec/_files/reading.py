@@ -94,11 +94,11 @@ def _opened(name: str) -> BinaryIO:
         return open(local_name(name), "rb")
     import smart_open
 
-    options = {}
+    compression = "infer_from_extension"
     if not is_remote(name):
         # Else smart_open takes the start of wiki:en.gz for a scheme, and older ones miss .GZ.
-        name, options = os.path.join(os.curdir, local_name(name)), {"compression": _suffix(name)}
-    file: BinaryIO = smart_open.open(name, "rb", **options)
+        name, compression = os.path.join(os.curdir, local_name(name)), _suffix(name)
+    file: BinaryIO = smart_open.open(name, "rb", compression=compression)
     return file
 
 

@@ -1,7 +1,9 @@
 """``ct2vec phrases``, against word2phrase's rule in plain Python."""
 
 import io
+import os
 import shlex
+import tracemalloc
 from collections import Counter
 from itertools import pairwise
 from unittest import mock
@@ -52,6 +54,25 @@ def test_any_text_is_joined_by_the_rule(lines, min_count, threshold, size):
         joins = phrases.write_phrases(scan, output, min_count, threshold)
     assert output.getvalue().decode() == by_the_rule(lines, min_count, threshold)
     assert joins == output.getvalue().count(b"_")
+
+
+def test_memory_follows_the_distinct_pairs_and_not_the_text(tmp_path):
+    def peak(repeats):
+        path = saved(tmp_path, (" ".join(map(str, range(1000))) + "\n") * repeats)
+        with (
+            blocks_of(1 << 14),
+            scan_corpus(path, threads=1) as scan,
+            open(os.devnull, "wb") as out,
+        ):
+            tracemalloc.start()
+            try:
+                assert phrases.write_phrases(scan, out, 5, 100) == 500 * repeats
+                return tracemalloc.get_traced_memory()[1]
+            finally:
+                tracemalloc.stop()
+
+    with mock.patch.object(phrases, "_BATCH_PAIRS", 10_000):
+        assert peak(500) < 1.5 * peak(50)
 
 
 @pytest.fixture
