@@ -71,6 +71,16 @@ class Model:
         vectors = Model(self._parameters, self.settings).wv.vectors
         write_model(path, Saved(self._parameters, self.settings, notes), vectors)
 
+    def _restore(self, saved: Saved, name: str) -> None:
+        """Take the history, the tree and a copy of the matrices from the file called ``name``."""
+        try:
+            self.history = [_epoch(each) for each in saved.notes["history"]]
+        except (KeyError, TypeError) as error:
+            raise damaged(name, "its history cannot be read") from error
+        self._parameters.tree = saved.parameters.tree
+        for key in saved.parameters.matrices:
+            self._parameters.add_zeros(*key)[:] = saved.parameters.rows(*key)
+
     def _vectors(self, architecture: Architecture) -> KeyedVectors:
         vocabulary = self._parameters.vocabulary
         rows = self._parameters.rows(architecture)
@@ -84,24 +94,14 @@ class Model:
 
 def load_model(path: StrPath) -> Model:
     """Read what ``Model.save``, ``-save-model`` or ``-checkpoint`` wrote."""
-    return unpack_model(map_model(path), display_name(path))
-
-
-def unpack_model(saved: Saved, name: str) -> Model:
-    """A model that owns its matrices, from the file called ``name``."""
+    saved, name = map_model(path), display_name(path)
     mapped = saved.parameters
     check_memory(
         len(mapped.matrices) * mapped.matrix_bytes,
         f"to query {name}, open it with load_vectors, which maps it",
     )
-    parameters = Parameters(mapped.vocabulary, mapped.size, mapped.tree)
-    for key in mapped.matrices:
-        parameters.add_zeros(*key)[:] = mapped.rows(*key)
-    model = Model(parameters, saved.settings)
-    try:
-        model.history = [_epoch(each) for each in saved.notes["history"]]
-    except (KeyError, TypeError) as error:
-        raise damaged(name, "its history cannot be read") from error
+    model = Model(Parameters(mapped.vocabulary, mapped.size), saved.settings)
+    model._restore(saved, name)
     return model
 
 

@@ -7,11 +7,13 @@ from ct2vec._corpus import Corpus
 from ct2vec._errors import SettingsError
 from ct2vec._files import StrPath
 from ct2vec._model.model import Epoch, Model
-from ct2vec._model.settings import checked_count, choose_settings
-from ct2vec._training.job import Job
+from ct2vec._model.settings import checked_count
+from ct2vec._training.job import CHECKPOINT_SECONDS, Job
 from ct2vec._training.machine import MAX_THREADS, usable_cores
 from ct2vec._training.observer import Observer
 from ct2vec._training.run import run_job
+from ct2vec._training.start import open_start
+from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import refuse
 
 # gensim's keywords that ct2vec lacks: the value that asks for what ct2vec does anyway, and a cure.
@@ -42,6 +44,10 @@ def train(
     read_vocab: StrPath | None = None,
     save_vocab: StrPath | None = None,
     log: StrPath | None = None,
+    init_model: StrPath | Model | None = None,
+    init_vectors: StrPath | KeyedVectors | None = None,
+    checkpoint: StrPath | None = None,
+    checkpoint_seconds: int = CHECKPOINT_SECONDS,
     callbacks: Iterable[Callable[[Model, Epoch], object] | object] = (),
     **settings: Any,
 ) -> Model:
@@ -50,6 +56,10 @@ def train(
     ``sentences`` and ``corpus_file`` are gensim's names for ``corpus``. The other keywords are the
     fields of ``ct2vec.Settings``. The method is ``"word2vec"`` if ``sg``, ``hs`` or ``negative``
     is given, and otherwise ``"ct"``. ``workers`` defaults to the usable cores.
+
+    ``init_model`` continues a model on this text, and ``init_vectors`` starts from any vectors.
+    Neither is changed. ``checkpoint`` is a file that is saved after each epoch, and every
+    ``checkpoint_seconds`` within one; the same call again resumes from it.
 
     A callback is a function, called with the model and the ``Epoch`` that has just ended, or an
     object with any of the ``on_...`` methods of gensim's ``CallbackAny2Vec``.
@@ -60,15 +70,19 @@ def train(
     for keyword, (allowed, cure) in _GENSIM_ONLY.items():
         refuse(keyword, settings.pop(keyword, allowed), cure, allowed=allowed)
     threads = usable_cores() if workers is None else workers
+    start = open_start(init_model, init_vectors)
     job = Job(
         corpus=sources[0],
-        settings=choose_settings(settings),
+        settings=start.choose_settings(settings),
         threads=checked_count("workers", threads, 1, MAX_THREADS),
         encoding=encoding,
         scratch_dir=scratch_dir,
         read_vocab=read_vocab,
         save_vocab=save_vocab,
         log=log,
+        start=start,
+        checkpoint=checkpoint,
+        checkpoint_seconds=checkpoint_seconds,
     )
     job.check_outputs()
     if not isinstance(callbacks, Iterable):

@@ -50,6 +50,10 @@ class Chunks:
             (np.cumsum(lengths) - lengths / 2) / bounds[-1],
         )
 
+    def between(self, start: float, stop: float) -> Self:
+        """Those from one fraction of the epoch up to another."""
+        return self[slice(*np.searchsorted(self.progress, (start, stop)))]
+
     def __len__(self) -> int:
         return len(self.starts)
 

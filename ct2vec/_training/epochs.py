@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +12,17 @@ from numpy.typing import NDArray
 from ct2vec._corpus import TokenStream
 from ct2vec._model.model import Epoch, Model
 from ct2vec._model.parameters import blocks_of
+from ct2vec._training.checkpoint import Checkpoint, Position
 from ct2vec._training.chunks import Chunks, cut
 from ct2vec._training.observer import Observer, Progress
 from ct2vec._training.phases import Phase
 from ct2vec._training.start import add_missing
 from ct2vec._training.trainer import Totals, Trainer, diverged
+
+# The threads wait for one another at each pause, which costs each about half a chunk.
+_CHUNKS_BETWEEN_PAUSES = 64
+# Sums taken in another order differ in their last digits, and a resumed run's must not.
+_LOSS_DIGITS = 6
 
 
 @dataclass(kw_only=True, eq=False)
@@ -28,64 +35,100 @@ class Epochs:
     counts: NDArray[np.int64]
     threads: int
     observers: Sequence[Observer] = ()
+    checkpoint: Checkpoint | None = None
+    position: Position = field(default_factory=Position)
 
     def run(self) -> None:
-        parameters = self.model._parameters
         bounds = cut(self.stream)
-        number = 0
+        add_missing(self.model._parameters, self.phases[0].step, self.model.settings.seed)
+        for observer in self.observers:
+            observer.training_began(self.model)
+        before = 0
         for phase in self.phases:
-            add_missing(parameters, phase.step, self.model.settings.seed)
-            if not number:
-                for observer in self.observers:
-                    observer.training_began(self.model)
-            trainer = Trainer(parameters, phase.step, self.counts, self.threads)
-            for epoch in range(phase.epochs):
-                number += 1
-                chunks = Chunks.shuffled(bounds, (self.model.settings.seed, number, 1))
-                self._run_epoch(trainer, chunks, phase, epoch, number)
-        for matrix in parameters.matrices.values():
-            # The loss shows a runaway only at the next prediction, and the last step has none.
-            if not all(np.isfinite(block).all() for block in blocks_of(matrix)):
-                raise diverged()
+            if self.position.epochs < before + phase.epochs:
+                trainer = self._enter(phase, self.position.epochs == before)
+                for epoch in range(self.position.epochs - before, phase.epochs):
+                    seed = (self.model.settings.seed, self.position.epochs + 1, 1)
+                    self._run_epoch(trainer, Chunks.shuffled(bounds, seed), phase, epoch)
+            before += phase.epochs
+        self._check_finite()
         for observer in self.observers:
             observer.training_ended(self.model)
 
-    def _run_epoch(
-        self, trainer: Trainer, chunks: Chunks, phase: Phase, epoch: int, number: int
-    ) -> None:
+    def _enter(self, phase: Phase, in_first_epoch: bool) -> Trainer:
+        parameters = self.model._parameters
+        if in_first_epoch and not self.position.fraction:
+            # What happens once a phase belongs here, where a resumed run does not repeat it.
+            self.position.baselines = []
+        add_missing(parameters, phase.step, self.model.settings.seed)
+        trainer = Trainer(parameters, phase.step, self.counts, self.threads)
+        for worker, baseline in zip(trainer.workers, cycle(self.position.baselines), strict=False):
+            worker.reward_baseline = baseline
+        return trainer
+
+    def _run_epoch(self, trainer: Trainer, chunks: Chunks, phase: Phase, epoch: int) -> None:
         for observer in self.observers:
             observer.epoch_began(self.model)
-        start = time.perf_counter()
-        has_skipgram = "skipgram" in phase.step.architectures
-        epochs = sum(phase.epochs for phase in self.phases)
-
-        def loss(totals: Totals) -> float:
-            return totals.skipgram_loss if has_skipgram else totals.cbow_loss
+        at = self.position
+        start = time.perf_counter() - at.seconds
+        stride = _CHUNKS_BETWEEN_PAUSES * self.threads / len(chunks) if self.checkpoint else 1
 
         def watch(totals: Totals) -> None:
-            done = totals.tokens / self.stream.token_count
-            progress = Progress(
-                phase=phase.name,
-                epoch=number,
-                epochs=epochs,
-                fraction=(number - 1 + done) / epochs,
-                rate=phase.rates(epoch, done)[not has_skipgram],
-                loss=loss(totals),
-                tokens_per_second=totals.tokens / (time.perf_counter() - start),
-            )
-            for observer in self.observers:
-                observer.progressed(progress)
+            self._report(phase, epoch, at.totals + totals, time.perf_counter() - start)
 
-        totals = trainer.train(self.stream.ids, chunks, partial(phase.rates, epoch), watch)
+        while at.fraction < 1:
+            part = chunks.between(at.fraction, end := at.fraction + stride)
+            at.totals += trainer.train(self.stream.ids, part, partial(phase.rates, epoch), watch)
+            at.fraction, at.seconds = end, time.perf_counter() - start
+            at.baselines = [worker.reward_baseline for worker in trainer.workers]
+            if end < 1 and self.checkpoint and self.checkpoint.is_due:
+                self._save()
+        self._end_epoch(phase)
+
+    def _end_epoch(self, phase: Phase) -> None:
+        at = self.position
+        has_two_models = len(phase.step.architectures) == 2
         record = Epoch(
             phase=phase.name,
-            epoch=number,
-            tokens=totals.tokens,
-            seconds=time.perf_counter() - start,
-            loss=loss(totals),
-            loss_cb=totals.cbow_loss if len(phase.step.architectures) == 2 else None,
+            epoch=at.epochs + 1,
+            tokens=at.totals.tokens,
+            seconds=at.seconds,
+            loss=round(_loss(phase, at.totals), _LOSS_DIGITS),
+            loss_cb=round(at.totals.cbow_loss, _LOSS_DIGITS) if has_two_models else None,
         )
+        self.position = Position(epochs=record.epoch, baselines=at.baselines)
         self.model.history.append(record)
         self.model._forget_vectors()
+        self._save()
         for observer in self.observers:
             observer.epoch_ended(self.model, record)
+
+    def _report(self, phase: Phase, epoch: int, totals: Totals, seconds: float) -> None:
+        done = totals.tokens / self.stream.token_count
+        epochs = sum(phase.epochs for phase in self.phases)
+        progress = Progress(
+            phase=phase.name,
+            epoch=self.position.epochs + 1,
+            epochs=epochs,
+            fraction=(self.position.epochs + done) / epochs,
+            rate=phase.rates(epoch, done)["skipgram" not in phase.step.architectures],
+            loss=_loss(phase, totals),
+            tokens_per_second=totals.tokens / seconds,
+        )
+        for observer in self.observers:
+            observer.progressed(progress)
+
+    def _save(self) -> None:
+        if self.checkpoint:
+            self._check_finite()
+            self.checkpoint.save(self.model, self.position)
+
+    def _check_finite(self) -> None:
+        # The loss shows a runaway only at the next prediction, and the last step has none.
+        for matrix in self.model._parameters.matrices.values():
+            if not all(np.isfinite(block).all() for block in blocks_of(matrix)):
+                raise diverged()
+
+
+def _loss(phase: Phase, totals: Totals) -> float:
+    return totals.skipgram_loss if "skipgram" in phase.step.architectures else totals.cbow_loss

@@ -1,10 +1,13 @@
 """One request to train: the text, the settings, and where things go."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ct2vec._corpus import Corpus, corpus_paths
 from ct2vec._files import StrPath, check_output
-from ct2vec._model.settings import Settings, Spelling
+from ct2vec._model.settings import Settings, Spelling, checked_count
+from ct2vec._training.start import Start
+
+CHECKPOINT_SECONDS = 600
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,12 +20,19 @@ class Job:
     read_vocab: StrPath | None = None
     save_vocab: StrPath | None = None
     log: StrPath | None = None
+    start: Start = field(default_factory=Start)
+    checkpoint: StrPath | None = None
+    checkpoint_seconds: int = CHECKPOINT_SECONDS
     spell: Spelling = str
+
+    def __post_init__(self) -> None:
+        checked_count(self.spell("checkpoint_seconds"), self.checkpoint_seconds, 0, 10**9)
 
     def check_outputs(self, *more: StrPath | None) -> None:
         """Raise now if an output cannot be written, or would replace an input or another output."""
-        taken = [path for path in (*corpus_paths(self.corpus), self.read_vocab) if path is not None]
-        for output in (self.save_vocab, self.log, *more):
+        inputs = (*corpus_paths(self.corpus), self.read_vocab, self.start.path)
+        taken = [path for path in inputs if path is not None]
+        for output in (self.save_vocab, self.log, self.checkpoint, *more):
             if output is not None:
                 check_output(output, taken)
                 taken.append(output)

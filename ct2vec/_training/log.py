@@ -12,9 +12,15 @@ class Log(Observer):
     def __init__(self, path: StrPath) -> None:
         self._path = path
 
+    def training_began(self, model: Model) -> None:
+        if model.history:  # a resumed run
+            self._write(model.history)
+
     def epoch_ended(self, model: Model, epoch: Epoch) -> None:
         # A file is written whole, so a resumed run neither loses nor repeats a line.
-        epochs = [epoch] if is_stream(self._path) else model.history
+        self._write([epoch] if is_stream(self._path) else model.history)
+
+    def _write(self, epochs: list[Epoch]) -> None:
         with open_output(self._path) as file:
             for each in epochs:
                 known = {key: value for key, value in asdict(each).items() if value is not None}

@@ -28,6 +28,12 @@ class Observer:
     def counted(self, vocabulary: Vocabulary, tokens: int) -> None:
         """The text has ``tokens`` uses of the words of ``vocabulary``."""
 
+    def started_from(self, name: str, known: int, words: int) -> None:
+        """The model or vectors called ``name`` gave ``known`` of the ``words`` their start."""
+
+    def resumed(self, name: str, epochs: float) -> None:
+        """The checkpoint called ``name`` has been through ``epochs`` already."""
+
     def training_began(self, model: Model) -> None:
         """The first epoch is next."""
 

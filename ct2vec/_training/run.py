@@ -2,41 +2,84 @@
 
 from collections.abc import Sequence
 
+from ct2vec._errors import SettingsError
 from ct2vec._model.memory import check_memory
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import Parameters
+from ct2vec._training.checkpoint import Checkpoint, Position, fingerprint
 from ct2vec._training.epochs import Epochs
 from ct2vec._training.job import Job
 from ct2vec._training.log import Log
 from ct2vec._training.observer import Observer
-from ct2vec._training.phases import plan_phases
-from ct2vec._training.text import check_trainable, read_text
+from ct2vec._training.phases import Phase, plan_phases
+from ct2vec._training.text import Text, check_trainable, read_text
 from ct2vec._training.trainer import kernel_name
 
 
 def run_job(job: Job, observers: Sequence[Observer]) -> Model:
     """The caller has checked the outputs."""
+    try:
+        return _run(job, observers)
+    except RuntimeError as error:
+        if str(error) != "can't start new thread":  # Python has no class for it
+            raise
+        raise SettingsError(
+            f"the system's limit on memory or processes has no room for {job.threads} threads; "
+            "ask for fewer"
+        ) from error
+
+
+def _run(job: Job, observers: Sequence[Observer]) -> Model:
     kernel_name()
     settings = job.settings
     if job.log is not None:
         observers = [Log(job.log), *observers]
-    vocabulary, stream = read_text(job, observers)
-    check_trainable(job, vocabulary, stream)
+    checkpoint = None
+    if job.checkpoint is not None:
+        checkpoint = Checkpoint(job.checkpoint, job.checkpoint_seconds, settings, job.spell)
+    text = read_text(job, observers)
+    check_trainable(job, text)
 
     phases = plan_phases(settings)
-    parameters = Parameters(vocabulary, settings.vector_size)
+    model, position = _starting_point(job, text, phases, checkpoint, observers)
+    Epochs(
+        model=model,
+        phases=phases,
+        stream=text.stream,
+        counts=text.counts,
+        threads=job.threads,
+        observers=observers,
+        checkpoint=checkpoint,
+        position=position,
+    ).run()
+    return model
+
+
+def _starting_point(
+    job: Job,
+    text: Text,
+    phases: Sequence[Phase],
+    checkpoint: Checkpoint | None,
+    observers: Sequence[Observer],
+) -> tuple[Model, Position]:
+    parameters = Parameters(text.vocabulary, job.settings.vector_size)
     matrices = set().union(*(phase.step.matrices for phase in phases))
     check_memory(
         len(matrices) * parameters.matrix_bytes,
         f"lower {job.spell('vector_size')}, or raise {job.spell('min_count')}",
     )
-    model = Model(parameters, settings)
-    Epochs(
-        model=model,
-        phases=phases,
-        stream=stream,
-        counts=vocabulary.counts,
-        threads=job.threads,
-        observers=observers,
-    ).run()
-    return model
+    known = job.start.fill(parameters, matrices, text.counts, job.settings.seed)
+    model = Model(parameters, job.settings)
+    if checkpoint:
+        origins = {
+            "corpus": fingerprint(text.vocabulary.words, text.counts, text.stream.digest()),
+            "starting model or vectors": fingerprint(parameters.matrices),
+            "lexicon, or another version of ct2vec": fingerprint(phases),
+        }
+        if position := checkpoint.resume(model, origins):
+            for observer in observers:
+                observer.resumed(checkpoint.name, position.epochs + position.fraction)
+            return model, position
+    for observer in observers if known else ():
+        observer.started_from(job.start.name, known, len(text.vocabulary))
+    return model, Position()

@@ -1,8 +1,29 @@
-"""The parameters that training starts from."""
+"""The parameters that training starts from: random ones, a saved model's, or anyone's vectors."""
 
-from ct2vec._model.parameters import ARCHITECTURES, Parameters, randomize
-from ct2vec._model.tree import Tree
+import os
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ct2vec._corpus import Vocabulary
+from ct2vec._errors import InputError, SettingsError
+from ct2vec._files import StrPath, display_name
+from ct2vec._model.growth import grow_tree
+from ct2vec._model.model import Model
+from ct2vec._model.parameters import ARCHITECTURES, Architecture, Parameters, Role, randomize
+from ct2vec._model.saving import map_model
+from ct2vec._model.settings import Settings, Spelling, choose_settings
+from ct2vec._model.tree import Counts, Tree
 from ct2vec._training.step import Step
+from ct2vec._vectors.formats.blocks import row_ranges
+from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+
+Needed = set[tuple[Architecture, Role]]
+
+# These describe a run rather than a model, so a continued model does not pass them on.
+_OF_ONE_RUN = ("epochs", "ct_epochs", "alpha", "cbow_alpha", "min_alpha", "seed", "max_final_vocab")
 
 
 def add_missing(parameters: Parameters, step: Step, seed: int) -> None:
@@ -10,6 +31,124 @@ def add_missing(parameters: Parameters, step: Step, seed: int) -> None:
     if step.tree_gain and parameters.tree is None:
         parameters.tree = Tree.huffman(parameters.vocabulary.counts)
     for architecture, role in sorted(step.matrices - parameters.matrices.keys()):
-        rows = parameters.add_zeros(architecture, role)
-        if role == "inputs":
-            randomize(rows, (seed, ARCHITECTURES.index(architecture)))
+        _add(parameters, architecture, role, seed)
+
+
+def _add(parameters: Parameters, architecture: Architecture, role: Role, seed: int) -> None:
+    rows = parameters.add_zeros(architecture, role)
+    if role == "inputs":
+        randomize(rows, (seed, ARCHITECTURES.index(architecture)))
+
+
+class Start:
+    """Starts from nothing. The other kinds let go of their source once they have filled in."""
+
+    path: StrPath | None = None
+    name = ""
+    known = Vocabulary([], np.zeros(0, np.int64))
+    """The words that keep their rows and their counts, whatever the text holds."""
+
+    def choose_settings(self, given: Mapping[str, Any], spell: Spelling = str) -> Settings:
+        return choose_settings(given, spell)
+
+    def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
+        """Put in what this start has of ``needed``, and return the number of words it knew."""
+        return 0
+
+    def _with_size(self, size: int, given: Mapping[str, Any], spell: Spelling) -> dict[str, Any]:
+        if given.get("vector_size") not in (None, size):
+            raise SettingsError(
+                f"{self.name} has {size} dimensions, and {spell('vector_size')} is "
+                f"{given['vector_size']}; leave it out"
+            )
+        return {**given, "vector_size": size}
+
+
+def open_start(
+    model: StrPath | Model | None, vectors: StrPath | KeyedVectors | None, spell: Spelling = str
+) -> Start:
+    if model is not None and vectors is not None:
+        raise SettingsError(f"give {spell('init_model')} or {spell('init_vectors')}, not both")
+    if not isinstance(model, str | os.PathLike | Model | None):
+        raise SettingsError("init_model takes a path or a Model; for vectors, use init_vectors")
+    if not isinstance(vectors, str | os.PathLike | KeyedVectors | None):
+        raise SettingsError("init_vectors takes a path or a ct2vec.KeyedVectors, such as model.wv")
+    if model is not None:
+        return _FromModel(model)
+    return Start() if vectors is None else _FromVectors(vectors)
+
+
+class _FromModel(Start):
+    def __init__(self, source: StrPath | Model) -> None:
+        if isinstance(source, Model):
+            self.name, self._old, self._settings = "init_model", source._parameters, source.settings
+        else:
+            self.path, self.name, saved = source, display_name(source), map_model(source)
+            self._old, self._settings = saved.parameters, saved.settings
+        self.known = self._old.vocabulary
+
+    def choose_settings(self, given: Mapping[str, Any], spell: Spelling = str) -> Settings:
+        """Unless the method or the recipe changes, the model's own choices are the defaults."""
+        old = self._settings
+        given = {name: value for name, value in given.items() if value is not None}
+        given = self._with_size(old.vector_size, given, spell)
+        kind = {"method": old.method} | ({"recipe": old.recipe} if old.has_two_models else {})
+        if given.keys() & {"sg", "hs", "negative"}:
+            given.setdefault("method", "word2vec")
+        if any(given.get(name, value) != value for name, value in kind.items()):
+            return choose_settings({"method": old.method} | given, spell)
+        defaults = asdict(choose_settings(kind))
+        chosen = {
+            name: value
+            for name, value in asdict(old).items()
+            if value != defaults[name] and name not in _OF_ONE_RUN
+        }
+        return choose_settings(kind | chosen | given, spell)
+
+    def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
+        # What this run does not train is left out, since it would no longer match the rest.
+        old = self._old
+        del self._old
+        owners = {architecture for architecture, _ in old.matrices}
+        for architecture, role in sorted(needed):
+            # A model that the old one lacks starts as a copy of the model that it has.
+            source = (architecture if architecture in owners else min(owners), role)
+            if source in old.matrices:
+                _add(parameters, architecture, role, seed)
+                parameters.rows(architecture, role)[: old.row_count(role)] = old.rows(*source)
+        if old.tree and any(role == "nodes" for _, role in parameters.matrices):
+            parameters.tree = grow_tree(old.tree, counts)
+        return len(self.known)
+
+
+class _FromVectors(Start):
+    def __init__(self, source: StrPath | KeyedVectors) -> None:
+        if isinstance(source, KeyedVectors):
+            self.name, self._vectors = "init_vectors", source
+        else:
+            self.path, self.name, self._vectors = source, display_name(source), load_vectors(source)
+
+    def choose_settings(self, given: Mapping[str, Any], spell: Spelling = str) -> Settings:
+        return choose_settings(self._with_size(self._vectors.vector_size, given, spell), spell)
+
+    def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
+        vectors = self._vectors
+        del self._vectors
+        words = parameters.vocabulary.words
+        sources = np.array([vectors.get_index(word, -1) for word in words])
+        if (sources < 0).all():
+            raise InputError(
+                f"{self.name} has none of the text's words, such as {words[0]!r}; "
+                "check that they are in the same language and case"
+            )
+        for architecture in sorted({architecture for architecture, _ in needed}):
+            _add(parameters, architecture, "inputs", seed)
+            inputs = parameters.rows(architecture)
+            for part in row_ranges(inputs):
+                rows = part.start + np.flatnonzero(sources[part] >= 0)
+                inputs[rows] = vectors.vectors[sources[rows]]
+                if len(odd := rows[~np.isfinite(inputs[rows]).all(axis=1)]):
+                    raise InputError(
+                        f"{self.name}: the vector of {words[odd[0]]!r} holds nan or inf; remove it"
+                    )
+        return int(np.count_nonzero(sources >= 0))

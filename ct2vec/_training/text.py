@@ -1,5 +1,9 @@
 """Reads a job's text, and settles its vocabulary."""
 
+from dataclasses import dataclass
+
+import numpy as np
+
 from ct2vec._corpus import (
     TokenStream,
     Vocabulary,
@@ -10,12 +14,22 @@ from ct2vec._corpus import (
 )
 from ct2vec._errors import InputError
 from ct2vec._files import display_name
+from ct2vec._model.tree import Counts
 from ct2vec._training.job import Job
 from ct2vec._training.observer import Observers
 
 
-def read_text(job: Job, observers: Observers) -> tuple[Vocabulary, TokenStream]:
-    settings = job.settings
+@dataclass(frozen=True, eq=False)
+class Text:
+    vocabulary: Vocabulary
+    """The model's, which for a continued model also counts the earlier texts."""
+    stream: TokenStream
+    counts: Counts
+    """Those that set the subsampling and the noise."""
+
+
+def read_text(job: Job, observers: Observers) -> Text:
+    settings, known = job.settings, job.start.known
     listed = None if job.read_vocab is None else read_vocabulary(job.read_vocab)
 
     def counting(tokens: int) -> None:
@@ -33,22 +47,28 @@ def read_text(job: Job, observers: Observers) -> tuple[Vocabulary, TokenStream]:
             raise InputError(f"{_name(job)} has no words; give a text to train on")
         choose = scan.vocabulary if listed is None else listed.pruned
         vocabulary = choose(settings.min_count, settings.max_final_vocab)
-        if not len(vocabulary):
+        if not len(vocabulary) + len(known):
             source = _name(job) if job.read_vocab is None else display_name(job.read_vocab)
             raise InputError(
                 f"no word of {source} occurs {settings.min_count} times; "
                 f"lower {job.spell('min_count')}"
             )
-        stream = scan.encode(vocabulary.words)
+        words = list(dict.fromkeys(known.words + vocabulary.words)) if known else vocabulary.words
+        stream = scan.encode(words)
+    counts = vocabulary.counts
+    if known:
+        counts = stream.counts
+        vocabulary = Vocabulary(words, counts + np.pad(known.counts, (0, len(words) - len(known))))
     if job.save_vocab is not None:
         write_vocabulary(job.save_vocab, vocabulary, scan.line_count)
     for observer in observers:
         observer.counted(vocabulary, stream.token_count)
-    return vocabulary, stream
+    return Text(vocabulary, stream, counts)
 
 
-def check_trainable(job: Job, vocabulary: Vocabulary, stream: TokenStream) -> None:
+def check_trainable(job: Job, text: Text) -> None:
     """Refuse a text that would leave the vectors as they started."""
+    vocabulary, stream = text.vocabulary, text.stream
     cure = f"lower {job.spell('min_count')}" if job.settings.min_count > 1 else "give more text"
     if len(vocabulary) < 2:
         raise InputError(f"the vocabulary is one word, and training needs two or more; {cure}")

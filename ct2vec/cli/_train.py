@@ -11,10 +11,11 @@ from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import SettingsError
 from ct2vec._files import is_standard_output
 from ct2vec._model.parameters import randomize
-from ct2vec._model.settings import Settings, checked_count, choose_settings
+from ct2vec._model.settings import Settings, checked_count
 from ct2vec._training.job import Job
 from ct2vec._training.machine import MAX_THREADS, usable_cores
 from ct2vec._training.run import run_job
+from ct2vec._training.start import open_start
 from ct2vec._training.text import read_text
 from ct2vec._training.trainer import kernel_name
 from ct2vec._vectors.classes import find_classes, write_classes
@@ -55,7 +56,7 @@ def _train(flags: dict[str, Any]) -> None:
     out = sys.stderr if any(map(is_standard_output, outputs)) else sys.stdout
     print(_headline(job), file=out, flush=True)
     with reporter(flags.get("debug", 2), out) as observer:
-        if not results and job.log is None:
+        if not results and job.log is None and job.checkpoint is None:
             read_text(job, [observer])
             print("There is no -output, so the words were only counted.", file=out)
             return
@@ -78,9 +79,11 @@ def _job(flags: dict[str, Any]) -> Job:
         settings["sample"] = 0  # either one keeps every word in word2vec
     given = {field.name: flags[field.name] for field in fields(Job) if field.name in flags}
     threads = checked_count("-threads", given.pop("threads", usable_cores()), 1, MAX_THREADS)
+    start = open_start(flags.get("init_model"), flags.get("init_vectors"), spell)
     return Job(
         corpus=flags["train"],
-        settings=choose_settings(settings, spell),
+        settings=start.choose_settings(settings, spell),
+        start=start,
         threads=threads,
         spell=spell,
         **given,

@@ -71,6 +71,12 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("seed", "N", "on one thread, the same seed gives the same bytes (1)"),
         Flag("threads", "N", "(the usable cores)"),
     ],
+    "continuing": [
+        Flag("init-model", "FILE", "continue a -save-model file on this text; new words join"),
+        Flag("init-vectors", "FILE", "start each word that this vectors file has from its vector"),
+        Flag("checkpoint", "FILE", "save after each epoch; the same command again resumes"),
+        Flag("checkpoint-seconds", "N", "also save this often within an epoch (600)"),
+    ],
     "two models": [
         Flag("recipe", "NAME", "tuned, or paper for the configuration of Song and Shi (tuned)"),
         Flag("ct-iter", "N", "the epochs in which the models train each other", "ct_epochs"),

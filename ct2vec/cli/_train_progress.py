@@ -46,6 +46,12 @@ class _Counts(Observer):
         self.say(f"Vocab size: {len(vocabulary) + 1}")  # with </s>, as in the output
         self.say(f"Words in train file: {tokens}")
 
+    def started_from(self, name: str, known: int, words: int) -> None:
+        self.say(f"Starting from {name}: {known:,} words are known, and {words - known:,} are new")
+
+    def resumed(self, name: str, epochs: float) -> None:
+        self.say(f"Resuming from {name}, after {round(epochs, 2):g} epoch{'s' * (epochs != 1)}")
+
 
 class _Lines(_Counts):
     def __init__(self, out: TextIO) -> None:

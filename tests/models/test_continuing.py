@@ -1,0 +1,121 @@
+from collections import Counter
+from itertools import chain
+
+import numpy as np
+import pytest
+from topic_runs import METHODS, matrices, purity, sentences, text_file, train
+
+import ct2vec
+from ct2vec._model.growth import grow_tree
+from ct2vec._model.tree import Tree
+from ct2vec.cli._train import main
+
+
+class Stop(Exception):
+    pass
+
+
+def before_training(corpus, **keywords):
+    class Catch:
+        def on_train_begin(self, model):
+            raise Stop(model)
+
+    with pytest.raises(Stop) as caught:
+        train(corpus, callbacks=[Catch()], **keywords)
+    return caught.value.args[0]._parameters
+
+
+def paths(tree):
+    return [steps.tolist() for steps in np.split(tree.path_steps, tree.path_starts[1:-1])]
+
+
+def test_old_rows_stay_counts_add_up_and_nodes_keep_their_meaning():
+    source, target = sentences("abc"), sentences("cd", seed=1)
+    model = train(source, **METHODS["paper"])
+    old, new = model._parameters, before_training(target, init_model=model)
+    assert new.vocabulary.words[:30] == old.vocabulary.words
+    counts = dict(zip(new.vocabulary.words, new.vocabulary.counts, strict=True))
+    assert counts == Counter(chain(*source, *target))
+    for key, matrix in old.matrices.items():
+        assert np.array_equal(new.matrices[key][: len(matrix)], matrix)
+    assert not new.rows("skipgram", "nodes")[29:].any()
+    assert new.rows("skipgram")[30:].all()
+    for was, now in zip(paths(old.tree), paths(new.tree), strict=False):
+        assert now[: len(was)] == was
+
+
+def test_a_tree_that_grows_every_day_stays_shallow():
+    counts = 10_000 // np.arange(1, 201)
+    tree = Tree.huffman(counts)
+    for day in range(365):
+        counts = np.concatenate([counts[:200], np.zeros(len(counts) - 200, int), [50] * (day % 4)])
+        tree = grow_tree(tree, counts.astype(np.int64))
+        assert len(paths(tree)) == len(counts)
+    assert max(map(len, paths(tree))) < 20
+
+
+@pytest.mark.parametrize("second", METHODS)
+@pytest.mark.parametrize("first", ["default", "skipgram", "cbow"])
+def test_any_method_continues_any_other(first, second):
+    model = train(sentences("abc"), **METHODS[first])
+    before = matrices(model)
+    keywords = {"method": "word2vec" if "sg" in METHODS[second] else "ct"} | METHODS[second]
+    continued = train(sentences("cde", seed=1), init_model=model, **keywords)
+    assert matrices(model) == before
+    assert continued.settings.method == keywords["method"]
+    assert purity(continued.wv, "ab") > 0.9  # which the second text lacks
+    # Chance is 0.2, and the full-gradient baseline is weak from any start.
+    assert purity(continued.wv, "cde") > (0.4 if second == "full-gradient" else 0.9)
+
+
+def test_the_model_passes_on_its_settings_but_not_its_schedule():
+    text = sentences(count=50)
+    model = train(text, sg=1, hs=1, negative=0, window=2, epochs=1, alpha=0.1)
+    settings = ct2vec.train(text, init_model=model).settings
+    assert (settings.sg, settings.hs, settings.window, settings.vector_size) == (True, True, 2, 12)
+    assert (settings.epochs, settings.alpha) == (5, 0.025)
+    assert ct2vec.train(text, init_model=model, method="ct").settings.vector_size == 12
+    with pytest.raises(ct2vec.SettingsError, match="has 12 dimensions, and vector_size is 5"):
+        ct2vec.train(text, init_model=model, vector_size=5)
+
+
+def test_min_count_applies_only_to_new_words():
+    model = train([["ika", "tako"]])
+    continued = train([["ika", "tako", "uni"]], init_model=model, min_count=5)
+    assert continued.wv.index_to_key == ["ika", "tako"]
+    assert continued.wv.get_vecattr("ika", "count") == 2
+
+
+def test_both_models_start_from_the_given_vectors(tmp_path):
+    path = tmp_path / "glove.txt"
+    path.write_text("tako 1 2\nuni 3 4\n")
+    start = before_training([["ika", "ika", "tako"]], init_vectors=path, vector_size=None)
+    assert start.vocabulary.words == ["ika", "tako"]
+    for architecture in ("skipgram", "cbow"):
+        assert start.rows(architecture)[1].tolist() == [1, 2]
+        assert 0 < np.abs(start.rows(architecture)[0]).max() <= 0.5
+
+
+@pytest.mark.filterwarnings("ignore::ct2vec.InputWarning")
+@pytest.mark.parametrize(
+    ("row", "fault"), [("IKA 1 2", "none of the text's words"), ("ika nan 2", "'ika' holds nan")]
+)
+def test_useless_vectors_are_refused(tmp_path, row, fault):
+    (tmp_path / "v").write_text(f"1 2\n{row}\n")
+    with pytest.raises(ct2vec.InputError, match=fault):
+        train([["ika", "tako"]], init_vectors=tmp_path / "v", vector_size=None)
+
+
+def test_the_command_line_adapts_a_model(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    text_file(tmp_path / "s", "abc")
+    text_file(tmp_path / "t", "cd")
+    paper = "-recipe paper -size 12 -sample 0 -ct-iter 0"
+    assert main(f"-train s {paper} -save-model m -output v".split()) == 0
+    assert main("-train t -init-model m -iter 0 -output adapted".split()) == 0  # noqa: SIM905
+    assert "from m: 30 words are known, and 10 are new" in capsys.readouterr().out
+    assert purity(ct2vec.load_vectors("adapted"), "abcd") > 0.9
+    assert main(["-train", "t", "-init-vectors", "v", "-output", "seeded"]) == 0
+    assert "from v: 10 words are known, and 10 are new" in capsys.readouterr().out
+    assert main(["-train", "t", "-init-model", "m", "-save-model", "m"]) == 1
+    assert "both an input and an output" in capsys.readouterr().err

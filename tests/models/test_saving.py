@@ -1,0 +1,135 @@
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.numpy
+from topic_runs import METHODS, matrices, sentences, train
+
+import ct2vec
+from ct2vec._model.saving import checksum
+from ct2vec._vectors.formats import map_tensors, write_tensors
+from ct2vec.cli._main import main
+
+FIXTURE = Path(__file__).with_name("version-1.ct2vec")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_model_comes_back_whole(tmp_path, method):
+    model = train(sentences(count=100), **METHODS[method])
+    model.save(tmp_path / "m")
+    loaded = ct2vec.load_model(tmp_path / "m")
+    assert loaded.settings == model.settings
+    assert matrices(loaded) == matrices(model)
+    assert [epoch.loss for epoch in loaded.history] == [epoch.loss for epoch in model.history]
+    loaded.save(tmp_path / "again")
+    assert (tmp_path / "again").read_bytes() == (tmp_path / "m").read_bytes()
+
+    queried = ct2vec.load_vectors(tmp_path / "m")
+    assert queried.index_to_key == model.wv.index_to_key
+    assert np.array_equal(queried.vectors, model.wv.vectors)
+    assert np.array_equal(safetensors.numpy.load_file(tmp_path / "m")["vectors"], queried.vectors)
+
+
+def test_version_1_still_opens_and_trains(capsys):
+    model = ct2vec.load_model(FIXTURE)
+    assert model.wv.index_to_key == ["ika", "tako", "海老"]
+    assert [model.wv.get_vecattr(row, "count") for row in range(3)] == [3, 2, 1]
+    assert (model.settings.method, model.settings.window) == ("ct", 2)
+    assert model._parameters.rows("cbow", "nodes").tolist() == [[0.25, 0.5], [0.75, 1]]
+    assert model._parameters.tree.children.tolist() == [[1, ~0], [~2, ~1]]
+    assert len(ct2vec.train([["ika", "kani"]], init_model=FIXTURE, workers=1).wv) == 4
+    assert main(["neighbors", str(FIXTURE), "ika"]) == 0
+    assert "tako" in capsys.readouterr().out
+
+
+def rewritten(path, change):
+    """The fixture after ``change(metadata, tensors)``, with a checksum that hides it."""
+    metadata, mapped = map_tensors(FIXTURE)
+    tensors = {key: np.array(value) for key, value in mapped.items()}
+    del metadata["crc32"]
+    change(metadata, tensors)
+    with open(path, "wb") as file:
+        write_tensors(file, tensors, metadata | {"crc32": checksum(tensors, metadata)})
+    return path
+
+
+def test_settings_that_the_writer_lacked_or_added_do_no_harm(tmp_path):
+    settings = json.dumps({"vector_size": 2, "sg": True, "from_the_future": 1})
+    path = rewritten(tmp_path / "m", lambda metadata, _: metadata.update(settings=settings))
+    assert ct2vec.load_model(path).settings == ct2vec.Settings(vector_size=2, sg=True)
+
+
+def test_other_files_are_told_apart(tmp_path):
+    vectors = ct2vec.load_model(FIXTURE).wv
+    vectors.save(tmp_path / "native")
+    vectors.save_word2vec_format(tmp_path / "text")
+    for name in ("native", "text"):
+        with pytest.raises(ct2vec.InputError, match=r"not a model .* -init-vectors"):
+            ct2vec.load_model(tmp_path / name)
+    with pytest.raises(ct2vec.InputError, match=r"version '2'.*upgrade"):
+        ct2vec.load_model(rewritten(tmp_path / "m", lambda found, _: found.update(version="2")))
+
+
+def test_words_added_to_the_vectors_are_not_lost_in_silence(tmp_path):
+    model = ct2vec.load_model(FIXTURE)
+    model.wv.add_vector("kani", [1, 2])
+    with pytest.warns(ct2vec.InputWarning, match=r"model\.wv\.save"):
+        model.save(tmp_path / "m")
+
+
+def test_a_changed_or_missing_byte_is_noticed(tmp_path):
+    whole = FIXTURE.read_bytes()
+    random = np.random.default_rng(0)
+    for at in range(0, len(whole), 3):
+        changed = whole[:at] + bytes([whole[at] ^ 1 << random.integers(8)]) + whole[at + 1 :]
+        for content in (changed, whole[:at]):
+            (tmp_path / "m").write_bytes(content)
+            with pytest.raises(ct2vec.InputError):
+                ct2vec.load_model(tmp_path / "m")
+
+
+ODD_NUMBERS = [0, 1, -1, 2, -2, 3, -3, -4, 127, 255, 2**31 - 1, -(2**31), 2**62, np.nan, 1e30]
+
+
+def mutate(random, metadata, tensors):
+    def pick(choices):
+        return list(choices)[random.integers(len(choices))]
+
+    key = pick(tensors)
+    tensor = tensors[key]
+    match random.integers(9):
+        case 0:
+            del tensors[key]
+        case 1:
+            tensors[key] = pick([tensor[:-1], tensor[:0], tensor.T, tensor.ravel(), tensor[None]])
+        case 2:
+            tensors[key] = tensors[pick(tensors)]
+        case 3:
+            metadata[pick([*metadata, "vectors"])] = pick(["", "[]", "{}", "1", *tensors])
+        case 4:
+            field = pick(["settings", "notes"])
+            value = json.loads(metadata[field])
+            value[pick(value)] = pick([*ODD_NUMBERS, None, "x", [], [1], [{}], {}])
+            metadata[field] = json.dumps(value)
+        case _:
+            tensor = pick([tensor, tensors["tree"]])
+            with np.errstate(all="ignore"):
+                tensor.flat[random.integers(tensor.size)] = np.array(pick(ODD_NUMBERS)).astype(
+                    tensor.dtype
+                )
+
+
+def test_a_forged_model_is_refused_or_trains(tmp_path):
+    """Under the sanitizers, this also shows that native code stays within its buffers."""
+    opened = 0
+    for seed in range(400):
+        random = np.random.default_rng(seed)
+        path = rewritten(tmp_path / "m", lambda *parts: mutate(random, *parts))  # noqa: B023
+        with suppress(ct2vec.Error):
+            ct2vec.load_model(path)
+            opened += 1
+            text = [["ika", "tako", "海老", "kani", "uni"]]
+            ct2vec.train(text, init_model=path, epochs=1, ct_epochs=1, method="ct", workers=1)
+    assert 30 < opened < 300
