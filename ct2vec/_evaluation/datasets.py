@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from ct2vec._evaluation.tables import Row, read_rows, without_title
@@ -35,9 +36,10 @@ def read_pairs(path: StrPath, encoding: str = "utf-8", separator: str | None = N
 
 def read_synonym_questions(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, ...]]:
     """Each question's word, then its synonym, then the wrong choices."""
-    rows = _without_question_heading(without_title(read_rows(path, encoding, [3])))
+    rows = _questions(without_title(read_rows(path, encoding, [3])))
+    has_scores = _columns(rows)[1]
     for row in rows:
-        if len(row.cells) < 3 or not all(row.cells):
+        if has_scores or len(row.cells) < 3 or not all(row.cells):
             raise row.error("a word, its synonym, and one or more wrong choices")
     return [tuple(row.cells) for row in rows]
 
@@ -66,14 +68,17 @@ def read_tested_pairs(path: StrPath, encoding: str = "utf-8") -> list[tuple[str,
     rows = without_title(read_rows(path, encoding, [3, 2]))
     if _columns(rows)[1]:
         return [pair.words for pair in _pairs(rows)]
-    rows = _without_question_heading(rows)
+    rows = _questions(rows)
     for row in rows:
         if not (row.cell(0) and row.cell(1)):
             raise row.error("two words")
     return [(row.cells[0], row.cells[1]) for row in rows]
 
 
-def _without_question_heading(rows: list[Row]) -> list[Row]:
+def _questions(rows: list[Row]) -> list[Row]:
+    """The rows without a header, or a first column that numbers them."""
+    if all(_NUMBER.fullmatch(row.cells[0]) for row in rows[1:] or rows):
+        rows = [replace(row, cells=row.cells[1:]) for row in rows]
     is_heading = len(rows) > 1 and _QUESTION_HEADING.match("\t".join(rows[0].cells))
     return rows[1:] if is_heading else rows
 

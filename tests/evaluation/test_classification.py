@@ -116,6 +116,17 @@ def test_a_bad_training_file_names_its_fault(text, message, files):
         ct2vec.evaluate_classification(GOOD, written(files[0], text), files[1])
 
 
+def test_a_title_is_not_a_label(tmp_path):
+    read = texts.read_labelled(written(tmp_path / "sheet", "Reviews\t\na\tb\nc\t\n"), "utf-8")
+    assert (read.labels, read.texts) == (["a", "c"], ["b", ""])
+
+
+def test_labels_that_differ_only_in_case_are_warned_of(files):
+    train = written(files[0], "CAT\tcat\nCAR\tcar\n" * 3 + "Cat\tcat\n")
+    with pytest.warns(ct2vec.InputWarning, match="'Cat' and 'CAT' count as two"):
+        ct2vec.evaluate_classification(GOOD, train, files[1])
+
+
 def test_an_option_of_another_classifier_is_refused(files):
     with pytest.raises(ct2vec.SettingsError, match="hidden_size"):
         ct2vec.evaluate_classification(GOOD, *files, hidden_size=8)

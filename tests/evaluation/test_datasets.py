@@ -55,12 +55,23 @@ def test_a_bad_pair_file_names_its_fault(text, message, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["a | b | c | d\ne | f | g | h\n", "Question,Answer,x,y\na,b,c,d\ne,f,g,h,\n"]
+    "text",
+    [
+        "a | b | c | d\ne | f | g | h\n",
+        "Question,Answer,x,y\na,b,c,d\ne,f,g,h,\n",
+        ",word,answer,x,y\n0,a,b,c,d\n1,e,f,g,h\n",
+        "1. a b c d\n2. e f g h\n",
+    ],
 )
 def test_synonym_questions(text, tmp_path):
     path = written(tmp_path / "questions", text)
     assert datasets.read_synonym_questions(path) == [tuple("abcd"), tuple("efgh")]
     assert datasets.read_tested_pairs(path) == [("a", "b"), ("e", "f")]
+
+
+def test_scored_pairs_are_not_taken_for_synonym_questions(tmp_path):
+    with pytest.raises(ct2vec.InputError, match="line 1: expected a word, its synonym"):
+        datasets.read_synonym_questions(written(tmp_path / "p", "a b 7\nc d 2.5\n"))
 
 
 def test_bare_pairs_can_be_excluded(tmp_path):

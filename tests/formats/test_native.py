@@ -1,4 +1,6 @@
+import json
 import mmap
+import sys
 import tempfile
 from pathlib import Path
 
@@ -6,7 +8,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from ct2vec import InputError, InputWarning
+from ct2vec import InputError, InputWarning, load_vectors
 from ct2vec._vectors.formats import pack_words, read_vectors, write_vectors
 
 VERSION_1 = Path(__file__).with_name("version-1.ctv")
@@ -34,6 +36,22 @@ def test_the_matrix_is_a_read_only_map():
         owner = owner.base
     assert isinstance(owner.obj, mmap.mmap)
     assert not vectors.flags.writeable
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a sparse file")
+def test_a_matrix_over_4_gb_is_mapped_to_its_last_number(tmp_path):
+    count, size = 2200, 1_000_000  # more than 2**31 numbers
+    words, end = pack_words(map(str, range(count))), 4 * count * size
+    header = {
+        "__metadata__": {"format": "ct2vec-vectors", "version": "1"},
+        "vectors": {"dtype": "F32", "shape": [count, size], "data_offsets": [0, end]},
+        "words": {"dtype": "U8", "shape": [len(words)], "data_offsets": [end, end + len(words)]},
+    }
+    with open(tmp_path / "v", "wb") as file:
+        file.write((504).to_bytes(8, "little") + json.dumps(header).encode().ljust(504))
+        file.seek(end - 4, 1)
+        file.write(np.float32(7).tobytes() + words.tobytes())
+    assert load_vectors(tmp_path / "v")["2199"][-2:].tolist() == [0, 7]
 
 
 def test_saving_over_an_open_file_leaves_its_map_whole(saved):

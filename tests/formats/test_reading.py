@@ -149,6 +149,7 @@ def test_numbers_can_be_words(saved):
         (b"ika 1e39 -inf\n", "nan or inf in the vectors of 1 word", {"ika": [np.inf, -np.inf]}),
         (b"0.5 1 2\n1.5 3 4\n", "matrix without words", {"0.5": [1, 2], "1.5": [3, 4]}),
         (b"the 90\nof 40\n", "words with counts", {"the": [90], "of": [40]}),
+        (b"w\t0\t1\t2\nika\t.5\t1\t2\n", "headings", {"w": [0, 1, 2], "ika": [0.5, 1, 2]}),
     ],
 )
 def test_each_oddity_is_one_warning(saved, content, message, expected):
@@ -191,7 +192,7 @@ FAULTS = [
     (b"ika 1,5 2,5\n", "line 1.*decimal comma"),
     (b"ika,1,2\ntako,3,4\n", "line 1.*commas"),
     (b"my vectors\n" + GLOVE, "line 1"),
-    (b"the quick brown fox\n", "not a file of word vectors"),
+    (b"the quick brown fox\n", "not a file of word vectors.*ct2vec-train"),
     (b"2 2\n 1 2\n 3 4\n", "no words"),
     (b"2 1" + BINARY[3:], "binary row 2"),
     (BINARY.replace(b"tako", b"sea cow"), "stray bytes"),

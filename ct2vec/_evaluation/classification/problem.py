@@ -1,12 +1,14 @@
 """What every classifier is given, and what it gives back."""
 
+import unicodedata
+import warnings
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import InputError
+from ct2vec._errors import InputError, InputWarning
 from ct2vec._evaluation.classification.texts import Document, LabelledTexts
 from ct2vec._vectors.search import Floats
 
@@ -74,3 +76,11 @@ def _check_labels(train: LabelledTexts, test: LabelledTexts) -> None:
         )
     if known.isdisjoint(test.labels):
         raise InputError(f"{test.name} has none of the labels of {train.name}; spell them alike")
+    spellings: dict[str, str] = {}
+    for file in train, test:
+        for label in dict.fromkeys(file.labels):
+            first = spellings.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)
+            if first != label:
+                message = f"{file.name}: {label!r} and {first!r} count as two labels"
+                warnings.warn(f"{message}; if they are one, spell them alike", InputWarning, 2)
+                return

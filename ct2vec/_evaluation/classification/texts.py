@@ -31,7 +31,8 @@ class LabelledTexts:
 
 def read_labelled(path: StrPath, encoding: str) -> LabelledTexts:
     """One text a line, after its label and a tab. A header, and any title, is passed over."""
-    name, labels, texts = display_name(path), [], []
+    name, texts = display_name(path), []
+    labels: list[str] = []
     with open_text(path, encoding) as lines:
         for number, line in enumerate(lines, 1):
             if not line.strip():
@@ -43,8 +44,9 @@ def read_labelled(path: StrPath, encoding: str) -> LabelledTexts:
                     f"{name}, line {number}: expected a label, a tab and a text; "
                     "save the file as tab-separated values, one text a line"
                 )
-            labels.append(label)
-            texts.append(_unquoted(text))
+            if labels or text.strip():  # a title fills only its first cell
+                labels.append(label)
+                texts.append(_unquoted(text))
     for place, label in enumerate(labels[:_LINES_FOR_HEADER], 1):
         if label.lower() in _LABEL_HEADINGS and labels.count(label) == 1:
             del labels[:place], texts[:place]

@@ -34,7 +34,9 @@ def explain_line(line: bytes, size: int | None) -> str:
         return f"{quote(last)} has a decimal comma; save the numbers with decimal points"
     if re.search(rb'[,;|] ?"?[-+]?\d', line):
         cause = "commas, semicolons or bars separate its fields; use spaces or tabs"
-    elif len(fields) > found + 1 and (size is None or len(fields) > size):
+    elif size is None:
+        cause = f"it ends with {quote(last)}; if this is a corpus, ct2vec-train makes its vectors"
+    elif len(fields) > max(found + 1, size):
         cause = f"{quote(last)} is not a number; mend or remove the line"
     else:
         cause = f"it has {found:,}; mend or remove the line, or download the file again"

@@ -59,6 +59,16 @@ def describe_oddities(start: Start, rows: Rows, encoding: str) -> Iterator[str]:
             yield "seems to be a matrix without words; its first column was read as the words"
         elif start.size == 1 and b"." not in b"".join(start.body.split()[1::2]):
             yield "seems to be a list of words with counts; they were read as one dimension"
+        elif _starts_with_headings(start):
+            yield f"seems to start with column headings; they were read as {some(rows.words[:1])}"
+
+
+def _starts_with_headings(start: Start) -> bool:
+    """Whether the first row counts the columns, as a data frame's does, above real numbers."""
+    first, _, rest = start.body.lstrip().partition(start.line_end)
+    headings = split_fields(first)[1:]
+    counted = ([b"%d" % (column + base) for column in range(start.size)] for base in (0, 1))
+    return start.size > 2 and b"." in rest and headings in counted
 
 
 def drop_repeats(rows: Rows) -> list[str]:
