@@ -1,0 +1,16 @@
+"""Lexicon files in; pairs of vocabulary rows out."""
+
+from ct2vec._lexicons.entries import ATTRACTING, Relation
+from ct2vec._lexicons.lexicon import Coverage, Lexicon, Request, load_lexicon
+from ct2vec._lexicons.reading import Paths, Sources
+
+__all__ = [
+    "ATTRACTING",
+    "Coverage",
+    "Lexicon",
+    "Paths",
+    "Relation",
+    "Request",
+    "Sources",
+    "load_lexicon",
+]

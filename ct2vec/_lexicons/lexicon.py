@@ -1,0 +1,195 @@
+"""Several lexicons as pairs of a vocabulary's rows, with how much of each was found."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ct2vec._errors import InputError, SettingsError
+from ct2vec._evaluation.datasets import read_tested_pairs
+from ct2vec._files import StrPath
+from ct2vec._lexicons import pairs
+from ct2vec._lexicons.entries import ATTRACTING, Relation
+from ct2vec._lexicons.matching import MISSING, Matcher
+from ct2vec._lexicons.pairs import Pairs, Rows
+from ct2vec._lexicons.reading import (
+    Paths,
+    Source,
+    Sources,
+    listed_sources,
+    read_parts,
+    source_files,
+    source_name,
+)
+
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage:
+    """How much of one lexicon has vectors. A pair counts once, whichever way round it is listed."""
+
+    lexicon: str
+    layout: str
+    """``"list"``, ``"PPDB"``, ``"MyThes"`` or ``"USF"``."""
+    words: int
+    """The distinct words and phrases that it lists."""
+    matched: int
+    """Those of them that have a vector."""
+    pairs: int
+    """The pairs of matched words that it brings together, after exclusions."""
+    antonyms: int
+    """Likewise, those that it marks as opposites."""
+    excluded: int
+    """The pairs taken out on request."""
+    missing: tuple[str, ...]
+    """The first few words without a vector."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """The lexicons to read, and what to take out of them."""
+
+    lexicons: list[Source]
+    antonyms: list[Source]
+    exclude: list[StrPath]
+    exclude_words: list[str]
+    encoding: str
+
+    @classmethod
+    def of(
+        cls,
+        lexicons: Sources,
+        antonyms: Sources = (),
+        exclude: Paths = (),
+        exclude_words: Iterable[str] = (),
+        encoding: str = "utf-8",
+    ) -> Self:
+        """From a caller's arguments, each of which may be one source or several."""
+        tests = listed_sources("exclude", exclude)
+        words = [exclude_words] if isinstance(exclude_words, str) else list(exclude_words)
+        if any(isinstance(test, Mapping) for test in tests):
+            raise SettingsError("exclude takes the paths of files of word pairs")
+        return cls(
+            listed_sources("lexicon", lexicons),
+            listed_sources("antonyms", antonyms),
+            [path for test in tests for path in source_files(test)],
+            words,
+            encoding,
+        )
+
+    @property
+    def files(self) -> list[StrPath]:
+        sources = (*self.lexicons, *self.antonyms, *self.exclude)
+        return [path for source in sources for path in source_files(source)]
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Each set of pairs is sorted, and has the head word first."""
+
+    sources: list[dict[Relation, Pairs]]
+    forbidden: Pairs
+    """The excluded pairs, both ways round. They must not meet in a group either."""
+    coverage: tuple[Coverage, ...]
+
+    def pairs_of(self, *relations: Relation) -> Pairs:
+        """The pairs that any source has in one of ``relations``, both ways round."""
+        found = (source[r] for source in self.sources for r in relations if r in source)
+        return pairs.both_ways(pairs.union(found))
+
+    def renumbered(self, rows: Rows) -> Self:
+        """The lexicon over the vocabulary ``rows``, which is sorted."""
+
+        def renumber(old: Pairs) -> Pairs:
+            sides = np.array(pairs.split(old))
+            return pairs.join(*np.searchsorted(rows, sides[:, pairs.among(sides, rows).all(0)]))
+
+        sources = [{r: renumber(old) for r, old in source.items()} for source in self.sources]
+        return replace(self, sources=sources, forbidden=renumber(self.forbidden))
+
+
+def load_lexicon(request: Request, words: Sequence[str]) -> Lexicon:
+    """Read the lexicons of ``request``, keeping the pairs of which ``words`` has both."""
+    matcher = Matcher(words)
+    tested = (pair for path in request.exclude for pair in read_tested_pairs(path, request.encoding))
+    forbidden = matcher.every_spelling(tested)
+    is_held_out = np.zeros(len(words), bool)
+    is_held_out[[row for word in request.exclude_words for row in matcher.spellings(word)]] = True
+
+    def allowed(found: Pairs) -> Pairs:
+        heads, others = pairs.split(found)
+        return found[~(pairs.among(found, forbidden) | is_held_out[heads] | is_held_out[others])]
+
+    roles: list[tuple[Source, Relation]] = [(source, "synonym") for source in request.lexicons]
+    roles += [(source, "antonym") for source in request.antonyms]
+    read = [_match(*role, request.encoding, matcher, allowed) for role in roles]
+    lexicon = Lexicon([found for found, _ in read], forbidden, tuple(c for _, c in read))
+    if not any(coverage.pairs or coverage.antonyms for coverage in lexicon.coverage):
+        raise InputError("the exclusions leave no pair in the lexicons; exclude less")
+    return lexicon
+
+
+def _match(
+    source: Source,
+    role: Relation,
+    encoding: str,
+    matcher: Matcher,
+    allowed: Callable[[Pairs], Pairs],
+) -> tuple[dict[Relation, Pairs], Coverage]:
+    rows: dict[str, int] = {}
+    columns: defaultdict[Relation, array[int]] = defaultdict(lambda: array("i"))
+    layouts: dict[str, None] = {}
+    for part in read_parts(source, encoding, role):
+        layouts[part.layout] = None
+        for head, words, relation in part.entries:
+            if not head or (role == "antonym" and relation != "antonym"):
+                continue
+            for word in (head, *words):
+                if word not in rows:
+                    rows[word] = matcher.row(word, all_capitals=part.layout == "USF")
+            if (first := rows[head]) != MISSING:
+                for word in words:
+                    if rows[word] not in (MISSING, first):
+                        columns[relation].extend((first, rows[word]))
+    rows.pop("", None)
+    missing = [word for word, row in rows.items() if row == MISSING]
+    if not columns:
+        raise _nothing_matched(source_name(source), role, len(rows), missing)
+
+    found = {r: pairs.union([pairs.join(both[::2], both[1::2])]) for r, both in columns.items()}
+    if "antonym" in found:
+        # MyThes lists some pairs as opposites under one sense and as kin under another.
+        opposites = pairs.both_ways(found["antonym"])
+        for relation in found.keys() - {"antonym"}:
+            found[relation] = found[relation][~pairs.among(found[relation], opposites)]
+    kept = {relation: allowed(each) for relation, each in found.items()}
+    together, apart = _count(kept, *ATTRACTING), _count(kept, "antonym")
+    return kept, Coverage(
+        lexicon=source_name(source),
+        layout=", ".join(layouts),
+        words=len(rows),
+        matched=len(rows) - len(missing),
+        pairs=together,
+        antonyms=apart,
+        excluded=_count(found, *found) - together - apart,
+        missing=tuple(missing[:_EXAMPLES]),
+    )
+
+
+def _count(found: dict[Relation, Pairs], *relations: Relation) -> int:
+    return len(pairs.both_ways(pairs.union(found[r] for r in relations if r in found))) // 2
+
+
+def _nothing_matched(name: str, role: Relation, words: int, missing: list[str]) -> InputError:
+    if not missing:
+        kind = "antonyms" if role == "antonym" else "pair of words"
+        return InputError(f"{name} lists no {kind}; put a word and its neighbours on each line")
+    examples = ", ".join(repr(word[:40]) for word in missing[:_EXAMPLES])
+    return InputError(
+        f"{name} has no pair of which both words are in the vocabulary, which lacks "
+        f"{len(missing):,} of its {words:,} words ({examples}); check its language and separators"
+    )

@@ -1,0 +1,49 @@
+"""Sets of ordered pairs of rows. A pair is one integer, so that NumPy can sort and subtract them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Pairs = NDArray[np.int64]
+Rows = NDArray[np.int64]
+
+_BITS = 32
+
+
+def join(heads: ArrayLike, words: ArrayLike) -> Pairs:
+    return np.asarray(heads, np.int64) << _BITS | np.asarray(words, np.int64)
+
+
+def split(pairs: Pairs) -> tuple[Rows, Rows]:
+    """The heads, and the words that they are paired with."""
+    return pairs >> _BITS, pairs & (1 << _BITS) - 1
+
+
+def union(parts: Iterable[Pairs]) -> Pairs:
+    """Each pair once, sorted by head."""
+    pairs = np.sort(np.concatenate([np.empty(0, np.int64), *parts]))
+    return pairs[np.diff(pairs, prepend=-1) != 0]
+
+
+def both_ways(pairs: Pairs) -> Pairs:
+    heads, words = split(pairs)
+    return union([pairs, join(words, heads)])
+
+
+def among(pairs: Pairs, sorted_pairs: Pairs) -> NDArray[np.bool_]:
+    """For each of ``pairs``, whether ``sorted_pairs`` has it."""
+    if not len(sorted_pairs):
+        return np.zeros(pairs.shape, bool)
+    nearest = sorted_pairs.take(np.searchsorted(sorted_pairs, pairs), mode="clip")
+    return np.asarray(nearest == pairs)
+
+
+def head_starts(sorted_pairs: Pairs, rows: int) -> NDArray[np.int64]:
+    """Where the pairs of each of ``rows`` heads start, and the end."""
+    return np.searchsorted(sorted_pairs, join(np.arange(rows + 1), 0)).astype(np.int64)
+
+
+def rows_in(pairs: Pairs) -> Rows:
+    """The rows that ``pairs`` mention, in order."""
+    return union(split(pairs))

@@ -1,0 +1,121 @@
+"""Reads PPDB, MyThes and the USF norms, as their makers publish them."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ct2vec._errors import InputError, SettingsError
+from ct2vec._files.reading import text_codec
+from ct2vec._lexicons.entries import Entry, Lines, Relation, bad_line, checked_text
+
+_PPDB_START = re.compile(r"\[[^ ]*\] \|\|\| ")
+# Version 2.0 ends a line with one of these. None marks a pair that is no paraphrase.
+_PPDB_LABELS: dict[str, Relation | None] = {
+    "Equivalence": "synonym",
+    "ForwardEntailment": "broader",
+    "ReverseEntailment": "broader",
+    "OtherRelated": "association",
+    "Exclusion": None,
+    "Independent": None,
+}
+
+_MYTHES_HEAD = re.compile(r"([^|]*)\|([0-9]{1,9})\s*")
+_MYTHES_SENSE = re.compile(r"(\([^|]*\)|-|)\s*\|")
+# The thesauri of other languages translate their tags.
+_MYTHES_TAGS: list[tuple[re.Pattern[str], Relation]] = [
+    (re.compile(r"ant[oóô]n[iíy]m|антоним|gegen(teil|satz)|opposite|contra[ir]", re.I), "antonym"),
+    (re.compile(r"generic|oberbegriff", re.I), "broader"),
+    (re.compile(r"similar term|related term", re.I), "near"),
+]
+_PARENTHESES = re.compile(r"\([^()]*\)")
+
+_USF_HEADER = re.compile(r'"?CUE"?\s*([,;\t])\s*"?TARGET"?\s*\1\s*"?NORMED', re.I)
+_HTML_TAG = re.compile(r"\s*\"?<[!/a-zA-Z]")
+
+
+def is_ppdb(first: list[str]) -> bool:
+    return any(map(_PPDB_START.match, first))
+
+
+def read_ppdb(name: str, lines: Lines, encoding: str) -> Iterator[Entry]:
+    """The pairs of single words. Phrases and syntactic rules are passed over."""
+    for number, line in lines:
+        fields = line.split(" ||| ")
+        if len(fields) < 3:
+            raise bad_line(name, number, line, "[LHS] ||| phrase ||| paraphrase ||| features")
+        head, word = checked_text(name, number, fields[1] + "\n" + fields[2], encoding).split("\n")
+        relation = _PPDB_LABELS.get(fields[-1].strip(), "synonym")
+        if relation and " " not in head and " " not in word:
+            yield Entry(head, [word], relation)
+
+
+def is_mythes(first: list[str]) -> bool:
+    """Whether a head with its number of senses comes first, or after the encoding's name."""
+    at = 0 if "|" in first[0] else 1
+    if len(first) < at + 2 or not _MYTHES_HEAD.fullmatch(first[at]):
+        return False
+    return bool(_MYTHES_SENSE.match(first[at + 1]) or (at and "|" in first[at + 1]))
+
+
+def read_mythes(name: str, lines: Lines, encoding: str) -> Iterator[Entry]:
+    """Each ``head|count`` line is followed by that many ``(part of speech)|word|word`` lines."""
+    declared, head, senses_left = encoding, None, 0
+    for number, line in lines:
+        if head is None and "|" not in line:
+            # Saving the file again in another encoding leaves this line as it was.
+            if text_codec(encoding) == "utf-8-sig":
+                with suppress(SettingsError):
+                    declared = text_codec(line.strip().removeprefix("microsoft-"))
+            continue
+        if declared != encoding:
+            line = line.encode(errors="surrogateescape").decode(declared, "surrogateescape")
+        checked_text(name, number, line, declared.removesuffix("-sig"))
+        if senses_left and head is not None:
+            senses_left -= 1
+            yield from _senses(head, line)
+        elif match := _MYTHES_HEAD.fullmatch(line):
+            head, senses_left = _PARENTHESES.sub("", match[1]).strip(), int(match[2])
+        else:
+            raise bad_line(name, number, line, "a word, | and its number of senses")
+    if senses_left:
+        raise InputError(f"{name} ends inside the entry {head!r}; copy or download it again")
+
+
+def _senses(head: str, line: str) -> Iterator[Entry]:
+    label, *terms = line.split("|")
+    whole = _tagged(label, "synonym")
+    groups: dict[Relation, list[str]] = {}
+    for term in terms:
+        relation = whole
+        if "(" in term:
+            relation = whole if whole == "antonym" else _tagged(term, whole)
+            term = _PARENTHESES.sub("", term)
+        groups.setdefault(relation, []).append(term.strip())
+    return (Entry(head, words, relation) for relation, words in groups.items())
+
+
+def _tagged(text: str, untagged: Relation) -> Relation:
+    tags = text[text.find("(") :]
+    return next((relation for tag, relation in _MYTHES_TAGS if tag.search(tags)), untagged)
+
+
+def is_usf(first: list[str]) -> bool:
+    return any(map(_USF_HEADER.match, first))
+
+
+def is_html(first: list[str]) -> bool:
+    return bool(re.match(r"\s*<(!doctype|html|\?xml)", first[0], re.I))
+
+
+def read_usf(name: str, lines: Lines, encoding: str) -> Iterator[Entry]:
+    """Cues with their targets. The other columns may hold bytes of any encoding."""
+    separator = None
+    for number, line in lines:
+        if header := _USF_HEADER.match(line):
+            separator = header[1]
+        elif separator and not _HTML_TAG.match(line) and line.strip(separator):
+            cells = [cell.strip(' "') for cell in line.split(separator, 2)]
+            if len(cells) < 3:
+                raise bad_line(name, number, line, "CUE, TARGET and the other columns")
+            cue, target = (checked_text(name, number, cell, encoding) for cell in cells[:2])
+            yield Entry(cue, [target], "association")
