@@ -24,8 +24,10 @@ from ct2vec._evaluation.results import (
     SectionScore,
 )
 from ct2vec._evaluation.word_scores import compare_vectors, evaluate_vectors
+from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model, load_model
 from ct2vec._model.settings import Settings
+from ct2vec._specializing.api import Specialized, specialize
 from ct2vec._training.api import train
 from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
@@ -34,6 +36,7 @@ from ct2vec._vectors.spelling import UnknownWordError
 __all__ = [
     "ClassificationScore",
     "Comparison",
+    "Coverage",
     "Difference",
     "DivergenceError",
     "Epoch",
@@ -48,6 +51,7 @@ __all__ = [
     "SectionScore",
     "Settings",
     "SettingsError",
+    "Specialized",
     "UnknownWordError",
     "combine_vectors",
     "compare_classification",
@@ -56,5 +60,6 @@ __all__ = [
     "evaluate_vectors",
     "load_model",
     "load_vectors",
+    "specialize",
     "train",
 ]

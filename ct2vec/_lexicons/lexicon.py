@@ -1,5 +1,6 @@
 """Several lexicons as pairs of a vocabulary's rows, with how much of each was found."""
 
+import os
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +11,8 @@ import numpy as np
 
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._evaluation.datasets import read_tested_pairs
-from ct2vec._files import StrPath
+from ct2vec._files import StrPath, open_input
+from ct2vec._files.reading import text_codec
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.entries import ATTRACTING, Relation
 from ct2vec._lexicons.matching import MISSING, Matcher
@@ -73,13 +75,20 @@ class Request:
         words = [exclude_words] if isinstance(exclude_words, str) else list(exclude_words)
         if any(isinstance(test, Mapping) for test in tests):
             raise SettingsError("exclude takes the paths of files of word pairs")
-        return cls(
+        request = cls(
             listed_sources("lexicon", lexicons),
             listed_sources("antonyms", antonyms),
             [path for test in tests for path in source_files(test)],
             words,
             encoding,
         )
+        # Counting a text may take minutes, so a wrong name is to be found before that.
+        text_codec(encoding)
+        for path in request.files:
+            if os.fspath(path) != "-" and not os.path.exists(path):
+                with open_input(path):
+                    pass
+        return request
 
     @property
     def files(self) -> list[StrPath]:
@@ -112,10 +121,12 @@ class Lexicon:
         return replace(self, sources=sources, forbidden=renumber(self.forbidden))
 
 
-def load_lexicon(request: Request, words: Sequence[str]) -> Lexicon:
+def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool) -> Lexicon:
     """Read the lexicons of ``request``, keeping the pairs of which ``words`` has both."""
     matcher = Matcher(words)
-    tested = (pair for path in request.exclude for pair in read_tested_pairs(path, request.encoding))
+    tested = (
+        pair for path in request.exclude for pair in read_tested_pairs(path, request.encoding)
+    )
     forbidden = matcher.every_spelling(tested)
     is_held_out = np.zeros(len(words), bool)
     is_held_out[[row for word in request.exclude_words for row in matcher.spellings(word)]] = True
@@ -128,8 +139,10 @@ def load_lexicon(request: Request, words: Sequence[str]) -> Lexicon:
     roles += [(source, "antonym") for source in request.antonyms]
     read = [_match(*role, request.encoding, matcher, allowed) for role in roles]
     lexicon = Lexicon([found for found, _ in read], forbidden, tuple(c for _, c in read))
-    if not any(coverage.pairs or coverage.antonyms for coverage in lexicon.coverage):
-        raise InputError("the exclusions leave no pair in the lexicons; exclude less")
+    if not any(each.pairs or (uses_antonyms and each.antonyms) for each in lexicon.coverage):
+        if any(each.excluded for each in lexicon.coverage):
+            raise InputError("the exclusions leave no pair in the lexicons; exclude less")
+        raise InputError("the lexicons hold only antonyms, which this method does not use")
     return lexicon
 
 

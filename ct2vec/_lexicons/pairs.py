@@ -1,4 +1,4 @@
-"""Sets of ordered pairs of rows. A pair is one integer, so that NumPy can sort and subtract them."""
+"""Sets of ordered pairs of rows. A pair is one integer, so that NumPy can sort and find them."""
 
 from collections.abc import Iterable
 
@@ -8,11 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 Pairs = NDArray[np.int64]
 Rows = NDArray[np.int64]
 
+NONE: Pairs = np.empty(0, np.int64)
+
 _BITS = 32
 
 
 def join(heads: ArrayLike, words: ArrayLike) -> Pairs:
-    return np.asarray(heads, np.int64) << _BITS | np.asarray(words, np.int64)
+    pairs: Pairs = np.asarray(heads, np.int64) << _BITS | np.asarray(words, np.int64)
+    return pairs
 
 
 def split(pairs: Pairs) -> tuple[Rows, Rows]:
@@ -22,13 +25,18 @@ def split(pairs: Pairs) -> tuple[Rows, Rows]:
 
 def union(parts: Iterable[Pairs]) -> Pairs:
     """Each pair once, sorted by head."""
-    pairs = np.sort(np.concatenate([np.empty(0, np.int64), *parts]))
-    return pairs[np.diff(pairs, prepend=-1) != 0]
+    pairs: Pairs = np.sort(np.concatenate([NONE, *parts]))
+    return pairs[np.flatnonzero(np.diff(pairs, prepend=-1))]
 
 
 def both_ways(pairs: Pairs) -> Pairs:
     heads, words = split(pairs)
     return union([pairs, join(words, heads)])
+
+
+def ascend(pairs: Pairs) -> NDArray[np.bool_]:
+    """For each of ``pairs``, whether its head is the earlier row."""
+    return np.less(*split(pairs))
 
 
 def among(pairs: Pairs, sorted_pairs: Pairs) -> NDArray[np.bool_]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._files import StrPath, display_name, open_text
@@ -31,11 +31,12 @@ class Part:
     entries: Iterator[Entry]
 
 
-def listed_sources(keyword: str, sources: Sources) -> list[Source]:
+def listed_sources(keyword: str, sources: Any) -> list[Source]:
     """``sources`` as a list, whether it is one or several."""
-    one = isinstance(sources, str | os.PathLike | Mapping) or not isinstance(sources, Iterable)
+    if isinstance(sources, str | Mapping) or not isinstance(sources, Iterable):
+        sources = [sources]
     listed: list[Source] = []
-    for source in [sources] if one else sources:
+    for source in sources:
         if not isinstance(source, str | os.PathLike | Mapping):
             raise SettingsError(
                 f"{keyword} takes paths, or mappings such as {{'big': ['large', 'huge']}}, "
@@ -84,7 +85,7 @@ def read_parts(source: Source, encoding: str, relation: Relation) -> Iterator[Pa
                 yield Part("list", read_list(name, lines, encoding, relation))
 
 
-def _entry(head: object, words: object, relation: Relation) -> Entry:
+def _entry(head: str, words: Iterable[str], relation: Relation) -> Entry:
     listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
     if not isinstance(head, str) or not all(isinstance(word, str) for word in listed):
         raise SettingsError(f"a lexicon maps a word to a list of words, and {head!r} does not")

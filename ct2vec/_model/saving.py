@@ -9,6 +9,7 @@ The metadata has ``format``, ``version``, ``settings`` and ``notes`` (both JSON)
 """
 
 import json
+import os
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -25,7 +26,7 @@ from ct2vec._files import StrPath, display_name, open_input, open_output
 from ct2vec._model.parameters import ARCHITECTURES, ROLES, Matrix, Parameters
 from ct2vec._model.settings import Settings, restore_settings
 from ct2vec._model.tree import Tree
-from ct2vec._vectors.formats import pack_words, unpack_words, write_tensors
+from ct2vec._vectors.formats import map_tensors, pack_words, unpack_words, write_tensors
 from ct2vec._vectors.formats.blocks import non_finite_rows, row_ranges
 from ct2vec._vectors.formats.tensors import Tensors, damaged, is_safetensors, map_opened
 
@@ -75,6 +76,11 @@ def checksum(tensors: Mapping[str, NDArray[Any]], metadata: Mapping[str, str]) -
         for rows in row_ranges(array) if array.size else ():
             value = zlib.crc32(np.ascontiguousarray(array[rows]).data, value)
     return f"{value:08x}"
+
+
+def is_model(path: StrPath) -> bool:
+    """Whether a native file holds a whole model. A pipe, which reads only once, does not count."""
+    return os.path.isfile(path) and map_tensors(path)[0].get("format") == _FORMAT
 
 
 def map_model(path: StrPath) -> Saved:

@@ -6,9 +6,11 @@ from typing import Any
 from ct2vec._corpus import Corpus
 from ct2vec._errors import SettingsError
 from ct2vec._files import StrPath
+from ct2vec._lexicons import Paths, Sources
 from ct2vec._model.model import Epoch, Model
 from ct2vec._model.settings import checked_count
 from ct2vec._training.job import CHECKPOINT_SECONDS, Job
+from ct2vec._training.joint import JointRule, choose_joint
 from ct2vec._training.machine import MAX_THREADS, usable_cores
 from ct2vec._training.observer import Observer
 from ct2vec._training.run import run_job
@@ -48,6 +50,9 @@ def train(
     init_vectors: StrPath | KeyedVectors | None = None,
     checkpoint: StrPath | None = None,
     checkpoint_seconds: int = CHECKPOINT_SECONDS,
+    lexicon: Sources = (),
+    joint: JointRule | None = None,
+    exclude: Paths = (),
     callbacks: Iterable[Callable[[Model, Epoch], object] | object] = (),
     **settings: Any,
 ) -> Model:
@@ -60,6 +65,9 @@ def train(
     ``init_model`` continues a model on this text, and ``init_vectors`` starts from any vectors.
     Neither is changed. ``checkpoint`` is a file that is saved after each epoch, and every
     ``checkpoint_seconds`` within one; the same call again resumes from it.
+
+    With a ``lexicon``, each word of the text also predicts one of its words there
+    (``joint="sampled"``) or ``"all"`` of them, less the pairs of the test files ``exclude``.
 
     A callback is a function, called with the model and the ``Epoch`` that has just ended, or an
     object with any of the ``on_...`` methods of gensim's ``CallbackAny2Vec``.
@@ -81,6 +89,7 @@ def train(
         save_vocab=save_vocab,
         log=log,
         start=start,
+        joint=choose_joint(lexicon, joint, exclude, encoding),
         checkpoint=checkpoint,
         checkpoint_seconds=checkpoint_seconds,
     )

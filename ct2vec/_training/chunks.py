@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._corpus import LINE_END, TokenStream
+from ct2vec._corpus import LINE_END
 
 # Short enough that the rate falls smoothly and threads finish together; long enough that taking
 # the next chunk, which needs the GIL, costs nothing.
@@ -16,9 +16,8 @@ _SHORTEST, _LONGEST = 256, 1 << 16
 _LONGEST_WHOLE_LINE = 4096
 
 
-def cut(stream: TokenStream) -> NDArray[np.int64]:
+def cut(ids: NDArray[np.uint32]) -> NDArray[np.int64]:
     """Where each chunk starts, and the end. The number of threads plays no part."""
-    ids = stream.ids
     length = min(max(len(ids) // _WANTED_CHUNKS, _SHORTEST), _LONGEST)
     bounds = [0]
     while bounds[-1] < len(ids):

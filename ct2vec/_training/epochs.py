@@ -39,7 +39,7 @@ class Epochs:
     position: Position = field(default_factory=Position)
 
     def run(self) -> None:
-        bounds = cut(self.stream)
+        bounds = cut(self.stream.ids)
         add_missing(self.model._parameters, self.phases[0].step, self.model.settings.seed)
         for observer in self.observers:
             observer.training_began(self.model)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ct2vec._corpus import Corpus, corpus_paths
 from ct2vec._files import StrPath, check_output
 from ct2vec._model.settings import Settings, Spelling, checked_count
+from ct2vec._training.joint import Joint
 from ct2vec._training.start import Start
 
 CHECKPOINT_SECONDS = 600
@@ -23,6 +24,7 @@ class Job:
     start: Start = field(default_factory=Start)
     checkpoint: StrPath | None = None
     checkpoint_seconds: int = CHECKPOINT_SECONDS
+    joint: Joint | None = None
     spell: Spelling = str
 
     def __post_init__(self) -> None:
@@ -32,6 +34,7 @@ class Job:
         """Raise now if an output cannot be written, or would replace an input or another output."""
         inputs = (*corpus_paths(self.corpus), self.read_vocab, self.start.path)
         taken = [path for path in inputs if path is not None]
+        taken += self.joint.request.files if self.joint else []
         for output in (self.save_vocab, self.log, self.checkpoint, *more):
             if output is not None:
                 check_output(output, taken)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ct2vec._corpus import Vocabulary
+from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model
 
 
@@ -33,6 +34,9 @@ class Observer:
 
     def resumed(self, name: str, epochs: float) -> None:
         """The checkpoint called ``name`` has been through ``epochs`` already."""
+
+    def matched(self, coverage: Iterable[Coverage]) -> None:
+        """The lexicons have been read, and their words looked up in the vocabulary."""
 
     def training_began(self, model: Model) -> None:
         """The first epoch is next."""

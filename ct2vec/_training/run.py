@@ -40,7 +40,8 @@ def _run(job: Job, observers: Sequence[Observer]) -> Model:
     text = read_text(job, observers)
     check_trainable(job, text)
 
-    phases = plan_phases(settings)
+    links = job.joint.links(text.vocabulary.words, observers) if job.joint else None
+    phases = plan_phases(settings, links)
     model, position = _starting_point(job, text, phases, checkpoint, observers)
     Epochs(
         model=model,

@@ -1,7 +1,10 @@
 """Shows users' words and file names as plain text, whatever they contain."""
 
+import reprlib
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+
+from ct2vec._lexicons import Coverage
 
 # Controls, undecodable bytes, unassigned code points and line separators. Joiners are left alone,
 # since Persian words and emoji need them.
@@ -15,6 +18,19 @@ def printable(text: str) -> str:
         ascii(character)[1:-1] if unicodedata.category(character) in _UNPRINTABLE else character
         for character in text
     )
+
+
+def coverage_line(coverage: Coverage) -> str:
+    """How much of a lexicon was of use."""
+    counts = {"pairs": coverage.pairs, "antonyms": coverage.antonyms, "excluded": coverage.excluded}
+    share = coverage.matched / coverage.words
+    line = (
+        f"{coverage.lexicon} ({coverage.layout}): coverage {share:.0%}, "
+        f"{coverage.matched:,} of {coverage.words:,} words; "
+        + ", ".join(f"{name} {count:,}" for name, count in counts.items() if count)
+    )
+    examples = ", ".join(map(reprlib.repr, coverage.missing[:3]))
+    return line.rstrip("; ") + (f"; no vector for {examples}" if examples else "")
 
 
 def print_table(

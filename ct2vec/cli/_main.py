@@ -22,6 +22,7 @@ COMMANDS: dict[str, str] = {
     "accuracy": "Score the analogies on standard input",
     "convert": "Write vectors in another layout, or for the projector",
     "info": "Show the layout and size of a file, and anything odd in it",
+    "specialize": "Improve vectors with thesauri, paraphrases and antonyms",
     "combine": "Concatenate or average vector files, matched by word",
     "phrases": "Join words that often occur together, as word2phrase does",
     "plot": "Draw words and their neighbours, or loss curves",

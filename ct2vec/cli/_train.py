@@ -13,6 +13,7 @@ from ct2vec._files import is_standard_output
 from ct2vec._model.parameters import randomize
 from ct2vec._model.settings import Settings, checked_count
 from ct2vec._training.job import Job
+from ct2vec._training.joint import choose_joint
 from ct2vec._training.machine import MAX_THREADS, usable_cores
 from ct2vec._training.run import run_job
 from ct2vec._training.start import open_start
@@ -79,6 +80,13 @@ def _job(flags: dict[str, Any]) -> Job:
         settings["sample"] = 0  # either one keeps every word in word2vec
     given = {field.name: flags[field.name] for field in fields(Job) if field.name in flags}
     threads = checked_count("-threads", given.pop("threads", usable_cores()), 1, MAX_THREADS)
+    given["joint"] = choose_joint(
+        flags.get("lexicon", ()),
+        flags.get("joint"),
+        flags.get("exclude", ()),
+        flags.get("encoding", Job.encoding),
+        spell,
+    )
     start = open_start(flags.get("init_model"), flags.get("init_vectors"), spell)
     return Job(
         corpus=flags["train"],

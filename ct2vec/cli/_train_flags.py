@@ -77,6 +77,11 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("checkpoint", "FILE", "save after each epoch; the same command again resumes"),
         Flag("checkpoint-seconds", "N", "also save this often within an epoch (600)"),
     ],
+    "lexicons": [
+        Flag("lexicon", "FILE", "each word also predicts its words in this lexicon", repeats=True),
+        Flag("joint", "NAME", "sampled for one of them at each use, or all (sampled)"),
+        Flag("exclude", "FILE", "a test set whose pairs leave the lexicons", repeats=True),
+    ],
     "two models": [
         Flag("recipe", "NAME", "tuned, or paper for the configuration of Song and Shi (tuned)"),
         Flag("ct-iter", "N", "the epochs in which the models train each other", "ct_epochs"),

@@ -1,14 +1,16 @@
 """What ``ct2vec-train`` prints as it goes: a bar on a terminal, and plain lines elsewhere."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING, TextIO
 
 from ct2vec._corpus import Vocabulary
+from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model
 from ct2vec._training.observer import Observer, Progress
+from ct2vec.cli._display import coverage_line, printable
 
 if TYPE_CHECKING:
     import rich.progress
@@ -45,6 +47,10 @@ class _Counts(Observer):
     def counted(self, vocabulary: Vocabulary, tokens: int) -> None:
         self.say(f"Vocab size: {len(vocabulary) + 1}")  # with </s>, as in the output
         self.say(f"Words in train file: {tokens}")
+
+    def matched(self, coverage: Iterable[Coverage]) -> None:
+        for each in coverage:
+            self.say(printable(coverage_line(each)))
 
     def started_from(self, name: str, known: int, words: int) -> None:
         self.say(f"Starting from {name}: {known:,} words are known, and {words - known:,} are new")

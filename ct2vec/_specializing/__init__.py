@@ -1,0 +1,1 @@
+"""Moves trained vectors towards what lexicons say of their words."""

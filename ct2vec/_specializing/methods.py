@@ -1,0 +1,92 @@
+"""Runs one method from start to end."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ct2vec._lexicons import ATTRACTING, Lexicon, pairs
+from ct2vec._lexicons.pairs import Rows
+from ct2vec._model.model import Model
+from ct2vec._model.parameters import Architecture, Matrix, randomize
+from ct2vec._specializing import graph
+from ct2vec._specializing.directions import Directions
+from ct2vec._specializing.options import Options
+from ct2vec._specializing.recipes import Recipe, choose_groups, choose_recipe
+from ct2vec._specializing.steps import Lessons, working_rows
+from ct2vec._specializing.unlisted import follow
+
+# The methods that go on with a model's own output vectors, when they are given a model.
+FOR_MODELS = ("complementary", "skipgram", "rcm")
+
+# A shared offset blurs every cosine. It is left in only for a short list, whose user expects the
+# other words to stay where they were.
+_WORDS_THAT_REMAKE_THE_SPACE = 5000
+
+# Each finishes one matrix of new vectors. Few callers want the second, so it waits to be asked.
+Results = list[Callable[[], Matrix]]
+
+
+def run_method(matrix: Matrix, model: Model | None, lexicon: Lexicon, options: Options) -> Results:
+    """``matrix`` holds the vectors, which are those of ``model`` if there is one."""
+    recipe = choose_recipe(options)
+    links = lexicon.pairs_of(*ATTRACTING)
+    listed = pairs.rows_in(links)
+    rows = working_rows(listed, len(matrix))
+    finish = partial(_finish, lexicon=lexicon, listed=listed, recipe=recipe, options=options)
+
+    if model is not None and options.method in FOR_MODELS:
+        groups = choose_groups(options.method, recipe, lexicon)
+        if trained := Lessons(groups, rows, recipe, options).continue_model(model):
+            return [partial(_from_model, model, trained, a, finish) for a in recipe.architectures]
+
+    before = Directions(matrix)
+    if options.method == "graph" or not len(listed):
+        after = before.copy()
+        if len(listed):
+            graph.retrofit(after, links, recipe.epochs)
+        return [partial(finish, before, after)]
+
+    groups = choose_groups(options.method, recipe, lexicon.renumbered(rows))
+    lessons = Lessons(groups, rows, recipe, options)
+    places = np.searchsorted(rows, listed)
+    if options.method == "fit":
+        fitted = np.empty(matrix.shape, np.float32)
+        randomize(fitted, (options.seed,))
+        fitted[listed] = lessons.start_afresh(matrix.shape[1])[places]
+        return [lambda: fitted]
+    moved = [each[places] for each in lessons.continue_vectors(before).values()]
+    return [partial(_from_directions, before, listed, each, finish) for each in moved]
+
+
+_Finish = Callable[[Directions, Directions], Matrix]
+
+
+def _from_model(old: Model, new: Model, architecture: Architecture, finish: _Finish) -> Matrix:
+    before = Directions(old._vectors(architecture).vectors.astype(np.float32, copy=False))
+    after = np.array(new._vectors(architecture).vectors, np.float32, order="C")
+    return finish(before, Directions(after, before.origin))
+
+
+def _from_directions(before: Directions, listed: Rows, moved: Matrix, finish: _Finish) -> Matrix:
+    after = before.copy()
+    after[listed] = moved
+    return finish(before, after)
+
+
+def _finish(
+    before: Directions,
+    after: Directions,
+    *,
+    lexicon: Lexicon,
+    listed: Rows,
+    recipe: Recipe,
+    options: Options,
+) -> Matrix:
+    if options.unlisted == "follow" and len(listed):
+        follow(before, after, listed)
+    if recipe.antonym_push and len(opposites := lexicon.pairs_of("antonym")):
+        graph.push_apart(after, opposites, recipe.antonym_push)
+    if options.unlisted == "follow" and len(listed) >= _WORDS_THAT_REMAKE_THE_SPACE:
+        after.centre()
+    return after.matrix

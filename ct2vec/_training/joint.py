@@ -1,0 +1,44 @@
+"""Joint training (Kiela et al.): each word of the text also predicts its words in a lexicon."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ct2vec._errors import SettingsError
+from ct2vec._lexicons import ATTRACTING, Paths, Request, Sources, load_lexicon, pairs
+from ct2vec._model.settings import Spelling
+from ct2vec._training.observer import Observers
+from ct2vec._training.step import Links
+
+JointRule = Literal["sampled", "all"]
+
+
+@dataclass(frozen=True)
+class Joint:
+    request: Request
+    rule: JointRule
+
+    def links(self, words: Sequence[str], observers: Observers) -> Links:
+        lexicon = load_lexicon(self.request, words, uses_antonyms=False)
+        for observer in observers:
+            observer.matched(lexicon.coverage)
+        links = lexicon.pairs_of(*ATTRACTING)
+        others = pairs.split(links)[1].astype(np.uint32)
+        return Links(pairs.head_starts(links, len(words)), others, self.rule)
+
+
+def choose_joint(
+    lexicon: Sources, rule: JointRule | None, exclude: Paths, encoding: str, spell: Spelling = str
+) -> Joint | None:
+    """None if there is no lexicon."""
+    if rule not in (None, "sampled", "all"):
+        raise SettingsError(f"{spell('joint')} is {rule!r}; choose from sampled, all")
+    request = Request.of(lexicon, exclude=exclude, encoding=encoding)
+    if request.lexicons:
+        return Joint(request, rule or "sampled")
+    if rule or request.exclude:
+        name = spell("joint" if rule else "exclude")
+        raise SettingsError(f"{name} has no effect without a lexicon; add {spell('lexicon')}")
+    return None

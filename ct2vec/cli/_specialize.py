@@ -1,0 +1,104 @@
+"""``ct2vec specialize``: moves vectors towards what lexicons say of their words."""
+
+import argparse
+import sys
+from dataclasses import fields
+from typing import get_args
+
+from ct2vec._errors import SettingsError
+from ct2vec._files import check_output, open_text
+from ct2vec._lexicons import Request
+from ct2vec._specializing import api
+from ct2vec._specializing.options import Aim, Method, Options, Unlisted
+from ct2vec._vectors.formats import Layout, layout_for, write_vectors
+from ct2vec.cli._display import coverage_line, printable
+from ct2vec.cli._options import at_least
+
+EXAMPLE = """
+ct2vec specialize v.bin --lexicon ppdb-xl.txt --antonyms antonyms.txt --output better.bin
+ct2vec specialize v.bin --lexicon th_en_US_v2.dat usf/ --aim similarity --output similar.bin
+ct2vec specialize model.ct2vec --method complementary --lexicon ppdb-xl.txt --output ctsg.bin
+"""
+
+_FILES = {
+    "--lexicon": "lists of words, PPDB, MyThes or the USF norms; a folder is one lexicon",
+    "--antonyms": "words to push apart",
+    "--exclude": "test sets whose pairs are taken out of the lexicons",
+    "--exclude-words": "words, one on a line, that are taken out of the lexicons",
+}
+_CHOICES = {
+    "--method": (Method, "the others are those of the papers"),
+    "--aim": (Aim, "what closeness is to mean"),
+    "--unlisted": (Unlisted, "whether words in no lexicon follow the listed words near them"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("vectors", metavar="VECTORS", help="a file of vectors, or a saved model")
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
+    for flag, what in _FILES.items():
+        parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="FILE", help=what)
+    for flag, (kind, what) in _CHOICES.items():
+        choices = get_args(kind)
+        what += f" (default: {choices[0]})"
+        parser.add_argument(flag, choices=choices, default=choices[0], help=what)
+    parser.add_argument("--epochs", type=at_least(1), metavar="N", help="passes over the lexicons")
+    parser.add_argument("--alpha", type=float, metavar="X", help="the first learning rate")
+    parser.add_argument("--seed", type=at_least(0), default=1, metavar="N", help="default: 1")
+    parser.add_argument(
+        "--threads",
+        dest="workers",
+        type=at_least(1),
+        default=1,
+        metavar="N",
+        help="for training; on one, a seed always gives the same vectors (default: 1)",
+    )
+    parser.add_argument("--output-cb", metavar="FILE", help="CTCB, with --method complementary")
+    parser.add_argument(
+        "--format",
+        choices=get_args(Layout),
+        help="of the output (default: that of VECTORS, unless the extension says otherwise)",
+    )
+    parser.add_argument("--limit", type=at_least(1), metavar="N", help="read the first N vectors")
+    for flag, what in ("--encoding", "lexicons"), ("--vectors-encoding", "vectors' words"):
+        parser.add_argument(
+            flag, default="utf-8", metavar="NAME", help=f"of the {what} (default: utf-8)"
+        )
+
+
+def run(args: argparse.Namespace) -> None:
+    held_out = [word for path in args.exclude_words for word in _words(path, args.encoding)]
+    request = Request.of(args.lexicon, args.antonyms, args.exclude, held_out, args.encoding)
+    options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
+    api.check(request, options, lambda name: "--threads" if name == "workers" else f"--{name}")
+    inputs = [args.vectors, *request.files, *args.exclude_words]
+    check_output(args.output, inputs)
+    if args.output_cb is not None:
+        if options.method != "complementary":
+            raise SettingsError("--output-cb needs two models; add --method complementary")
+        check_output(args.output_cb, [*inputs, args.output])
+
+    source, layout = api.open_source(args.vectors, args.method, args.limit, args.vectors_encoding)
+    result = api.run(source, request, options)
+    del source
+    notes = list(map(coverage_line, result.coverage))
+    for path, name in (args.output, "wv"), (args.output_cb, "wv_cb"):
+        if path is not None:
+            new = getattr(result, name)
+            chosen = args.format or _layout(path, args.vectors, layout)
+            write_vectors(path, new.index_to_key, new.vectors, chosen, counts=new._counts)
+            notes.append(f"Wrote {len(new):,} words of {new.vector_size} dimensions ({chosen}).")
+    print(*map(printable, notes), sep="\n", file=sys.stderr)
+
+
+def _words(path: str, encoding: str) -> list[str]:
+    with open_text(path, encoding) as lines:
+        return [line.strip() for line in lines]
+
+
+def _layout(output: str, source: str, layout: Layout) -> Layout:
+    """The source's ``layout``, unless the name of the output asks for another."""
+    asked = layout_for(output)
+    if asked is None or asked == layout_for(source) or (asked, layout) == ("text", "glove"):
+        return layout
+    return asked
