@@ -1,11 +1,12 @@
 # The training core's interface, which csrc/train/train.h documents.
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 
 cdef extern from "train/train.h" nogil:
     enum:
         CT_ROW_ALIGNMENT
         CT_MAX_DEPTH
+        CT_PATH_PADDING
         CT_MAX_NEGATIVE
         CT_MAX_SENTENCE
         CT_BATCH_WORDS
@@ -47,11 +48,7 @@ cdef extern from "train/train.h" nogil:
     ctypedef struct ct_rows:
         float *shared
         uint32_t hot_count
-        const uint32_t *hot_rows
         const uint32_t *hot_masks
-        const float *hot_shares
-        const uint16_t *slots
-        uint32_t last_slot
         float *copies
         float *bases
 
@@ -77,7 +74,6 @@ cdef extern from "train/train.h" nogil:
         int64_t rewards, skipped
         uint32_t batches
         float *hidden
-        float *gradient
         uint32_t *actions
 
     ctypedef struct ct_kernel:

@@ -9,6 +9,7 @@ from ct2vec._training.step import Step
 
 ROW_ALIGNMENT: int
 MAX_DEPTH: int
+PATH_PADDING: int
 MAX_NEGATIVE: int
 MAX_SENTENCE: int
 BATCH_WORDS: int

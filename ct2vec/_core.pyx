@@ -9,6 +9,7 @@ import numpy as np
 
 ROW_ALIGNMENT = CT_ROW_ALIGNMENT
 MAX_DEPTH = CT_MAX_DEPTH
+PATH_PADDING = CT_PATH_PADDING
 MAX_NEGATIVE = CT_MAX_NEGATIVE
 MAX_SENTENCE = CT_MAX_SENTENCE
 BATCH_WORDS = CT_BATCH_WORDS
@@ -139,7 +140,7 @@ cdef class Plan:
         # That a node comes after its parent is what ends every descent.
         later = cells > np.arange(words - 1)[:, None]
         require(np.where(cells < 0, cells >= -words, later & (cells < words - 1)).all(), "no tree")
-        require_starts(starts, words, steps.shape[0], (1, CT_MAX_DEPTH), "paths")
+        require_starts(starts, words, steps.shape[0] - CT_PATH_PADDING, (1, CT_MAX_DEPTH), "paths")
         require_below(steps, 2 * (words - 1), "nodes")
         self.buffers += [children, starts, steps]
         self.objective.tree = ct_tree(&children[0, 0], &starts[0], &steps[0])
@@ -184,7 +185,6 @@ cdef class Worker:
         if cbow is not None:
             self.view_model(&self.state.cbow, cbow)
         self.state.hidden = self.own_rows(1)
-        self.state.gradient = self.own_rows(1)
         cdef uint32_t[::1] negatives = np.zeros(
             CT_BATCH_CAPACITY * plan.sampling.negative + 1, np.uint32
         )
@@ -207,21 +207,14 @@ cdef class Worker:
 
     cdef view_rows(self, ct_rows *view, shared, Py_ssize_t count):
         cdef float[:, ::1] matrix = shared.matrix
-        cdef const uint32_t[::1] rows = shared.hot_rows, masks = shared.merge_masks
-        cdef const float[::1] shares = shared.merge_shares
-        cdef const uint16_t[::1] slots = shared.slots
+        cdef const uint32_t[::1] masks = shared.merge_masks
         require(np.shape(matrix) == (count, self.plan.objective.stride), "a misshapen matrix")
-        require(len(rows) == len(masks) == len(shares), "hot rows without a schedule")
-        require(slots.shape[0] and not slots[slots.shape[0] - 1], "slots without an end")
-        require_below(rows, count, "hot rows")
-        require_below(slots, len(rows) + 1, "slots")
-        self.buffers += [matrix, rows, masks, shares, slots]
+        require(len(masks) <= count, "hot rows out of range")
+        self.buffers += [matrix, masks]
         view.shared = &matrix[0, 0]
-        view.slots = &slots[0]
-        view.last_slot = <uint32_t>(slots.shape[0] - 1)
-        view.hot_count = <uint32_t>rows.shape[0]
+        view.hot_count = <uint32_t>masks.shape[0]
         if view.hot_count:
-            view.hot_rows, view.hot_masks, view.hot_shares = &rows[0], &masks[0], &shares[0]
+            view.hot_masks = &masks[0]
             # Both start at zero, so the first merge hands on nothing and takes the row in.
             view.copies = self.own_rows(view.hot_count)
             view.bases = self.own_rows(view.hot_count)

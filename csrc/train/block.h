@@ -15,7 +15,9 @@ typedef struct {
 typedef struct {
     int count;
     float *inputs[CT_BLOCK_INPUTS];
-    float *changed[CT_BLOCK_INPUTS]; /* where each input's change is added */
+    /* A lone input's change is added to these rows instead, since it may be their mean. */
+    float *const *sources;
+    int source_count;
     float rates[CT_BLOCK_INPUTS];
     float log_probabilities[CT_BLOCK_INPUTS];
     float steps[CT_BLOCK_INPUTS][CT_MAX_TARGETS]; /* the dot products, and then G */
@@ -33,7 +35,7 @@ INLINE void dot_tile(const int height, const int width, int columns, float *cons
         vec x[DOT_INPUTS];
         UNROLL for (int i = 0; i < height; i++) x[i] = v_load(inputs[i] + at);
         UNROLL for (int j = 0; j < width; j++) {
-            vec y = v_load(rows[j] + at);
+            vec y = v_held(v_load(rows[j] + at));
             UNROLL for (int i = 0; i < height; i++) sums[i][j] = v_fma(x[i], y, sums[i][j]);
         }
     } while ((at += LANES) < (size_t)columns * LANES);
@@ -50,6 +52,25 @@ INLINE void dot_band(const int height, int columns, float *const *inputs, const 
     if (j < against->count) dot_tile(height, 2, columns, inputs, against->rows + j, out + j);
 }
 
+/* A lone input stays in registers, which halves the loads and leaves no loop over the columns. */
+INLINE void lone_dot_tile(const int width, size_t at, const float *input, const targets *against,
+                          float *out) {
+    vec x[ROW_TILE];
+    UNROLL for (int k = 0; k < width; k++) x[k] = v_load(input + at + k * LANES);
+    for (int j = 0; j < against->count; j += DOT_TARGETS) {
+        vec sums[DOT_TARGETS];
+        float part[DOT_TARGETS];
+        UNROLL for (int n = 0; n < DOT_TARGETS; n++) {
+            const float *row = opaque(against->rows[j + n] + at);
+            sums[n] = v_mul(x[0], v_load(row));
+            UNROLL for (int k = 1; k < width; k++)
+                sums[n] = v_fma(x[k], v_load(row + k * LANES), sums[n]);
+        }
+        v_sum4(at ? part : out + j, sums[0], sums[1], sums[2], sums[3]);
+        if (at) for (int n = 0; n < DOT_TARGETS; n++) out[j + n] += part[n];
+    }
+}
+
 /* 1 in the first `count` lanes, 0 in the rest. */
 INLINE vec first_lanes(int count) {
     static const float edge[32] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
@@ -58,7 +79,11 @@ INLINE vec first_lanes(int count) {
 
 /* Fills in the block's steps and log-probabilities. Changes no row. */
 NOINLINE void score_block(int columns, block *b, const targets *against) {
-    for (int done = 0; done < b->count;) {
+    if (b->count == 1)
+        for (int column = 0; column < columns; column += ROW_TILE)
+            AS_CONSTANT(WIDTH, smaller(ROW_TILE, columns - column), ROW_TILE,
+                        lone_dot_tile(WIDTH, column * LANES, b->inputs[0], against, b->steps[0]))
+    else for (int done = 0; done < b->count;) {
         int left = b->count - done;
         int height = left <= DOT_INPUTS ? left : smaller(DOT_INPUTS, (left + 1) / 2);
         AS_CONSTANT(HEIGHT, height, DOT_INPUTS,
@@ -79,8 +104,8 @@ NOINLINE void score_block(int columns, block *b, const targets *against) {
 }
 
 /* The vectors of each row that an update holds at once: it needs the input and its change. */
-#define UPDATE_WIDTH(height) \
-    ((REGISTERS - 2) / (2 * (height) + 1) > 1 ? (REGISTERS - 2) / (2 * (height) + 1) : 1)
+#define UPDATE_ROOM(height) ((REGISTERS - 2 - (height)) / (2 * (height)))
+#define UPDATE_WIDTH(height) (UPDATE_ROOM(height) > 1 ? UPDATE_ROOM(height) : 1)
 
 INLINE void update_tile(const int height, const int width, size_t at, const block *b,
                         const targets *against, float *const *upcoming, float input_gain) {
@@ -91,13 +116,17 @@ INLINE void update_tile(const int height, const int width, size_t at, const bloc
     }
     ptrdiff_t j = 0, count = against->count;
     do {
-        float *row = against->rows[j] + at;
+        /* A vector store may alias anything, so whatever a row needs is read before the first. */
+        float *row = opaque(against->rows[j] + at);
+        const float *ahead = opaque(upcoming[j] + at);
+        vec steps[CT_BLOCK_INPUTS];
+        if (width > 1) UNROLL for (int i = 0; i < height; i++) steps[i] = v_all(b->steps[i][j]);
         UNROLL for (int k = 0; k < width; k++) {
             /* Spread through the arithmetic, these never queue up behind one another. */
-            if (k * LANES % CT_ROW_ALIGNMENT == 0) prefetch(upcoming[j] + at + k * LANES);
-            vec y = v_load(row + k * LANES), moved = y;
+            if (k * LANES % CT_ROW_ALIGNMENT == 0) prefetch(ahead + k * LANES);
+            vec y = v_held(v_load(row + k * LANES)), moved = y;
             UNROLL for (int i = 0; i < height; i++) {
-                vec step = v_all(b->steps[i][j]);
+                vec step = width > 1 ? steps[i] : v_all(b->steps[i][j]);
                 change[i][k] = v_fma(step, y, change[i][k]);
                 moved = v_fma(step, x[i][k], moved);
             }
@@ -105,10 +134,13 @@ INLINE void update_tile(const int height, const int width, size_t at, const bloc
         }
     } while (++j < count);
     /* Read afresh, so that a word that is in the window twice gets both changes. */
-    UNROLL for (int i = 0; i < height; i++) UNROLL for (int k = 0; k < width; k++) {
-        float *to = b->changed[i] + at + k * LANES;
-        v_store(to, v_fma(change[i][k], v_all(input_gain), v_load(to)));
-    }
+    vec gain = v_all(input_gain);
+    UNROLL for (int i = 0; i < height; i++)
+        for (int source = 0; source < (height == 1 ? b->source_count : 1); source++) {
+            float *to = opaque((height == 1 ? b->sources[source] : b->inputs[i]) + at);
+            UNROLL for (int k = 0; k < width; k++)
+                v_store(to + k * LANES, v_fma(change[i][k], gain, v_load(to + k * LANES)));
+        }
 }
 
 /* Takes the scored step. Meanwhile it fetches the rows of `next`, or as many of them as there are

@@ -60,10 +60,6 @@ static void skip_redundant_actions(workspace *w) {
     }
 }
 
-INLINE float clip(float value, float low, float high) {
-    return value < low ? low : value > high ? high : value;
-}
-
 /* The weight that the action's own step takes. The magnitude rule gives it to the context too. */
 INLINE float reward_weight(workspace *w, int centre, float action_log_probability) {
     const ct_objective *objective = w->objective;
@@ -86,7 +82,8 @@ NOINLINE void action_pass(workspace *w) {
     const ct_model *model = &w->worker->skipgram;
     const uint32_t *actions = w->worker->actions;
     block *b = &w->block;
-    b->count = 1;
+    b->count = b->source_count = 1;
+    b->sources = b->inputs;
     b->rates[0] = model->rate;
     start_pass(w, model, actions, 0);
     for (int centre = 0; centre < w->batch->count; centre++) {
@@ -94,7 +91,7 @@ NOINLINE void action_pass(workspace *w) {
         prefetch_input(w, centre + LOOKAHEAD);
         if (context_size(w->batch, centre) == 0 || w->weights[centre] == 0) continue;
         const targets *path = targets_at(w, centre);
-        b->inputs[0] = b->changed[0] = w->inputs[centre];
+        b->inputs[0] = w->inputs[centre];
         score_block(w->columns, b, path);
         vec weight = v_all(reward_weight(w, centre, b->log_probabilities[0]));
         for (int j = 0; j < path->count; j += LANES)

@@ -34,13 +34,17 @@ INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *wo
     int count = 0;
     if (objective->tree_gain != 0) {
         const ct_rows nodes = model->nodes;
-        const float gains[2] = {objective->tree_gain, -objective->tree_gain};
+        const float gain = objective->tree_gain;
         const int64_t *start = objective->tree.path_starts + word;
-        const uint32_t *steps = objective->tree.path_steps + start[0];
-        for (int depth = (int)(start[1] - start[0]); count < depth; count++) {
-            list->rows[count] = row_at(&nodes, steps[count] >> 1, stride);
-            list->gains[count] = gains[steps[count] & 1];
-        }
+        const uint32_t *restrict steps = objective->tree.path_steps + start[0];
+        count = (int)(start[1] - start[0]);
+        /* Running past the path's end makes a loop of whole vectors that seldom repeats. */
+        for (ptrdiff_t first = 0; first < count; first += CT_PATH_PADDING)
+            for (ptrdiff_t k = 0; k < CT_PATH_PADDING; k++) {
+                uint32_t step = steps[first + k];
+                list->rows[first + k] = row_at(&nodes, step >> 1, stride);
+                list->gains[first + k] = gain - 2 * gain * (float)(int32_t)(step & 1);
+            }
     }
     int depth = count;
     if (negative) {
@@ -54,7 +58,7 @@ INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *wo
             count += noise[k] != word;
         }
     }
-    list->rows[count] = list->rows[0];
+    for (int k = 0; k < DOT_TARGETS - 1; k++) list->rows[count + k] = list->rows[0];
     list->count = count;
     list->scored = depth ? depth : count;
 }
@@ -90,6 +94,7 @@ NOINLINE void skipgram_pass(workspace *w, int learn) {
     block *b = &w->block;
     const int window = objective->window;
     int32_t reaching[2 * CT_MAX_SENTENCE + 1];
+    b->sources = b->inputs, b->source_count = 1;
     memset(w->context_log_probability, 0, (size_t)batch->count * sizeof(float));
     start_pass(w, model, batch->words, objective->negative);
     for (int target = 0; target < batch->count; target++) {
@@ -108,7 +113,7 @@ NOINLINE void skipgram_pass(workspace *w, int learn) {
             const int32_t *positions = reaching + done;
             b->count = smaller(CT_BLOCK_INPUTS, count - done);
             for (int i = 0; i < b->count; i++) {
-                b->inputs[i] = b->changed[i] = w->inputs[positions[i]];
+                b->inputs[i] = w->inputs[positions[i]];
                 b->rates[i] = model->rate * w->weights[positions[i]];
             }
             score_block(w->columns, b, targets_at(w, target));
@@ -137,26 +142,29 @@ NOINLINE void cbow_pass(workspace *w, const uint32_t *actions) {
     block *b = &w->block;
     b->count = 1;
     b->inputs[0] = worker->hidden;
-    b->changed[0] = worker->gradient;
+    b->sources = w->context;
     b->rates[0] = model->rate;
     start_pass(w, model, batch->words, objective->negative);
     for (int centre = 0; centre < batch->count; centre++) {
+        int count = w->weights[centre] == 0 ? 0 : context_size(batch, centre);
+        if (count) {
+            for (int k = 0, i = batch->first[centre]; k < count; k++, i++)
+                w->context[k] = w->inputs[i + (i >= centre)];
+            if (actions) w->context[count++] = row_at(&model->inputs, actions[centre], stride);
+            mean_of_rows(w->columns, w->context, count, worker->hidden);
+            score_block(w->columns, b, targets_at(w, centre));
+        }
+        /* Here, the listing fills the wait for the sigmoid. */
         list_targets(w, model, batch->words, centre + LOOKAHEAD, objective->negative);
         prefetch_input(w, centre + objective->window + LOOKAHEAD);
         if (actions && centre + LOOKAHEAD < batch->count)
             prefetch_row(row_at(&model->inputs, actions[centre + LOOKAHEAD], stride), stride);
-        int count = context_size(batch, centre);
-        if (count == 0 || w->weights[centre] == 0) continue;
-        for (int k = 0, i = batch->first[centre]; k < count; k++, i++)
-            w->context[k] = w->inputs[i + (i >= centre)];
-        if (actions) w->context[count++] = row_at(&model->inputs, actions[centre], stride);
-        mean_of_rows(w->columns, w->context, count, worker->hidden);
-        score_block(w->columns, b, targets_at(w, centre));
-        update_block(w->columns, b, targets_at(w, centre), targets_at(w, centre + LOOKAHEAD),
-                     objective->input_gain);
+        if (!count) continue;
         if (objective->rule == CT_FULL_GRADIENT)
             w->context[count++] = row_at(&worker->skipgram.inputs, batch->words[centre], stride);
-        spend_on_rows(w->columns, w->context, count, worker->gradient);
+        b->source_count = count;
+        update_block(w->columns, b, targets_at(w, centre), targets_at(w, centre + LOOKAHEAD),
+                     objective->input_gain);
         w->centre_log_probability[centre] = b->log_probabilities[0];
         model->log_likelihood += b->log_probabilities[0];
         model->predictions++;

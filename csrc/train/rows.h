@@ -1,4 +1,4 @@
-/* Finding, averaging and adding to whole rows.
+/* Finding, averaging and merging whole rows.
 
    Threads read and write the shared matrices without locks (Hogwild). Every shared address comes
    from row_at() or merge_row(), so the deliberate races all start here. A race can lose part of
@@ -12,11 +12,10 @@ INLINE int columns_of(const ct_objective *objective) {
 }
 
 INLINE float *row_at(const ct_rows *rows, uint32_t row, size_t stride) {
-    uint32_t slot = rows->slots[row < rows->last_slot ? row : rows->last_slot];
     /* Masks rather than a choice, since a branch here would be a coin toss. */
-    uintptr_t hot = (uintptr_t)0 - (slot != 0);
+    uintptr_t hot = (uintptr_t)0 - ((uintptr_t)row < rows->hot_count);
     uintptr_t base = ((uintptr_t)rows->copies & hot) | ((uintptr_t)rows->shared & ~hot);
-    return (float *)base + (((slot - 1) & hot) | (row & ~hot)) * stride;
+    return (float *)(base + (uintptr_t)row * (uint32_t)(stride * sizeof(float)));
 }
 
 INLINE void prefetch_row(const float *row, size_t stride) {
@@ -27,7 +26,7 @@ INLINE void mean_tile(const int width, int at, float *const *rows, int count, fl
     vec sums[ROW_TILE], share = v_all(1.0f / (float)count);
     UNROLL for (int k = 0; k < width; k++) sums[k] = v_all(0.0f);
     for (int i = 0; i < count; i++) {
-        const float *row = rows[i] + at;
+        const float *row = opaque(rows[i] + at);
         UNROLL for (int k = 0; k < width; k++) sums[k] = v_add(sums[k], v_load(row + k * LANES));
     }
     UNROLL for (int k = 0; k < width; k++) v_store(mean + at + k * LANES, v_mul(sums[k], share));
@@ -39,33 +38,22 @@ NOINLINE void mean_of_rows(int columns, float *const *rows, int count, float *me
                     mean_tile(WIDTH, column * LANES, rows, count, mean))
 }
 
-INLINE void spend_tile(const int width, int at, float *const *rows, int count, float *change) {
-    vec parts[ROW_TILE];
-    UNROLL for (int k = 0; k < width; k++) {
-        parts[k] = v_load(change + at + k * LANES);
-        v_store(change + at + k * LANES, v_all(0.0f));
-    }
-    for (int i = 0; i < count; i++) {
-        float *row = rows[i] + at;
-        UNROLL for (int k = 0; k < width; k++)
-            v_store(row + k * LANES, v_add(v_load(row + k * LANES), parts[k]));
-    }
-}
-
-/* Adds `change` to every row, and leaves it zero. */
-NOINLINE void spend_on_rows(int columns, float *const *rows, int count, float *change) {
-    for (int column = 0; column < columns; column += ROW_TILE)
-        AS_CONSTANT(WIDTH, smaller(ROW_TILE, columns - column), ROW_TILE,
-                    spend_tile(WIDTH, column * LANES, rows, count, change))
-}
-
+/* Threads that saw the same error each correct it, and the sum of their changes would overshoot.
+   So a change is handed on less its projection on what the others have added meanwhile: unrelated
+   changes add up, and equal ones count once, however many threads there are. */
 INLINE void merge_row(const ct_rows *rows, uint32_t hot, size_t stride) {
-    float *shared = rows->shared + rows->hot_rows[hot] * stride;
+    float *shared = rows->shared + hot * stride;
     float *copy = rows->copies + hot * stride, *base = rows->bases + hot * stride;
-    vec share = v_all(rows->hot_shares[hot]);
+    vec overlap = v_all(0.0f), norm = v_all(1e-30f);
     for (size_t at = 0; at < stride; at += LANES) {
-        vec change = v_sub(v_load(copy + at), v_load(base + at));
-        vec merged = v_fma(share, change, v_load(shared + at));
+        vec before = v_load(base + at), others = v_sub(v_load(shared + at), before);
+        overlap = v_fma(others, v_sub(v_load(copy + at), before), overlap);
+        norm = v_fma(others, others, norm);
+    }
+    vec fresh = v_all(1 - clip(v_sum(overlap) / v_sum(norm), 0, 1));
+    for (size_t at = 0; at < stride; at += LANES) {
+        vec others = v_sub(v_load(shared + at), v_load(base + at));
+        vec merged = v_fma(fresh, others, v_load(copy + at));
         v_store(shared + at, merged);
         v_store(copy + at, merged);
         v_store(base + at, merged);

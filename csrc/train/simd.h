@@ -151,6 +151,21 @@ INLINE void v_sum4(float *out, vec a, vec b, vec c, vec d) {
 
 #endif
 
+/* Neither changes its argument. They stop the compiler from keeping a register for each offset
+   from a pointer, and from loading a vector again for each use. */
+INLINE float *opaque(float *pointer) {
+#if defined(__GNUC__)
+    __asm__("" : "+r"(pointer));
+#endif
+    return pointer;
+}
+INLINE vec v_held(vec a) {
+#if defined(__GNUC__) && defined(X86)
+    __asm__("" : "+v"(a));
+#endif
+    return a;
+}
+
 /* Runs `statement` with `name` as a compile-time constant equal to `value`, which is 1..limit,
    and limit is at most 16. Loops bounded by it unroll, and their arrays become registers. */
 #define CONSTANT_CASE(name, number, limit, statement) \
@@ -174,5 +189,9 @@ INLINE void v_sum4(float *out, vec a, vec b, vec c, vec d) {
     }
 
 INLINE int smaller(int a, int b) { return a < b ? a : b; }
+
+INLINE float clip(float value, float low, float high) {
+    return value < low ? low : value > high ? high : value;
+}
 
 #endif

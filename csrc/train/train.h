@@ -8,6 +8,7 @@
 enum {
     CT_ROW_ALIGNMENT = 16, /* floats: rows start on a cache line, and their padding is zero */
     CT_MAX_DEPTH = 128,
+    CT_PATH_PADDING = 16, /* steps after the last path, since a path is read that many at a time */
     CT_MAX_NEGATIVE = 256,
     CT_MAX_SENTENCE = 1000, /* kept words; a longer line is cut there, as word2vec cuts it */
     CT_BATCH_WORDS = 256,   /* a batch takes whole sentences until it has this many words */
@@ -63,15 +64,11 @@ typedef struct {
 
 /* ---- Private to one thread ---- */
 
-/* A thread's view of a shared matrix, in which the hottest rows are its own copies. */
+/* A thread's view of a shared matrix, in which the first rows, the hot ones, are its own copies. */
 typedef struct {
     float *shared; /* NULL if the model has no such matrix */
     uint32_t hot_count;
-    const uint32_t *hot_rows;
     const uint32_t *hot_masks; /* a row merges once in mask + 1 batches */
-    const float *hot_shares;   /* the part of its change that a merge hands on */
-    const uint16_t *slots;     /* per row, its place in hot_rows plus one, or 0 */
-    uint32_t last_slot;        /* slots[last_slot] is 0, and stands for all later rows */
     float *copies, *bases;     /* each hot row now, and as it was after its last merge */
 } ct_rows;
 
@@ -107,7 +104,7 @@ typedef struct {
     float baseline; /* the running mean of the reward */
     int64_t rewards, skipped;
     uint32_t batches;
-    float *hidden, *gradient; /* one row each */
+    float *hidden; /* one row */
     uint32_t actions[CT_BATCH_CAPACITY]; /* the last batch's generated words */
 } ct_worker;
 

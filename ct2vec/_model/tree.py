@@ -57,7 +57,7 @@ class Tree:
                 raise ValueError(f"its tree is more than {_core.MAX_DEPTH} levels deep")
             if not writing:
                 np.cumsum(depths, out=path_starts[1:])
-                path_steps = np.empty(path_starts[-1], np.uint32)
+                path_steps = np.zeros(path_starts[-1] + _core.PATH_PADDING, np.uint32)
         return cls(np.ascontiguousarray(children, np.int32), path_starts, path_steps)
 
     @classmethod
