@@ -26,7 +26,6 @@ extensions = [
         extra_compile_args=FLAGS,
     )
     for module, folder in C_FOLDERS.items()
-    if os.path.exists(f"ct2vec/{module}.pyx")
 ]
 
 setup(

@@ -12,6 +12,7 @@ cdef extern from "train/train.h" nogil:
         CT_BATCH_WORDS
         CT_BATCH_CAPACITY
         CT_BLOCK_INPUTS
+        CT_KEPT_ACTIONS
 
     ctypedef enum ct_rule:
         CT_PLAIN, CT_ADVANTAGE, CT_MAGNITUDE, CT_FULL_GRADIENT
@@ -71,10 +72,10 @@ cdef extern from "train/train.h" nogil:
     ctypedef struct ct_worker:
         ct_model skipgram, cbow
         float baseline
-        int64_t rewards, skipped
+        int64_t rewards
         uint32_t batches
         float *hidden
-        uint32_t *actions
+        uint32_t kept_actions[CT_KEPT_ACTIONS]
 
     ctypedef struct ct_kernel:
         const char *name

@@ -14,6 +14,7 @@ MAX_NEGATIVE: int
 MAX_SENTENCE: int
 BATCH_WORDS: int
 BLOCK_INPUTS: int
+KEPT_ACTIONS: int
 
 def kernel_names() -> list[str]: ...
 def burn(kernel: str, rounds: int) -> float: ...

@@ -4,6 +4,7 @@ The C code trusts every index, so each one that comes from outside is checked he
 """
 
 cimport cython
+from libc.string cimport memset
 
 import numpy as np
 
@@ -14,6 +15,7 @@ MAX_NEGATIVE = CT_MAX_NEGATIVE
 MAX_SENTENCE = CT_MAX_SENTENCE
 BATCH_WORDS = CT_BATCH_WORDS
 BLOCK_INPUTS = CT_BLOCK_INPUTS
+KEPT_ACTIONS = CT_KEPT_ACTIONS
 
 _RULES = {
     "plain": CT_PLAIN,
@@ -225,6 +227,7 @@ cdef class Worker:
         state.skipgram.rate, state.cbow.rate = skipgram_rate, cbow_rate
         state.skipgram.log_likelihood = state.cbow.log_likelihood = 0
         state.skipgram.predictions = state.cbow.predictions = 0
+        memset(state.kept_actions, 0, sizeof(state.kept_actions))
         ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
         with nogil:
             while not self.plan.stopped and ct_read_batch(

@@ -43,7 +43,7 @@ INLINE void dot_tile(const int height, const int width, int columns, float *cons
         v_sum4(out + i * CT_MAX_TARGETS, sums[i][0], sums[i][1], sums[i][2], sums[i][3]);
 }
 
-/* May read one target past the last, so the list ends with a spare one. */
+/* Targets are read a few at a time, so the list ends with spare ones. */
 INLINE void dot_band(const int height, int columns, float *const *inputs, const targets *against,
                      float *out) {
     int j = 0;
@@ -77,19 +77,25 @@ INLINE vec first_lanes(int count) {
     return v_load(edge + 16 - (count < 0 ? 0 : smaller(count, LANES)));
 }
 
-/* Fills in the block's steps and log-probabilities. Changes no row. */
-NOINLINE void score_block(int columns, block *b, const targets *against) {
-    if (b->count == 1)
+INLINE void dot_block(int columns, block *b, const targets *against) {
+    if (b->count == 1) {
         for (int column = 0; column < columns; column += ROW_TILE)
             AS_CONSTANT(WIDTH, smaller(ROW_TILE, columns - column), ROW_TILE,
                         lone_dot_tile(WIDTH, column * LANES, b->inputs[0], against, b->steps[0]))
-    else for (int done = 0; done < b->count;) {
+        return;
+    }
+    for (int done = 0; done < b->count;) {
         int left = b->count - done;
         int height = left <= DOT_INPUTS ? left : smaller(DOT_INPUTS, (left + 1) / 2);
         AS_CONSTANT(HEIGHT, height, DOT_INPUTS,
                     dot_band(HEIGHT, columns, b->inputs + done, against, b->steps[done]))
         done += height;
     }
+}
+
+/* Fills in the block's steps and log-probabilities. Changes no row. */
+NOINLINE void score_block(int columns, block *b, const targets *against) {
+    dot_block(columns, b, against);
     for (int i = 0; i < b->count; i++) b->log_probabilities[i] = 0;
     for (int j = 0; j < against->count; j += LANES) {
         vec gains = v_load(against->gains + j), scored = first_lanes(against->scored - j);

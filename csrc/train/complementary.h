@@ -12,8 +12,8 @@ INLINE void four_dots(int columns, const float *const *a, const float *const *b,
     v_sum4(out, sums[0], sums[1], sums[2], sums[3]);
 }
 
-/* Takes the likelier branch at every node, from each word's skip-gram vector. */
-NOINLINE void generate_actions(workspace *w) {
+/* Takes the likelier branch at every node, from the skip-gram vector at each wanted position. */
+NOINLINE void descend(workspace *w, const int32_t *wanted, int count) {
     const ct_batch *batch = w->batch;
     const ct_model *model = &w->worker->skipgram;
     const size_t stride = w->objective->stride;
@@ -23,7 +23,7 @@ NOINLINE void generate_actions(workspace *w) {
     float scores[DESCENTS];
     /* A lane with no position idles at the root. */
     for (int k = 0; k < DESCENTS; k++) positions[k] = -1, inputs[k] = rows[k] = root;
-    for (int started = 0, finished = 0; finished < batch->count;) {
+    for (int started = 0, finished = 0; finished < count;) {
         for (int k = 0; k < DESCENTS; k += 4) four_dots(w->columns, inputs + k, rows + k, scores + k);
         for (int k = 0; k < DESCENTS; k++) {
             if (positions[k] >= 0) {
@@ -34,17 +34,38 @@ NOINLINE void generate_actions(workspace *w) {
                     prefetch(children + 2 * (size_t)child);
                     continue;
                 }
-                w->worker->actions[positions[k]] = (uint32_t)~child;
+                w->actions[positions[k]] = (uint32_t)~child;
                 positions[k] = -1;
                 finished++;
             }
-            if (started == batch->count) continue;
+            if (started == count) continue;
             nodes[k] = 0, rows[k] = root;
-            inputs[k] = row_at(&model->inputs, batch->words[started], stride);
-            positions[k] = started++;
-            if (started < batch->count)
-                prefetch_row(row_at(&model->inputs, batch->words[started], stride), stride);
+            positions[k] = wanted[started++];
+            inputs[k] = row_at(&model->inputs, batch->words[positions[k]], stride);
+            if (started < count)
+                prefetch_row(row_at(&model->inputs, batch->words[wanted[started]], stride), stride);
         }
+    }
+}
+
+/* An action depends on its word alone and seldom changes, so a frequent word keeps its own. */
+static void generate_actions(workspace *w) {
+    const uint32_t *words = w->batch->words, pending = UINT32_MAX;
+    uint32_t *kept = w->worker->kept_actions;
+    int32_t wanted[CT_BATCH_CAPACITY];
+    int count = 0;
+    for (int i = 0; i < w->batch->count; i++) {
+        if (words[i] < CT_KEPT_ACTIONS) {
+            if (kept[words[i]]) continue;
+            kept[words[i]] = pending;
+        }
+        wanted[count++] = i;
+    }
+    descend(w, wanted, count);
+    for (int i = 0; i < w->batch->count; i++) {
+        if (words[i] >= CT_KEPT_ACTIONS) continue;
+        if (kept[words[i]] == pending) kept[words[i]] = w->actions[i] + 1;
+        w->actions[i] = kept[words[i]] - 1;
     }
 }
 
@@ -54,8 +75,7 @@ static void skip_redundant_actions(workspace *w) {
     for (int centre = 0; centre < batch->count; centre++) {
         int redundant = 0;
         for (int i = batch->first[centre]; i <= batch->last[centre]; i++)
-            redundant |= (batch->words[i] == w->worker->actions[centre]) & (i != centre);
-        w->worker->skipped += redundant;
+            redundant |= (batch->words[i] == w->actions[centre]) & (i != centre);
         if (redundant) w->weights[centre] = 0;
     }
 }
@@ -80,7 +100,7 @@ INLINE float reward_weight(workspace *w, int centre, float action_log_probabilit
 /* Each centre predicts its action, with the weight that the reward gives. */
 NOINLINE void action_pass(workspace *w) {
     const ct_model *model = &w->worker->skipgram;
-    const uint32_t *actions = w->worker->actions;
+    const uint32_t *actions = w->actions;
     block *b = &w->block;
     b->count = b->source_count = 1;
     b->sources = b->inputs;

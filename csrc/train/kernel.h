@@ -24,7 +24,7 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
         int reward_first = objective->rule == CT_MAGNITUDE;
         generate_actions(&w);
         skip_redundant_actions(&w);
-        cbow_pass(&w, worker->actions);
+        cbow_pass(&w, w.actions);
         skipgram_pass(&w, !reward_first);
         action_pass(&w);
         if (reward_first) skipgram_pass(&w, 1);

@@ -17,6 +17,7 @@ typedef struct {
     float weights[CT_BATCH_CAPACITY];
     float context_log_probability[CT_BATCH_CAPACITY];
     float centre_log_probability[CT_BATCH_CAPACITY];
+    uint32_t actions[CT_BATCH_CAPACITY];
 } workspace;
 
 INLINE int context_size(const ct_batch *batch, int position) {

@@ -14,6 +14,7 @@ enum {
     CT_BATCH_WORDS = 256,   /* a batch takes whole sentences until it has this many words */
     CT_BATCH_CAPACITY = CT_BATCH_WORDS + CT_MAX_SENTENCE,
     CT_BLOCK_INPUTS = 10, /* input rows that take one simultaneous step */
+    CT_KEPT_ACTIONS = 8192, /* the most frequent words, whose generated word is remembered */
     /* A path, the word itself and its negatives, rounded up to whole vectors. */
     CT_MAX_TARGETS = CT_MAX_DEPTH + CT_MAX_NEGATIVE + CT_ROW_ALIGNMENT
 };
@@ -102,10 +103,11 @@ typedef struct {
 typedef struct {
     ct_model skipgram, cbow;
     float baseline; /* the running mean of the reward */
-    int64_t rewards, skipped;
+    int64_t rewards;
     uint32_t batches;
     float *hidden; /* one row */
-    uint32_t actions[CT_BATCH_CAPACITY]; /* the last batch's generated words */
+    /* A word's action plus one, or 0. The caller clears it as often as they should be renewed. */
+    uint32_t kept_actions[CT_KEPT_ACTIONS];
 } ct_worker;
 
 typedef struct {

@@ -1,0 +1,129 @@
+"""Every kernel that this processor runs, against the reference."""
+
+import numpy as np
+import pytest
+import reference as definition
+from small_models import (
+    BOTH,
+    CBOW,
+    RATES,
+    SKIPGRAM,
+    batches_of,
+    make_reference,
+    make_step,
+    make_workers,
+    random_parameters,
+    zipf_ids,
+)
+
+import ct2vec
+from ct2vec import _core
+from ct2vec._training.step import Links
+
+NOISE = {"tree_gain": 0, "negative": 5}
+LINKS = Links(np.arange(61) * 2, np.arange(120, dtype=np.uint32) * 7 % 60, "all")
+STEPS = {
+    "skipgram tree": make_step(SKIPGRAM),
+    "skipgram noise": make_step(SKIPGRAM, **NOISE),
+    "skipgram both": make_step(SKIPGRAM, tree_gain=0.25, negative=3, sample=0.005),
+    "skipgram wide": make_step(SKIPGRAM, window=12, shrink=False, tree_gain=0, negative=20),
+    "skipgram shared noise": make_step(SKIPGRAM, negative_reuse=5, **NOISE),
+    "cbow tree": make_step(CBOW),
+    "cbow noise": make_step(CBOW, **NOISE),
+    "cbow both": make_step(CBOW, negative=3, window=2),
+    "two plain models": make_step(BOTH),
+    "full gradient": make_step(BOTH, rule="full-gradient"),
+    "advantage": make_step(BOTH, rule="advantage", reward_mix=0.3),
+    "advantage with noise": make_step(BOTH, rule="advantage", tree_gain=0.25, negative=2),
+    "magnitude": make_step(BOTH, rule="magnitude"),
+    "links": make_step(SKIPGRAM, links=LINKS, window=2),
+    "first word only": make_step(BOTH, first_word_only=True, window=30, shrink=False),
+    "frozen inputs": make_step(BOTH, input_gain=0),
+}
+
+
+@pytest.fixture
+def kernels(monkeypatch):
+    """Forces each in turn. A test for each would repeat the reference, which is slow."""
+
+    def each():
+        for name in _core.kernel_names():
+            monkeypatch.setenv("CT2VEC_KERNEL", name)
+            yield name
+
+    return each
+
+
+def assert_kernels_match(kernels, step, ids, **shape):
+    start = random_parameters(step, **shape)
+    reference = make_reference(start, step)
+    for seed in (1, 2):
+        reference.log_probabilities = {"skipgram": [], "cbow": []}
+        reference.train(batches_of(make_workers(start, step)[0], ids, seed))
+    logs = reference.log_probabilities
+    expected = [sum(logs["skipgram"]), len(logs["skipgram"]), sum(logs["cbow"]), len(logs["cbow"])]
+
+    for kernel in kernels():
+        parameters = random_parameters(step, **shape)
+        (worker,) = make_workers(parameters, step)
+        for seed in (1, 2):
+            tokens, *totals = worker.train(ids, seed, *RATES.values())
+        assert tokens == np.count_nonzero(ids < len(parameters.vocabulary))
+        np.testing.assert_allclose(totals, expected, rtol=2e-4, err_msg=kernel)
+        assert worker.reward_baseline[0] == pytest.approx(reference.baseline, abs=1e-3)
+        for key, matrix in parameters.matrices.items():
+            rows = parameters.rows(*key)
+            np.testing.assert_allclose(rows, reference.matrices[key], atol=2e-4, err_msg=kernel)
+            frozen = key[1] == "inputs" and not step.input_gain
+            assert (np.abs(rows - start.rows(*key)).max() > 0.005) != frozen
+            assert not matrix[:, parameters.size :].any()
+    return reference
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_each_step(kernels, name):
+    reference = assert_kernels_match(kernels, STEPS[name], zipf_ids(60, 400))
+    assert bool(reference.skipped) == (STEPS[name].rule in ("advantage", "magnitude"))
+
+
+@pytest.mark.parametrize("size", [1, 2, 7, 16, 17, 50, 100, 150, 200, 225, 257, 300, 520])
+def test_any_size(kernels, size):
+    step = make_step(BOTH, rule="advantage", negative=2)
+    assert_kernels_match(kernels, step, zipf_ids(60, 70), size=size)
+
+
+def test_long_paths_and_words_too_rare_to_keep_an_action(kernels):
+    words = 5 * _core.KEPT_ACTIONS
+    ids = np.random.default_rng(0).integers(words, size=150).astype(np.uint32)
+    step = make_step(BOTH, rule="advantage", window=2)
+    reference = assert_kernels_match(kernels, step, np.tile(ids, 2), words=words, size=4)
+    assert np.diff(reference.tree.path_starts)[ids].max() > _core.PATH_PADDING
+
+
+def test_merging_hot_rows(kernels):
+    step = make_step(CBOW)
+    ids = zipf_ids(60, 12, line=1000)
+    for _ in kernels():
+        parameters = random_parameters(step)
+        base = make_reference(parameters, step).matrices
+        workers = make_workers(parameters, step, threads=2)
+        copies = []
+        for worker in workers:
+            worker.merge()
+            copies.append(reference := make_reference(parameters, step))
+            reference.train(batches_of(worker, ids, len(copies)))
+        for seed, worker in enumerate(workers, 1):
+            worker.train(ids, seed, *RATES.values())
+            worker.merge()
+        for key, start in base.items():
+            rows = zip(copies[0].matrices[key], start, copies[1].matrices[key], strict=True)
+            expected = [definition.merge(*three) for three in rows]
+            np.testing.assert_allclose(parameters.rows(*key), expected, atol=1e-4)
+            summed = copies[0].matrices[key] + copies[1].matrices[key] - start
+            assert np.abs(summed - expected).max() > 0.01
+
+
+def test_an_unknown_kernel_is_refused(monkeypatch):
+    monkeypatch.setenv("CT2VEC_KERNEL", "mmx")
+    with pytest.raises(ct2vec.SettingsError, match=r"CT2VEC_KERNEL.*plain"):
+        ct2vec.train([["a", "b"]], min_count=1)

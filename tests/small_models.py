@@ -1,0 +1,51 @@
+"""Small random models and token streams, for the core and for the reference alike."""
+
+import numpy as np
+from reference import Batch, Reference
+
+from ct2vec import _core
+from ct2vec._corpus import LINE_END, Vocabulary
+from ct2vec._model.parameters import Parameters
+from ct2vec._training.start import add_missing
+from ct2vec._training.step import Step
+from ct2vec._training.trainer import Trainer
+
+SKIPGRAM, CBOW, BOTH = ("skipgram",), ("cbow",), ("skipgram", "cbow")
+RATES = {"skipgram": 0.025, "cbow": 0.05}
+
+
+def make_step(architectures=SKIPGRAM, **changes):
+    return Step(**{"architectures": architectures, "window": 5, "tree_gain": 1} | changes)
+
+
+def zipf_ids(words, length, seed=0, line=17):
+    random = np.random.default_rng(seed)
+    weights = 1 / np.arange(3, words + 3)
+    ids = random.choice(words, length, p=weights / weights.sum()).astype(np.uint32)
+    ids[random.random(length) < 1 / line] = LINE_END
+    return ids
+
+
+def random_parameters(step, words=60, size=20, seed=0):
+    """Every matrix is random, since zeros would hide half of each product."""
+    vocabulary = Vocabulary([f"w{i}" for i in range(words)], 10**6 // np.arange(3, words + 3))
+    parameters = Parameters(vocabulary, size)
+    add_missing(parameters, step, seed)
+    random = np.random.default_rng(seed)
+    for key in sorted(parameters.matrices):
+        rows = parameters.rows(*key)
+        rows[:] = random.normal(0, size**-0.25, rows.shape)
+    return parameters
+
+
+def make_workers(parameters, step, threads=1):
+    return Trainer(parameters, step, parameters.vocabulary.counts, threads).workers
+
+
+def make_reference(parameters, step):
+    matrices = {key: parameters.rows(*key).astype(float) for key in parameters.matrices}
+    return Reference(matrices, parameters.tree, step, RATES)
+
+
+def batches_of(worker: _core.Worker, ids, seed=1):
+    return [Batch(*arrays) for arrays in worker.batches(ids, seed)]
