@@ -29,6 +29,8 @@ class Epoch:
     """The mean negative log-likelihood of a prediction. With two models, skip-gram's."""
     loss_cb: float | None = None
     """CBOW's, when two models train."""
+    bytes_sent: int | None = None
+    """On a cluster, by rank 0. Every rank sends about as much."""
 
 
 class Model:
@@ -59,12 +61,12 @@ class Model:
     def save(self, path: StrPath) -> None:
         """Write the whole model, for ``load_model`` and ``init_model``. Queries read it too.
 
-        The file has no timings, so that the same training gives the same bytes.
+        The file has no timings or traffic, so that the same training gives the same bytes.
         """
         if "wv" in self.__dict__ and len(self.wv) != len(self._parameters.vocabulary):
             message = "the words added to model.wv are no part of the model; use model.wv.save too"
             warnings.warn(message, InputWarning, stacklevel=2)
-        self._write(path, [replace(epoch, seconds=0.0) for epoch in self.history])
+        self._write(path, [replace(epoch, seconds=0.0, bytes_sent=None) for epoch in self.history])
 
     def _write(self, path: StrPath, history: list[Epoch], **notes: Any) -> None:
         notes["history"] = [asdict(epoch) for epoch in history]

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ct2vec._cluster.launcher import mpi_team
+from ct2vec._cluster.team import Team
 from ct2vec._corpus import Corpus
 from ct2vec._errors import SettingsError
 from ct2vec._files import StrPath
@@ -11,7 +13,7 @@ from ct2vec._model.model import Epoch, Model
 from ct2vec._model.settings import checked_count
 from ct2vec._training.job import CHECKPOINT_SECONDS, Job
 from ct2vec._training.joint import JointRule, choose_joint
-from ct2vec._training.machine import MAX_THREADS, usable_cores
+from ct2vec._training.machine import MAX_THREADS, default_threads
 from ct2vec._training.observer import Observer
 from ct2vec._training.run import run_job
 from ct2vec._training.start import open_start
@@ -53,6 +55,7 @@ def train(
     lexicon: Sources = (),
     joint: JointRule | None = None,
     exclude: Paths = (),
+    comm: object = None,
     callbacks: Iterable[Callable[[Model, Epoch], object] | object] = (),
     **settings: Any,
 ) -> Model:
@@ -69,6 +72,9 @@ def train(
     With a ``lexicon``, each word of the text also predicts one of its words there
     (``joint="sampled"``) or ``"all"`` of them, less the pairs of the test files ``exclude``.
 
+    With ``comm``, an mpi4py communicator, all its ranks make this call and train one model. Each
+    reads a share of the corpus and gets the whole model back, and rank 0 writes the files.
+
     A callback is a function, called with the model and the ``Epoch`` that has just ended, or an
     object with any of the ``on_...`` methods of gensim's ``CallbackAny2Vec``.
     """
@@ -77,26 +83,29 @@ def train(
         raise SettingsError("give the text once: as corpus, sentences or corpus_file")
     for keyword, (allowed, cure) in _GENSIM_ONLY.items():
         refuse(keyword, settings.pop(keyword, allowed), cure, allowed=allowed)
-    threads = usable_cores() if workers is None else workers
-    start = open_start(init_model, init_vectors)
-    job = Job(
-        corpus=sources[0],
-        settings=start.choose_settings(settings),
-        threads=checked_count("workers", threads, 1, MAX_THREADS),
-        encoding=encoding,
-        scratch_dir=scratch_dir,
-        read_vocab=read_vocab,
-        save_vocab=save_vocab,
-        log=log,
-        start=start,
-        joint=choose_joint(lexicon, joint, exclude, encoding),
-        checkpoint=checkpoint,
-        checkpoint_seconds=checkpoint_seconds,
-    )
-    job.check_outputs()
-    if not isinstance(callbacks, Iterable):
-        raise SettingsError("callbacks takes a list; put the callback in brackets")
-    return run_job(job, [_Callback(callback) for callback in callbacks])
+    team = Team() if comm is None else mpi_team(comm)
+    with team.failing_together():
+        cores = default_threads(team)
+        start = open_start(init_model, init_vectors)
+        job = Job(
+            corpus=sources[0],
+            settings=start.choose_settings(settings),
+            threads=checked_count("workers", cores if workers is None else workers, 1, MAX_THREADS),
+            encoding=encoding,
+            scratch_dir=scratch_dir,
+            read_vocab=read_vocab,
+            save_vocab=save_vocab,
+            log=log,
+            start=start,
+            joint=choose_joint(lexicon, joint, exclude, encoding),
+            team=team,
+            checkpoint=checkpoint,
+            checkpoint_seconds=checkpoint_seconds,
+        )
+        job.check_outputs()
+        if not isinstance(callbacks, Iterable):
+            raise SettingsError("callbacks takes a list; put the callback in brackets")
+        return run_job(job, [_Callback(callback) for callback in callbacks])
 
 
 class _Callback(Observer):

@@ -26,11 +26,12 @@ class Position:
     epochs: int = 0
     """Those finished, across the phases."""
     fraction: float = 0
-    """Of the next epoch. ``totals`` and ``seconds`` are those of that part."""
+    """Of the next epoch. The three fields below are those of that part."""
     totals: Totals = field(default_factory=Totals)
     seconds: float = 0
+    bytes_sent: int = 0
     baselines: list[tuple[float, int]] = field(default_factory=list)
-    """Each thread's running mean of the reward."""
+    """Each rank's threads' running mean of the reward."""
 
 
 class Checkpoint:
@@ -107,12 +108,15 @@ def _shown(value: object) -> object:
     return "unset" if value is None else int(value) if isinstance(value, bool) else value
 
 
-def _position(epochs: Any, fraction: Any, totals: Any, seconds: Any, baselines: Any) -> Position:
+def _position(
+    epochs: Any, fraction: Any, totals: Any, seconds: Any, baselines: Any, bytes_sent: Any = 0
+) -> Position:
     position = Position(
         epochs=int(epochs),
         fraction=float(fraction),
         totals=Totals() + Totals(**totals),
         seconds=float(seconds),
+        bytes_sent=int(bytes_sent),
         baselines=[(float(mean), int(count)) for mean, count in baselines],
     )
     counts_fit = all(0 <= count < 2**62 for _, count in position.baselines)
@@ -133,6 +137,8 @@ def fingerprint(*values: object) -> str:
             add(vars(value))
         elif isinstance(value, dict):
             add(sorted(value.items()))
+        elif isinstance(value, list) and value and isinstance(value[0], str):
+            digest.update(ascii(value).encode())  # a vocabulary, at one go
         elif isinstance(value, list | tuple):
             for item in value:
                 add(item)

@@ -16,9 +16,9 @@ _SHORTEST, _LONGEST = 256, 1 << 16
 _LONGEST_WHOLE_LINE = 4096
 
 
-def cut(ids: NDArray[np.uint32]) -> NDArray[np.int64]:
-    """Where each chunk starts, and the end. The number of threads plays no part."""
-    length = min(max(len(ids) // _WANTED_CHUNKS, _SHORTEST), _LONGEST)
+def cut(ids: NDArray[np.uint32], wanted: int = 0) -> NDArray[np.int64]:
+    """Where each chunk starts, and the end. A cluster asks for ``wanted`` chunks."""
+    length = min(max(len(ids) // max(wanted, _WANTED_CHUNKS), _SHORTEST), _LONGEST)
     bounds = [0]
     while bounds[-1] < len(ids):
         end = min(bounds[-1] + length, len(ids))

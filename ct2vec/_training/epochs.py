@@ -4,11 +4,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import cycle
+from itertools import chain, cycle, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._cluster.team import Team
 from ct2vec._corpus import TokenStream
 from ct2vec._model.model import Epoch, Model
 from ct2vec._model.parameters import blocks_of
@@ -16,11 +17,10 @@ from ct2vec._training.checkpoint import Checkpoint, Position
 from ct2vec._training.chunks import Chunks, cut
 from ct2vec._training.observer import Observer, Progress
 from ct2vec._training.phases import Phase
+from ct2vec._training.rounds import ClusterRounds, Rounds
 from ct2vec._training.start import add_missing
 from ct2vec._training.trainer import Totals, Trainer, diverged
 
-# The threads wait for one another at each pause, which costs each about half a chunk.
-_CHUNKS_BETWEEN_PAUSES = 64
 # Sums taken in another order differ in their last digits, and a resumed run's must not.
 _LOSS_DIGITS = 6
 
@@ -37,55 +37,69 @@ class Epochs:
     observers: Sequence[Observer] = ()
     checkpoint: Checkpoint | None = None
     position: Position = field(default_factory=Position)
+    team: Team = field(default_factory=Team)
 
     def run(self) -> None:
-        bounds = cut(self.stream.ids)
+        bounds = cut(self.stream.ids, ClusterRounds.chunks_wanted(self.team, self.threads))
+        self._tokens = sum(self.team.everyones(self.stream.token_count))
         add_missing(self.model._parameters, self.phases[0].step, self.model.settings.seed)
         for observer in self.observers:
             observer.training_began(self.model)
         before = 0
         for phase in self.phases:
             if self.position.epochs < before + phase.epochs:
-                trainer = self._enter(phase, self.position.epochs == before)
-                for epoch in range(self.position.epochs - before, phase.epochs):
-                    seed = (self.model.settings.seed, self.position.epochs + 1, 1)
-                    self._run_epoch(trainer, Chunks.shuffled(bounds, seed), phase, epoch)
+                self._run_phase(phase, self.position.epochs - before, bounds)
             before += phase.epochs
         self._check_finite()
         for observer in self.observers:
             observer.training_ended(self.model)
 
-    def _enter(self, phase: Phase, in_first_epoch: bool) -> Trainer:
-        parameters = self.model._parameters
-        if in_first_epoch and not self.position.fraction:
+    def _run_phase(self, phase: Phase, first_epoch: int, bounds: NDArray[np.int64]) -> None:
+        parameters, team = self.model._parameters, self.team
+        if not first_epoch and not self.position.fraction:
             # What happens once a phase belongs here, where a resumed run does not repeat it.
             self.position.baselines = []
         add_missing(parameters, phase.step, self.model.settings.seed)
         trainer = Trainer(parameters, phase.step, self.counts, self.threads)
-        for worker, baseline in zip(trainer.workers, cycle(self.position.baselines), strict=False):
+        baselines = islice(cycle(self.position.baselines), team.rank * self.threads, None)
+        for worker, baseline in zip(trainer.workers, baselines, strict=False):
             worker.reward_baseline = baseline
-        return trainer
+        if team.size > 1:
+            rounds: Rounds = ClusterRounds(team, parameters, phase.step, self.counts)
+        else:
+            rounds = Rounds(self.threads / (len(bounds) - 1), pauses=self.checkpoint is not None)
+        for epoch in range(first_epoch, phase.epochs):
+            seed = (self.model.settings.seed, self.position.epochs + 1, 1 + team.rank)
+            self._run_epoch(trainer, rounds, Chunks.shuffled(bounds, seed), phase, epoch)
 
-    def _run_epoch(self, trainer: Trainer, chunks: Chunks, phase: Phase, epoch: int) -> None:
+    def _run_epoch(
+        self, trainer: Trainer, rounds: Rounds, chunks: Chunks, phase: Phase, epoch: int
+    ) -> None:
         for observer in self.observers:
             observer.epoch_began(self.model)
         at = self.position
         start = time.perf_counter() - at.seconds
-        stride = _CHUNKS_BETWEEN_PAUSES * self.threads / len(chunks) if self.checkpoint else 1
+        sent_before = self.team.bytes_sent - at.bytes_sent
+        rates = partial(phase.rates, epoch)
+        rounds.begin_epoch(rates)
 
         def watch(totals: Totals) -> None:
+            self.team.check()
             self._report(phase, epoch, at.totals + totals, time.perf_counter() - start)
 
         while at.fraction < 1:
-            part = chunks.between(at.fraction, end := at.fraction + stride)
-            at.totals += trainer.train(self.stream.ids, part, partial(phase.rates, epoch), watch)
+            part = chunks.between(at.fraction, end := at.fraction + rounds.length)
+            at.totals += rounds.finish(end, trainer.train(self.stream.ids, part, rates, watch))
             at.fraction, at.seconds = end, time.perf_counter() - start
-            at.baselines = [worker.reward_baseline for worker in trainer.workers]
-            if end < 1 and self.checkpoint and self.checkpoint.is_due:
-                self._save()
-        self._end_epoch(phase)
+            if self.team.size > 1:
+                at.bytes_sent = self.team.bytes_sent - sent_before
+                self.stream.release()
+            may_save = end < 1 and rounds.is_whole(end)
+            if may_save and self.checkpoint and self.team.everyones(self.checkpoint.is_due)[0]:
+                self._save(trainer)
+        self._end_epoch(trainer, phase)
 
-    def _end_epoch(self, phase: Phase) -> None:
+    def _end_epoch(self, trainer: Trainer, phase: Phase) -> None:
         at = self.position
         has_two_models = len(phase.step.architectures) == 2
         record = Epoch(
@@ -95,16 +109,17 @@ class Epochs:
             seconds=at.seconds,
             loss=round(_loss(phase, at.totals), _LOSS_DIGITS),
             loss_cb=round(at.totals.cbow_loss, _LOSS_DIGITS) if has_two_models else None,
+            bytes_sent=at.bytes_sent or None,
         )
-        self.position = Position(epochs=record.epoch, baselines=at.baselines)
+        self.position = Position(epochs=record.epoch)
         self.model.history.append(record)
         self.model._forget_vectors()
-        self._save()
+        self._save(trainer)
         for observer in self.observers:
             observer.epoch_ended(self.model, record)
 
     def _report(self, phase: Phase, epoch: int, totals: Totals, seconds: float) -> None:
-        done = totals.tokens / self.stream.token_count
+        done = totals.tokens / self._tokens
         epochs = sum(phase.epochs for phase in self.phases)
         progress = Progress(
             phase=phase.name,
@@ -118,8 +133,12 @@ class Epochs:
         for observer in self.observers:
             observer.progressed(progress)
 
-    def _save(self) -> None:
-        if self.checkpoint:
+    def _save(self, trainer: Trainer) -> None:
+        if not self.checkpoint:
+            return
+        baselines = self.team.everyones([worker.reward_baseline for worker in trainer.workers])
+        self.position.baselines = list(chain(*baselines))
+        if self.team.leads:
             self._check_finite()
             self.checkpoint.save(self.model, self.position)
 

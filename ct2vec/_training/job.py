@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ct2vec._cluster.team import Team
 from ct2vec._corpus import Corpus, corpus_paths
 from ct2vec._files import StrPath, check_output
 from ct2vec._model.settings import Settings, Spelling, checked_count
@@ -25,6 +26,7 @@ class Job:
     checkpoint: StrPath | None = None
     checkpoint_seconds: int = CHECKPOINT_SECONDS
     joint: Joint | None = None
+    team: Team = field(default_factory=Team)
     spell: Spelling = str
 
     def __post_init__(self) -> None:
@@ -32,6 +34,8 @@ class Job:
 
     def check_outputs(self, *more: StrPath | None) -> None:
         """Raise now if an output cannot be written, or would replace an input or another output."""
+        if not self.team.leads:
+            return
         inputs = (*corpus_paths(self.corpus), self.read_vocab, self.start.path)
         taken = [path for path in inputs if path is not None]
         taken += self.joint.request.files if self.joint else []

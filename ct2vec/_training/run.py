@@ -32,7 +32,7 @@ def run_job(job: Job, observers: Sequence[Observer]) -> Model:
 def _run(job: Job, observers: Sequence[Observer]) -> Model:
     kernel_name()
     settings = job.settings
-    if job.log is not None:
+    if job.log is not None and job.team.leads:
         observers = [Log(job.log), *observers]
     checkpoint = None
     if job.checkpoint is not None:
@@ -43,6 +43,8 @@ def _run(job: Job, observers: Sequence[Observer]) -> Model:
     links = job.joint.links(text.vocabulary.words, observers) if job.joint else None
     phases = plan_phases(settings, links)
     model, position = _starting_point(job, text, phases, checkpoint, observers)
+    if job.team.size > 1:
+        _check_same_start(job, model, phases, position)
     Epochs(
         model=model,
         phases=phases,
@@ -52,6 +54,7 @@ def _run(job: Job, observers: Sequence[Observer]) -> Model:
         observers=observers,
         checkpoint=checkpoint,
         position=position,
+        team=job.team,
     ).run()
     return model
 
@@ -65,15 +68,18 @@ def _starting_point(
 ) -> tuple[Model, Position]:
     parameters = Parameters(text.vocabulary, job.settings.vector_size)
     matrices = set().union(*(phase.step.matrices for phase in phases))
+    copies = 1 + (job.team.size > 1) / job.team.size  # a rank keeps its part of the last merge
     check_memory(
-        len(matrices) * parameters.matrix_bytes,
+        int(copies * len(matrices) * parameters.matrix_bytes),
         f"lower {job.spell('vector_size')}, or raise {job.spell('min_count')}",
     )
     known = job.start.fill(parameters, matrices, text.counts, job.settings.seed)
     model = Model(parameters, job.settings)
     if checkpoint:
+        digests = job.team.everyones(text.stream.digest())
         origins = {
-            "corpus": fingerprint(text.vocabulary.words, text.counts, text.stream.digest()),
+            "number of ranks": str(job.team.size),
+            "corpus": fingerprint(text.vocabulary.words, text.counts, digests),
             "starting model or vectors": fingerprint(parameters.matrices),
             "lexicon, or another version of ct2vec": fingerprint(phases),
         }
@@ -84,3 +90,14 @@ def _starting_point(
     for observer in observers if known else ():
         observer.started_from(job.start.name, known, len(text.vocabulary))
     return model, Position()
+
+
+def _check_same_start(job: Job, model: Model, phases: Sequence[Phase], position: Position) -> None:
+    """Each rank has read the settings and the files for itself."""
+    start = fingerprint(job.settings, phases, position, vars(model._parameters))
+    starts = job.team.everyones(start)
+    if odd := [rank for rank, theirs in enumerate(starts) if theirs != starts[0]]:
+        raise SettingsError(
+            f"ranks 0 and {odd[0]} would not start alike; give every rank the same settings, "
+            "and keep the inputs and the checkpoint where every machine sees them"
+        )

@@ -1,5 +1,6 @@
 """The ``ct2vec-train`` command: word2vec's flags in, word2vec's files out."""
 
+import io
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ct2vec._cluster.team import Team
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import SettingsError
 from ct2vec._files import is_standard_output
@@ -14,7 +16,7 @@ from ct2vec._model.parameters import randomize
 from ct2vec._model.settings import Settings, checked_count
 from ct2vec._training.job import Job
 from ct2vec._training.joint import choose_joint
-from ct2vec._training.machine import MAX_THREADS, usable_cores
+from ct2vec._training.machine import MAX_THREADS, default_threads
 from ct2vec._training.run import run_job
 from ct2vec._training.start import open_start
 from ct2vec._training.text import read_text
@@ -23,8 +25,9 @@ from ct2vec._vectors.classes import find_classes, write_classes
 from ct2vec._vectors.formats import Layout, write_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec.cli._running import run, version
-from ct2vec.cli._train_flags import read_flags, spell, usage
+from ct2vec.cli._train_flags import spell, usage
 from ct2vec.cli._train_progress import reporter
+from ct2vec.cli._train_ranks import flags_and_team
 
 # The flags that ask for something trained.
 _RESULTS = ("output", "output_cb", "save_model")
@@ -42,11 +45,12 @@ def _dispatch(arguments: list[str]) -> None:
     elif arguments in (["-version"], ["--version"]):
         print(version())
     else:
-        _train(read_flags(arguments))
+        with flags_and_team(arguments) as (flags, team):
+            _train(flags, team)
 
 
-def _train(flags: dict[str, Any]) -> None:
-    job = _job(flags)
+def _train(flags: dict[str, Any], team: Team) -> None:
+    job = _job(flags, team)
     checked_count("-classes", flags.setdefault("classes", 0), 0, 2**31 - 1)
     if "output_cb" in flags and not job.settings.has_two_models:
         raise SettingsError("-output-cb needs two models; leave it out, or set -method to ct")
@@ -55,13 +59,17 @@ def _train(flags: dict[str, Any]) -> None:
 
     outputs = [path for path in (*results, job.log, job.save_vocab) if path is not None]
     out = sys.stderr if any(map(is_standard_output, outputs)) else sys.stdout
+    if not team.leads:
+        out = io.StringIO()
     print(_headline(job), file=out, flush=True)
-    with reporter(flags.get("debug", 2), out) as observer:
+    with reporter(flags.get("debug", 2) if team.leads else 0, out) as observer:
         if not results and job.log is None and job.checkpoint is None:
             read_text(job, [observer])
             print("There is no -output, so the words were only counted.", file=out)
             return
         model = run_job(job, [observer])
+    if not team.leads:
+        return
     if "save_model" in flags:
         model.save(flags["save_model"])
     if "output" in flags:
@@ -70,7 +78,7 @@ def _train(flags: dict[str, Any]) -> None:
         _write(flags["output_cb"], model.wv_cb, flags)
 
 
-def _job(flags: dict[str, Any]) -> Job:
+def _job(flags: dict[str, Any], team: Team) -> Job:
     if "train" not in flags:
         raise SettingsError("name the text with -train FILE; see ct2vec-train -help")
     settings = {field.name: flags.get(field.name) for field in fields(Settings)}
@@ -79,7 +87,8 @@ def _job(flags: dict[str, Any]) -> Job:
     if flags.get("sample", 0) < 0 or flags.get("sample", 0) >= 1:
         settings["sample"] = 0  # either one keeps every word in word2vec
     given = {field.name: flags[field.name] for field in fields(Job) if field.name in flags}
-    threads = checked_count("-threads", given.pop("threads", usable_cores()), 1, MAX_THREADS)
+    cores = default_threads(team)
+    threads = checked_count("-threads", given.pop("threads", cores), 1, MAX_THREADS)
     given["joint"] = choose_joint(
         flags.get("lexicon", ()),
         flags.get("joint"),
@@ -93,6 +102,7 @@ def _job(flags: dict[str, Any]) -> Job:
         settings=start.choose_settings(settings, spell),
         start=start,
         threads=threads,
+        team=team,
         spell=spell,
         **given,
     )
@@ -107,6 +117,8 @@ def _headline(job: Job) -> str:
         used = " and ".join(name for name, on in objectives.items() if on)
         detail = f"{'skip-gram' if settings.sg else 'CBOW'}, {used}"
     threads = f"{job.threads} thread{'s' * (job.threads > 1)}"
+    if job.team.size > 1:
+        threads = f"{job.team.size} ranks of {threads}"
     return f"Method: {settings.method} ({detail}); {threads}; kernel {kernel_name()}"
 
 

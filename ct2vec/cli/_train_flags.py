@@ -70,6 +70,7 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("alpha", "X", "the first learning rate (0.025 for skip-gram, 0.05 for CBOW)"),
         Flag("seed", "N", "on one thread, the same seed gives the same bytes (1)"),
         Flag("threads", "N", "(the usable cores)"),
+        Flag("distributed", "0|1", "under mpiexec, all the ranks train one model (0)"),
     ],
     "continuing": [
         Flag("init-model", "FILE", "continue a -save-model file on this text; new words join"),

@@ -26,7 +26,7 @@ def before_training(corpus, **keywords):
 
 
 def paths(tree):
-    return [steps.tolist() for steps in np.split(tree.path_steps, tree.path_starts[1:-1])]
+    return [steps.tolist() for steps in np.split(tree.path_steps, tree.path_starts[1:])[:-1]]
 
 
 def test_old_rows_stay_counts_add_up_and_nodes_keep_their_meaning():

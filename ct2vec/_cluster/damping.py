@@ -1,0 +1,76 @@
+"""How much of the ranks' summed change to a row is kept.
+
+Near its optimum a row's loss is a quadratic bowl. Along a direction of curvature c, steps whose
+rates add up to t take the row a part 1 - exp(-c t) of its way there. When n ranks share those
+steps, each goes 1 - exp(-c t / n) of the way from the same start, so their sum has to be scaled by
+
+    (1 - exp(-c t)) / (n (1 - exp(-c t / n)))
+
+to land where one machine would have. That is 1, the sum, for a row that has hardly moved, and
+1 / n, the mean, for one that has arrived. The bowl is far from round: its shape is the second
+moment of the vectors that the row is multiplied with, and those share a few strong directions. One
+weight for the whole row would overshoot along these or waste the others, so each gets its own.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._model.parameters import Matrix
+
+_SLOPE = 0.15  # the sigmoid's, at a typical dot product
+_SAMPLE_ROWS = 256
+_STRONG_DIRECTIONS = 8
+_POWER_STEPS = 2
+
+
+def sample_rows(weights: NDArray[np.float32]) -> NDArray[np.intp]:
+    """Rows drawn in proportion to ``weights``, at even steps rather than at random."""
+    totals = np.cumsum(weights, dtype=np.float64)
+    steps = (np.arange(_SAMPLE_ROWS) + 0.5) / _SAMPLE_ROWS
+    return np.asarray(np.searchsorted(totals, steps * totals[-1]), np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Curvature:
+    directions: Matrix
+    """The strong ones, as orthonormal columns."""
+    strengths: NDArray[np.float32]
+    """One for each of them, and then the mean of all other directions."""
+
+    @classmethod
+    def of(cls, samples: Sequence[tuple[float, Matrix]], size: int, blend: float) -> Self:
+        """From each partner's share and sample. Vectors are met in means of ``blend``."""
+        scaled = []
+        for share, rows in samples:
+            if blend > 1:
+                mean = rows.mean(axis=0)
+                rows = mean + (rows - mean) * blend**-0.5
+            scaled.append(rows * (_SLOPE * share / len(rows)) ** 0.5)
+        vectors = np.concatenate(scaled)
+        count = min(_STRONG_DIRECTIONS, size)
+        basis = vectors.T @ np.random.default_rng(0).standard_normal(
+            (len(vectors), count), np.float32
+        )
+        for _ in range(_POWER_STEPS):
+            basis = np.linalg.qr(vectors.T @ (vectors @ basis))[0]
+        projected = vectors @ basis
+        strengths, turn = np.linalg.eigh(projected.T @ projected)
+        rest = (np.vdot(vectors, vectors) - strengths.sum()) / max(size - count, 1)
+        return cls(basis @ turn, np.append(strengths, rest).astype(np.float32))
+
+
+def damp(
+    sums: Matrix, doses: NDArray[np.float32], ranks: NDArray[np.int32], curvature: Curvature
+) -> None:
+    """Scale ``sums`` in place. A row's dose is its t, and ``ranks`` is its n."""
+    n = ranks.astype(np.float32)[:, None]
+    exponents = -np.maximum(doses[:, None] * curvature.strengths, 1e-6)
+    weights = np.expm1(exponents) / (n * np.expm1(exponents / n))
+    strong, rest = weights[:, :-1], weights[:, -1:]
+    correction = (sums @ curvature.directions * (strong - rest)) @ curvature.directions.T
+    sums *= rest
+    sums += correction

@@ -1,0 +1,160 @@
+"""Merges the ranks' changes to the matrices, each row as often as it needs.
+
+Of n ranks, rank r keeps rows r, r + n and so on: it remembers them as they were last merged, is
+sent every rank's copy, and sends back the result. So all ranks end with the very same values, and
+the work and the memory are shared.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._cluster.damping import Curvature, damp, sample_rows
+from ct2vec._cluster.team import Team
+from ct2vec._model.parameters import Matrix
+
+ROUNDS = 64  # in an epoch
+LONGEST_PERIOD = 32  # in rounds; every row is merged at its multiples
+_EXPOSURE_PER_MERGE = 50.0
+
+# Rows travel in blocks, with a part for each rank, that fit in the cache.
+_PART_BYTES = 1 << 18
+_MAX_BLOCK_BYTES = 4 << 20
+# A step moves every value of a row, so its first cache line tells whether it has changed.
+_TELLTALE_COLUMNS = 16
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(eq=False, kw_only=True)
+class Table:
+    """A matrix that every rank trains a copy of, and what an epoch of all the text does to it."""
+
+    team: Team
+    rows: Matrix
+    size: int
+    exposures: NDArray[np.float32]
+    """For each row, the dot products that it takes part in, each weighted by its relative rate."""
+    partners: list[tuple[float, "Table"]] = field(default_factory=list)
+    """The tables on the other side of those products, each with its share of them."""
+    blend: float = 1
+    """How many of the partners' rows are averaged for each product."""
+
+    def __post_init__(self) -> None:
+        self.bases = self.rows[self.team.rank :: self.team.size].copy()
+        self.telltales = self.rows[:, :_TELLTALE_COLUMNS].copy()
+        self.typical_rows = sample_rows(self.exposures)
+        self.tiers: dict[int, Indices] = {}
+        self.pending: dict[int, float] = {}  # for each tier, the rates since its last merge
+
+    def plan(self, rate: float) -> None:
+        """Sort the rows into tiers by the rounds between their merges, a power of two."""
+        with np.errstate(divide="ignore"):
+            wanted = np.log2(ROUNDS * _EXPOSURE_PER_MERGE / (self.exposures * rate))
+        periods = 2 ** np.clip(np.round(wanted), 0, np.log2(LONGEST_PERIOD))
+        self.tiers = {int(p): np.flatnonzero(periods == p) for p in np.unique(periods)}
+        self.pending = dict.fromkeys(self.tiers, 0.0)
+
+    def take_due(self, round_number: int, rate: float) -> tuple[Indices, NDArray[np.float32]]:
+        """The rows to merge after this round, each with its exposure times the rate since."""
+        rows, doses = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+        for period, tier in self.tiers.items():
+            self.pending[period] += rate / ROUNDS
+            if round_number % period == 0:
+                rows.append(tier)
+                doses.append(self.exposures[tier] * np.float32(self.pending[period]))
+                self.pending[period] = 0
+        return np.concatenate(rows), np.concatenate(doses)
+
+    def changed(self, rows: Indices) -> NDArray[np.bool_]:
+        return np.asarray((self.rows[rows, :_TELLTALE_COLUMNS] != self.telltales[rows]).any(axis=1))
+
+    def curvature(self) -> Curvature:
+        samples = [(share, table.rows[table.typical_rows]) for share, table in self.partners]
+        return Curvature.of(samples, self.size, self.blend)
+
+
+@dataclass(frozen=True, eq=False)
+class _Changes:
+    """The rows of a table that some rank has changed."""
+
+    table: Table
+    curvature: Curvature
+    grid: Indices
+    """A line for each rank, with the rows that it keeps and then -1."""
+    doses: NDArray[np.float32]
+    """For this rank's line. So is ``movers``, the number of ranks that changed each row."""
+    movers: NDArray[np.int32]
+
+    @classmethod
+    def of(
+        cls, table: Table, rows: Indices, doses: NDArray[np.float32], movers: NDArray[np.int32]
+    ) -> Self:
+        rank, size = table.team.rank, table.team.size
+        keepers = np.where(movers > 0, rows % size, size).astype(np.min_scalar_type(size))
+        lengths = np.bincount(keepers, minlength=size)[:size]
+        order = np.argsort(keepers, kind="stable")[: lengths.sum()]
+        grid = np.full((size, lengths.max()), -1)
+        grid[np.arange(lengths.max()) < lengths[:, None]] = rows[order]
+        own = keepers == rank
+        return cls(table, table.curvature(), grid, doses[own], movers[own])
+
+
+def merge(team: Team, tables: Sequence[Table], rates: Sequence[float], round_number: int) -> None:
+    """After the round with this number, from 1, in which each table had its rate."""
+    due = [table.take_due(round_number, rate) for table, rate in zip(tables, rates, strict=True)]
+    mine = [table.changed(rows) for table, (rows, _) in zip(tables, due, strict=True)]
+    counted = team.total(np.concatenate(mine, dtype=np.int32))
+    movers = np.split(counted, np.cumsum([len(flags) for flags in mine])[:-1])
+    changes = [
+        _Changes.of(table, rows, doses, each)
+        for table, (rows, doses), each in zip(tables, due, movers, strict=True)
+    ]
+    part_bytes = min(_PART_BYTES, _MAX_BLOCK_BYTES // team.size)
+    width = max(part_bytes // tables[0].rows.strides[0], 1)
+    for first in range(0, total := sum(part.grid.shape[1] for part in changes), width):
+        _merge_block(team, list(_pieces(changes, first, min(first + width, total))))
+
+
+# Some columns of a table's grid, and their place in a block.
+_Piece = tuple[_Changes, slice, slice]
+
+
+def _pieces(changes: Sequence[_Changes], first: int, stop: int) -> Iterator[_Piece]:
+    """Columns ``first`` to ``stop`` of the grids, when those are laid side by side."""
+    begin = 0
+    for part in changes:
+        low, high = max(first, begin), min(stop, begin + part.grid.shape[1])
+        if low < high:
+            yield part, slice(low - begin, high - begin), slice(low - first, high - first)
+        begin += part.grid.shape[1]
+
+
+def _merge_block(team: Team, pieces: Sequence[_Piece]) -> None:
+    last, _, end = pieces[-1]
+    block = np.empty((team.size, end.stop, last.table.rows.shape[1]), np.float32)
+    for part, columns, place in pieces:
+        part.table.rows.take(part.grid[:, columns], axis=0, out=block[:, place], mode="clip")
+
+    copies = team.deal(block)
+    merged = np.zeros_like(copies[0])
+    for part, columns, place in pieces:
+        doses, movers = part.doses[columns], part.movers[columns]
+        kept = part.grid[team.rank, columns][: len(doses)] // team.size
+        place = slice(place.start, place.start + len(kept))
+        bases = part.table.bases[kept]
+        copies[:, place] -= bases
+        sums = copies[:, place].sum(axis=0)
+        damp(sums, doses, movers, part.curvature)
+        part.table.bases[kept] = np.add(bases, sums, out=merged[place])
+
+    team.pool(merged, block)
+    for part, columns, place in pieces:
+        rows, values = part.grid[:, columns], block[:, place]
+        if rows.min() < 0:
+            rows, values = rows[rows >= 0], values[rows >= 0]
+        part.table.rows[rows] = values
+        part.table.telltales[rows] = values[..., :_TELLTALE_COLUMNS]

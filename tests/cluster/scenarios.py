@@ -1,0 +1,110 @@
+"""What every rank runs under mpiexec, in an empty folder. The arguments name the functions."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import numpy as np
+import pytest
+from mpi4py import MPI
+from topic_runs import METHODS, matrices, purity, sentences, train
+
+import ct2vec
+from ct2vec._cluster import merging, mpi
+
+comm = MPI.COMM_WORLD
+# Sorted, so that no rank could learn all the topics from its own share.
+TEXT = sorted(sentences("abcdef", 3000), key=lambda words: words[0][0])
+
+
+def together(corpus, **keywords):
+    model = train(corpus, comm=comm, **keywords)
+    assert all(theirs == matrices(model) for theirs in comm.allgather(matrices(model)))
+    return model
+
+
+def methods():
+    for name, keywords in METHODS.items():
+        model, alone = together(TEXT, **keywords), train(TEXT, **keywords)
+        assert model.wv.index_to_key == alone.wv.index_to_key
+        assert {epoch.tokens for epoch in model.history} == {8 * len(TEXT)}
+        assert purity(model.wv, "abcdef") >= purity(alone.wv, "abcdef") - 0.2, name
+        if name == "cbow":
+            assert np.array_equal(model._parameters.tree.children, alone._parameters.tree.children)
+
+
+def shares():
+    model = together([["ika", "tako", "ika"]], epochs=1, sg=1)  # more ranks than lines
+    assert model.history[0].tokens == 3
+    long_line = [word for words in TEXT for word in words]
+    model = together([long_line, ["a0", "a1"], ["a2", "a3"]], workers=2, **METHODS["skipgram"])
+    assert purity(model.wv, "abcdef") > 0.9
+
+    half = comm.Split(comm.rank // 2)
+    model = train(TEXT, comm=half, sg=1, epochs=1, seed=comm.rank // 2)
+    assert model.history[0].tokens == 8 * len(TEXT)
+
+
+def pieces():
+    """Messages that are cut as those over 2 GB are give the same model."""
+    whole = together(TEXT, sg=1, epochs=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(mpi, "_PIECE_BYTES", 128)
+        patch.setattr(merging, "_PART_BYTES", 1024)
+        cut = together(TEXT, sg=1, epochs=1)
+    assert np.allclose(cut.wv.vectors, whole.wv.vectors, atol=1e-4)
+
+
+def continuing():
+    rare = [[f"x{number}", f"y{number}"] for number in range(5000)]
+    first = train(sentences("xy") + rare, **METHODS["skipgram"])
+    model = together(TEXT, init_model=first, epochs=3)
+    assert purity(model.wv, "abcdef") > 0.9
+    old = first._parameters.rows("skipgram")
+    assert np.array_equal(model._parameters.rows("skipgram")[: len(old)], old)
+    assert 0 < model.history[0].bytes_sent < old.nbytes * 2  # the unchanged rows stayed at home
+
+
+def lexicons():
+    Path(f"lexicon{comm.rank}").write_text("a0 b0\nb0 a0\n")
+    plain = together(TEXT, sg=1, epochs=2)
+    joint = together(TEXT, sg=1, epochs=2, lexicon=f"lexicon{comm.rank}", joint="all")
+    assert joint.wv.similarity("a0", "b0") > plain.wv.similarity("a0", "b0") + 0.1
+
+
+def resuming():
+    def fail(_, epoch):
+        if comm.rank == 1 and epoch.epoch == 3:
+            raise KeyError("oops")
+
+    keywords = {"recipe": "paper", "epochs": 2, "ct_epochs": 2}
+    saving = {"checkpoint": "checkpoint", "checkpoint_seconds": 0, "log": "log"}
+    with pytest.raises(KeyError if comm.rank == 1 else ct2vec.Error, match="oops"):
+        together(TEXT, callbacks=[fail], **keywords, **saving)
+    assert len(ct2vec.load_model("checkpoint").history) == 3
+    assert matrices(together(TEXT, **keywords, **saving)) == matrices(together(TEXT, **keywords))
+    assert len(Path("log").read_text().splitlines()) == 4
+    with pytest.raises(ct2vec.InputError, match="another number of ranks"):
+        train(TEXT, **keywords, **saving)
+
+
+def faults():
+    last = comm.rank == comm.size - 1
+    with pytest.raises(ct2vec.InputError, match="cannot read nowhere"):
+        together("nowhere" if last else TEXT)
+    with pytest.raises(ct2vec.DivergenceError):
+        together(TEXT, alpha=50)
+    with pytest.raises(ct2vec.SettingsError, match="would not start alike"):
+        together(TEXT, window=2 + last)
+    with pytest.raises(ct2vec.InputError, match="has no words"):
+        together([[], [], []])
+    with pytest.raises(ct2vec.SettingsError) if last else nullcontext():
+        train(TEXT[:9], comm="world" if last else MPI.COMM_SELF)
+    assert purity(together(TEXT, **METHODS["cbow"]).wv, "abcdef") > 0.9  # nothing was left open
+
+
+merging.ROUNDS, merging.LONGEST_PERIOD = 8, 4  # the ranks outnumber the cores, so meetings are slow
+for name in sys.argv[1:]:
+    globals()[name]()
+    if comm.rank == 0:
+        print(name, flush=True)

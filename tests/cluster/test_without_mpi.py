@@ -1,0 +1,46 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from ct2vec._cluster.damping import Curvature, damp
+from ct2vec.cli._train import main
+
+
+def test_one_machine_never_imports_mpi():
+    code = "import sys, ct2vec.cli._train; ct2vec.train([['a', 'b']], min_count=1)"
+    subprocess.run([sys.executable, "-c", f"{code}; sys.exit('mpi4py' in sys.modules)"], check=True)
+
+
+def test_the_missing_extra_is_named(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "mpi4py", None)
+    assert main(["-train", "text", "-distributed", "1"]) == 1
+    assert "ct2vec[mpi]" in capsys.readouterr().err
+
+
+def test_ranks_that_train_alone_on_purpose_are_warned(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("SLURM_PROCID", "0")
+    monkeypatch.setenv("SLURM_STEP_NUM_TASKS", "4")
+    (tmp_path / "text").write_text("a b " * 5)
+    assert main(["-train", str(tmp_path / "text"), "-distributed", "0"]) == 0
+    assert "4 ranks each train alone" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 32])
+@pytest.mark.parametrize("dose", [0.1, 10, 1000])
+def test_in_a_quadratic_bowl_the_merge_lands_where_one_machine_would(ranks, dose):
+    random = np.random.default_rng(0)
+    turn = np.linalg.qr(random.normal(size=(40, 40)))[0]
+    # A round bowl but for three directions, seen through partners with exactly that moment.
+    partners = (turn * np.array([60, 30, 20] + [1] * 37)).T.astype(np.float32)
+    curvature = Curvature.of([(1, partners)], 40, 1)
+    strengths = curvature.strengths[-1] * np.array([60, 30, 20] + [1] * 37) ** 2
+    way = random.normal(size=40)
+
+    def descent(time):
+        return turn @ (-np.expm1(-strengths * time) * (turn.T @ way))
+
+    sums = np.array([ranks * descent(dose / ranks)], np.float32)
+    damp(sums, np.float32([dose]), np.int32([ranks]), curvature)
+    assert np.allclose(sums[0], descent(dose), rtol=0.01, atol=0.01 * np.abs(descent(dose)).max())
