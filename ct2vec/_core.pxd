@@ -81,7 +81,6 @@ cdef extern from "train/train.h" nogil:
         const char *name
         void (*train)(const ct_objective *, ct_worker *, const ct_batch *) noexcept nogil
         void (*merge_all)(const ct_objective *, ct_worker *) noexcept nogil
-        double (*burn)(int64_t rounds, float *sink) noexcept nogil
 
     const ct_kernel *ct_kernel_at(int index)
     void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed)

@@ -51,16 +51,6 @@ def kernel_names():
     return names
 
 
-def burn(str kernel, int64_t rounds):
-    """Run multiply-adds in registers, and return how many floating-point operations that was."""
-    cdef const ct_kernel *chosen = ct_kernel_at(kernel_names().index(kernel))
-    cdef float sink = 0.5
-    cdef double operations
-    with nogil:
-        operations = chosen.burn(rounds, &sink)
-    return operations
-
-
 def build_huffman(const int64_t[::1] counts):
     """The two children of each node, for ``counts`` in descending order."""
     require(2 <= counts.shape[0] < 2**31, "too few or too many words for a tree")

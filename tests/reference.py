@@ -82,6 +82,8 @@ class Reference:
                 ones = np.ones(len(batch.words))
                 if "cbow" in self.step.architectures:
                     self.cbow(batch, ones)
+                if self.step.rule == "full-gradient":
+                    self.cbow(batch, ones, model="skipgram")
                 if "skipgram" in self.step.architectures:
                     self.skipgram(batch, ones)
             else:
@@ -118,9 +120,9 @@ class Reference:
                     self.log_probabilities["skipgram"].extend(found)
         return totals
 
-    def cbow(self, batch, weights, actions=None):
+    def cbow(self, batch, weights, actions=None, model="cbow"):
         """Each context word takes the mean's whole gradient. Returns each centre's likelihood."""
-        inputs = self.matrices["cbow", "inputs"]
+        inputs = self.matrices[model, "inputs"]
         found = np.zeros(len(batch.words))
         for centre, word in enumerate(batch.words):
             context = list(batch.words[batch.context(centre)])
@@ -128,14 +130,13 @@ class Reference:
                 continue
             if actions is not None:
                 context.append(actions[centre])
-            targets = self.targets("cbow", word, batch.negatives[centre])
+            targets = self.targets(model, word, batch.negatives[centre])
             mean = inputs[context].mean(axis=0)
             found[centre] = log_probability(mean, targets)
-            change = self.step.input_gain * ascend(mean[None], targets, [self.rates["cbow"]])[0]
+            change = self.step.input_gain * ascend(mean[None], targets, [self.rates[model]])[0]
             np.add.at(inputs, context, change)
-            if self.step.rule == "full-gradient":
-                self.matrices["skipgram", "inputs"][word] += change
-            self.log_probabilities["cbow"].append(found[centre])
+            if model == "cbow":
+                self.log_probabilities["cbow"].append(found[centre])
         return found
 
     def generate(self, word):

@@ -24,12 +24,17 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
         int reward_first = objective->rule == CT_MAGNITUDE;
         generate_actions(&w);
         skip_redundant_actions(&w);
-        cbow_pass(&w, w.actions);
+        cbow_pass(&w, &worker->cbow, w.actions);
         skipgram_pass(&w, !reward_first);
         action_pass(&w);
         if (reward_first) skipgram_pass(&w, 1);
     } else {
-        if (worker->cbow.inputs.shared) cbow_pass(&w, NULL);
+        if (worker->cbow.inputs.shared) cbow_pass(&w, &worker->cbow, NULL);
+        if (objective->rule == CT_FULL_GRADIENT) {
+            /* Skip-gram's rows take CBOW's step too. The copy keeps it out of skip-gram's loss. */
+            ct_model same_rows = worker->skipgram;
+            cbow_pass(&w, &same_rows, NULL);
+        }
         if (worker->skipgram.inputs.shared) skipgram_pass(&w, 1);
     }
     worker->batches++;
@@ -40,15 +45,4 @@ static void merge_all(const ct_objective *objective, ct_worker *worker) {
     merge_hot_rows(objective, worker, 1);
 }
 
-static double burn(int64_t rounds, float *sink) {
-    enum { CHAINS = 12 };
-    vec chains[CHAINS], factor = v_all(*sink), total = v_all(0.0f);
-    UNROLL for (int k = 0; k < CHAINS; k++) chains[k] = v_all((float)k);
-    for (int64_t round = 0; round < rounds; round++)
-        UNROLL for (int k = 0; k < CHAINS; k++) chains[k] = v_fma(chains[k], factor, factor);
-    UNROLL for (int k = 0; k < CHAINS; k++) total = v_add(total, chains[k]);
-    *sink = v_sum(total);
-    return 2.0 * LANES * CHAINS * (double)rounds;
-}
-
-const ct_kernel KERNEL = {KERNEL_NAME, train, merge_all, burn};
+const ct_kernel KERNEL = {KERNEL_NAME, train, merge_all};

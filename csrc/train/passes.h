@@ -134,12 +134,11 @@ NOINLINE void skipgram_pass(workspace *w, int learn) {
 
 /* The mean of each context predicts its centre. As in word2vec, every row of the context gets the
    whole of the mean's gradient. `actions`, if given, adds one word to each context. */
-NOINLINE void cbow_pass(workspace *w, const uint32_t *actions) {
+NOINLINE void cbow_pass(workspace *w, ct_model *model, const uint32_t *actions) {
     const ct_objective *objective = w->objective;
     const ct_batch *batch = w->batch;
     const size_t stride = objective->stride;
     ct_worker *worker = w->worker;
-    ct_model *model = &worker->cbow;
     block *b = &w->block;
     b->count = 1;
     b->inputs[0] = worker->hidden;
@@ -161,8 +160,6 @@ NOINLINE void cbow_pass(workspace *w, const uint32_t *actions) {
         if (actions && centre + LOOKAHEAD < batch->count)
             prefetch_row(row_at(&model->inputs, actions[centre + LOOKAHEAD], stride), stride);
         if (!count) continue;
-        if (objective->rule == CT_FULL_GRADIENT)
-            w->context[count++] = row_at(&worker->skipgram.inputs, batch->words[centre], stride);
         b->source_count = count;
         update_block(w->columns, b, targets_at(w, centre), targets_at(w, centre + LOOKAHEAD),
                      objective->input_gain);

@@ -115,8 +115,6 @@ typedef struct {
     void (*train)(const ct_objective *, ct_worker *, const ct_batch *);
     /* Hands on the changes to all hot rows, and takes the others' in. */
     void (*merge_all)(const ct_objective *, ct_worker *);
-    /* Runs `rounds` of multiply-adds in registers, and returns the operations done. */
-    double (*burn)(int64_t rounds, float *sink);
 } ct_kernel;
 
 /* dispatch.c: the kernels that this processor runs, widest first, then NULL. */

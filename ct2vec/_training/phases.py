@@ -6,6 +6,7 @@ from ct2vec._model.settings import Settings
 from ct2vec._training.step import Links, Rule, Step
 
 _FLOOR = 1e-4  # of the first rate, as in word2vec
+_MAX_REUSE = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,7 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         links=links,
         tree_gain=float(settings.hs),
         negative=settings.negative,
+        negative_reuse=max(min(settings.negative, _MAX_REUSE), 1),
         noise_exponent=settings.ns_exponent,
         reward_mix=settings.lambda_,
     )

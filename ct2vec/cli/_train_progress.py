@@ -84,7 +84,7 @@ class _Lines(_Counts):
             pace = (now - start) / (progress.fraction - first_fraction)
             left = str(timedelta(seconds=round(pace * (1 - progress.fraction))))
         self.show(
-            f"{progress.fraction:4.0%}  alpha {progress.rate:.4f}  loss {progress.loss:.3f}  "
+            f"{progress.fraction:4.0%}  rate {progress.rate:.4f}  loss {progress.loss:.3f}  "
             f"{progress.tokens_per_second / 1e6:.2f}M words/s  {left} left",
             progress.fraction,
         )
