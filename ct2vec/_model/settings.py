@@ -47,7 +47,7 @@ class Settings:
 
 
 _RECIPES: dict[str, dict[str, Any]] = {
-    "paper": {"sg": True, "hs": True, "negative": 0, "epochs": 5, "ct_epochs": 5},
+    "paper": {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2},
     "tuned": {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2, "sample": 1e-4},
 }
 _FOR_TWO_MODELS = ("recipe", "ct_epochs", "cbow_alpha")
