@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from ct2vec._errors import InputError
 
-# "near" is almost a synonym, and "broader" names a kind of which the head is one, or the reverse.
-Relation = Literal["synonym", "near", "broader", "association", "antonym"]
-ATTRACTING: tuple[Relation, ...] = ("synonym", "near", "broader", "association")
+# A "similar" word is almost a synonym. A "generic" one names the head's kind, as feline for cat.
+Relation = Literal["synonym", "similar", "generic", "association", "antonym"]
+ATTRACTING: tuple[Relation, ...] = ("synonym", "similar", "generic", "association")
 
 # The lines that are not blank, each with its number and without its line end.
 Lines = Iterator[tuple[int, str]]

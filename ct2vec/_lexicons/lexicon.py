@@ -4,7 +4,7 @@ import os
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -16,7 +16,7 @@ from ct2vec._files.reading import text_codec
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.entries import ATTRACTING, Relation
 from ct2vec._lexicons.matching import MISSING, Matcher
-from ct2vec._lexicons.pairs import Pairs, Rows
+from ct2vec._lexicons.pairs import Pairs
 from ct2vec._lexicons.reading import (
     Paths,
     Source,
@@ -109,16 +109,6 @@ class Lexicon:
         """The pairs that any source has in one of ``relations``, both ways round."""
         found = (source[r] for source in self.sources for r in relations if r in source)
         return pairs.both_ways(pairs.union(found))
-
-    def renumbered(self, rows: Rows) -> Self:
-        """The lexicon over the vocabulary ``rows``, which is sorted."""
-
-        def renumber(old: Pairs) -> Pairs:
-            sides = np.array(pairs.split(old))
-            return pairs.join(*np.searchsorted(rows, sides[:, pairs.among(sides, rows).all(0)]))
-
-        sources = [{r: renumber(old) for r, old in source.items()} for source in self.sources]
-        return replace(self, sources=sources, forbidden=renumber(self.forbidden))
 
 
 def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool) -> Lexicon:

@@ -55,3 +55,9 @@ def head_starts(sorted_pairs: Pairs, rows: int) -> NDArray[np.int64]:
 def rows_in(pairs: Pairs) -> Rows:
     """The rows that ``pairs`` mention, in order."""
     return union(split(pairs))
+
+
+def renumbered(pairs: Pairs, sorted_rows: Rows) -> Pairs:
+    """The pairs within ``sorted_rows``, with each row replaced by its place there."""
+    sides = np.array(split(pairs))
+    return join(*np.searchsorted(sorted_rows, sides[:, among(sides, sorted_rows).all(axis=0)]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._files.reading import text_codec
@@ -12,8 +13,8 @@ _PPDB_START = re.compile(r"\[[^ ]*\] \|\|\| ")
 # Version 2.0 ends a line with one of these. None marks a pair that is no paraphrase.
 _PPDB_LABELS: dict[str, Relation | None] = {
     "Equivalence": "synonym",
-    "ForwardEntailment": "broader",
-    "ReverseEntailment": "broader",
+    "ForwardEntailment": "similar",
+    "ReverseEntailment": "similar",
     "OtherRelated": "association",
     "Exclusion": None,
     "Independent": None,
@@ -22,11 +23,11 @@ _PPDB_LABELS: dict[str, Relation | None] = {
 _MYTHES_HEAD = re.compile(r"([^|]*)\|([0-9]{1,9})\s*")
 _MYTHES_SENSE = re.compile(r"(\([^|]*\)|-|)\s*\|")
 # The thesauri of other languages translate their tags.
-_MYTHES_TAGS: list[tuple[re.Pattern[str], Relation]] = [
-    (re.compile(r"ant[oóô]n[iíy]m|антоним|gegen(teil|satz)|opposite|contra[ir]", re.I), "antonym"),
-    (re.compile(r"generic|oberbegriff", re.I), "broader"),
-    (re.compile(r"similar term|related term", re.I), "near"),
-]
+_MYTHES_TAGS: dict[Relation, re.Pattern[str]] = {
+    "antonym": re.compile(r"ant[oóô]n[iíy]m|антоним|gegen(teil|satz)|contraire|opposite", re.I),
+    "generic": re.compile(r"generic term|oberbegriff", re.I),
+    "similar": re.compile(r"similar term|related term", re.I),
+}
 _PARENTHESES = re.compile(r"\([^()]*\)")
 
 _USF_HEADER = re.compile(r'"?CUE"?\s*([,;\t])\s*"?TARGET"?\s*\1\s*"?NORMED', re.I)
@@ -72,31 +73,34 @@ def read_mythes(name: str, lines: Lines, encoding: str) -> Iterator[Entry]:
         checked_text(name, number, line, declared.removesuffix("-sig"))
         if senses_left and head is not None:
             senses_left -= 1
-            yield from _senses(head, line)
+            yield from _sense(head, line)
         elif match := _MYTHES_HEAD.fullmatch(line):
-            head, senses_left = _PARENTHESES.sub("", match[1]).strip(), int(match[2])
+            head, senses_left = _untagged(match[1]).strip(), int(match[2])
         else:
             raise bad_line(name, number, line, "a word, | and its number of senses")
     if senses_left:
         raise InputError(f"{name} ends inside the entry {head!r}; copy or download it again")
 
 
-def _senses(head: str, line: str) -> Iterator[Entry]:
+def _sense(head: str, line: str) -> Iterator[Entry]:
     label, *terms = line.split("|")
-    whole = _tagged(label, "synonym")
+    are_antonyms = _tagged(label) == "antonym"
     groups: dict[Relation, list[str]] = {}
     for term in terms:
-        relation = whole
-        if "(" in term:
-            relation = whole if whole == "antonym" else _tagged(term, whole)
-            term = _PARENTHESES.sub("", term)
-        groups.setdefault(relation, []).append(term.strip())
+        word, bracket, tags = term.partition("(")
+        relation = "antonym" if are_antonyms else _tagged(tags)
+        groups.setdefault(relation, []).append((word + _untagged(bracket + tags)).strip())
     return (Entry(head, words, relation) for relation, words in groups.items())
 
 
-def _tagged(text: str, untagged: Relation) -> Relation:
-    tags = text[text.find("(") :]
-    return next((relation for tag, relation in _MYTHES_TAGS if tag.search(tags)), untagged)
+@lru_cache
+def _tagged(tags: str) -> Relation:
+    return next((r for r, pattern in _MYTHES_TAGS.items() if pattern.search(tags)), "synonym")
+
+
+@lru_cache
+def _untagged(text: str) -> str:
+    return _PARENTHESES.sub("", text)
 
 
 def is_usf(first: list[str]) -> bool:

@@ -13,7 +13,7 @@ from ct2vec._model.model import Model, load_model
 from ct2vec._model.saving import is_model
 from ct2vec._model.settings import Spelling
 from ct2vec._specializing.methods import FOR_MODELS, Results, run_method
-from ct2vec._specializing.options import Aim, Method, Options, Unlisted
+from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
 from ct2vec._vectors.formats import Layout, read_vectors
 from ct2vec._vectors.formats.blocks import non_finite_rows
 from ct2vec._vectors.keyed_vectors import KeyedVectors
@@ -50,6 +50,7 @@ def specialize(
     exclude: Paths = (),
     exclude_words: Iterable[str] = (),
     unlisted: Unlisted = "follow",
+    update: Update | None = None,
     epochs: int | None = None,
     alpha: float | None = None,
     seed: int = 1,
@@ -64,6 +65,7 @@ def specialize(
     ``method`` is ``"mixed"``, which takes ``antonyms`` and an ``aim`` of ``"similarity"``,
     ``"relatedness"`` or ``"both"``, or one from the papers: ``"complementary"``, ``"skipgram"``,
     ``"rcm"``, ``"graph"`` or ``"fit"``. ``epochs`` and ``alpha`` replace the method's own.
+    ``update`` is the rule of ``"complementary"``, as in ``train``.
 
     The pairs in the test files ``exclude``, and all pairs with one of ``exclude_words``, are taken
     out of the lexicons. Words in no pair ``"follow"`` the listed words near them, or ``"keep"``
@@ -74,6 +76,7 @@ def specialize(
         method=method,
         aim=aim,
         unlisted=unlisted,
+        update=update,
         epochs=epochs,
         alpha=alpha,
         seed=seed,

@@ -1,6 +1,7 @@
 """Runs one method from start to end."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -29,26 +30,25 @@ Results = list[Callable[[], Matrix]]
 
 def run_method(matrix: Matrix, model: Model | None, lexicon: Lexicon, options: Options) -> Results:
     """``matrix`` holds the vectors, which are those of ``model`` if there is one."""
-    recipe = choose_recipe(options)
-    links = lexicon.pairs_of(*ATTRACTING)
+    recipe = choose_recipe(options, len(lexicon.pairs_of(*ATTRACTING)))
+    groups = choose_groups(options.method, recipe, lexicon)
+    links = pairs.union(each.links for each in groups)
     listed = pairs.rows_in(links)
     rows = working_rows(listed, len(matrix))
     finish = partial(_finish, lexicon=lexicon, listed=listed, recipe=recipe, options=options)
 
-    if model is not None and options.method in FOR_MODELS:
-        groups = choose_groups(options.method, recipe, lexicon)
-        if trained := Lessons(groups, rows, recipe, options).continue_model(model):
-            return [partial(_from_model, model, trained, a, finish) for a in recipe.architectures]
+    lessons = Lessons(groups, rows, recipe, options)
+    if model and options.method in FOR_MODELS and (new := lessons.continue_model(model)):
+        return [partial(_from_model, model, new, each, finish) for each in recipe.architectures]
 
     before = Directions(matrix)
     if options.method == "graph" or not len(listed):
         after = before.copy()
         if len(listed):
-            graph.retrofit(after, links, recipe.epochs)
+            graph.retrofit(after, pairs.both_ways(links), recipe.epochs)
         return [partial(finish, before, after)]
 
-    groups = choose_groups(options.method, recipe, lexicon.renumbered(rows))
-    lessons = Lessons(groups, rows, recipe, options)
+    lessons = replace(lessons, groups=[each.renumbered(rows) for each in groups])
     places = np.searchsorted(rows, listed)
     if options.method == "fit":
         fitted = np.empty(matrix.shape, np.float32)

@@ -11,23 +11,26 @@ from ct2vec._training.machine import MAX_THREADS
 
 Method = Literal["mixed", "complementary", "skipgram", "rcm", "graph", "fit"]
 Aim = Literal["both", "similarity", "relatedness"]
+Update = Literal["advantage", "magnitude", "none"]
 Unlisted = Literal["follow", "keep"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """``epochs`` and ``alpha`` are None where the method is to choose."""
+    """None leaves the choice to the method."""
 
     method: Method
     aim: Aim
     unlisted: Unlisted
+    update: Update | None
     epochs: int | None
     alpha: float | None
     seed: int
     workers: int
 
     def check(self, has_antonyms: bool, spell: Spelling = str) -> None:
-        for name, kind in (("method", Method), ("aim", Aim), ("unlisted", Unlisted)):
+        kinds: dict[str, object] = {"method": Method, "aim": Aim, "unlisted": Unlisted}
+        for name, kind in (kinds if self.update is None else kinds | {"update": Update}).items():
             if (value := getattr(self, name)) not in get_args(kind):
                 choices = ", ".join(get_args(kind))
                 raise SettingsError(f"{spell(name)} is {value!r}; choose from {choices}")
@@ -39,13 +42,16 @@ class Options:
             isinstance(self.alpha, numbers.Real) and 0 < self.alpha < math.inf
         ):
             raise SettingsError(f"{spell('alpha')} must be a number above 0, not {self.alpha!r}")
-        unused = {
-            "aim": self.method != "mixed" and self.aim != "both",
-            "antonyms": self.method != "mixed" and has_antonyms,
-            "alpha": self.method == "graph" and self.alpha is not None,
+        # Each option that only some methods have: whether it is misplaced, and such a method.
+        misplaced = {
+            "aim": (self.aim != "both" and self.method != "mixed", "mixed"),
+            "antonyms": (has_antonyms and self.method != "mixed", "mixed"),
+            "alpha": (self.alpha is not None and self.method == "graph", "mixed"),
+            "update": (self.update is not None and self.method != "complementary", "complementary"),
         }
-        for name in filter(unused.get, unused):
-            raise SettingsError(
-                f"{spell(name)} has no effect when the method is {self.method}; "
-                f"leave it out, or set {spell('method')} to mixed"
-            )
+        for name, (is_misplaced, method) in misplaced.items():
+            if is_misplaced:
+                raise SettingsError(
+                    f"{spell(name)} has no effect when the method is {self.method}; "
+                    f"leave it out, or set {spell('method')} to {method}"
+                )

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from ct2vec._lexicons import ATTRACTING, Lexicon, Relation, pairs
+from ct2vec._lexicons import ATTRACTING, Lexicon, pairs
 from ct2vec._model.parameters import Architecture
 from ct2vec._specializing.options import Aim, Method, Options
-from ct2vec._specializing.sentences import LARGEST_GROUP, Groups
+from ct2vec._specializing.sentences import Groups
 from ct2vec._training.step import Rule
 
 
@@ -13,6 +13,7 @@ from ct2vec._training.step import Rule
 class Recipe:
     architectures: tuple[Architecture, ...] = ("skipgram",)
     rule: Rule = "plain"
+    has_tree: bool = False
     epochs: int
     alpha: float
     """The first rate on plain vectors. A model goes on at the rates that it was trained with."""
@@ -25,7 +26,7 @@ class Recipe:
 
 _PAPERS: dict[Method, Recipe] = {
     "complementary": Recipe(
-        architectures=("skipgram", "cbow"), rule="advantage", epochs=3, alpha=0.05, kept=0.15
+        architectures=("skipgram", "cbow"), rule="advantage", has_tree=True, epochs=2, alpha=0.05, kept=0.25
     ),
     "skipgram": Recipe(epochs=5, alpha=0.05, kept=0.15),
     "rcm": Recipe(architectures=("cbow",), epochs=5, alpha=0.05, kept=0.15),
@@ -33,16 +34,24 @@ _PAPERS: dict[Method, Recipe] = {
     "graph": Recipe(epochs=10, alpha=0),
 }
 _AIMS: dict[Aim, Recipe] = {
-    "both": Recipe(epochs=3, alpha=0.07, kept=0.15, antonym_push=0.33, associations=2),
-    "similarity": Recipe(epochs=3, alpha=0.1, kept=0, antonym_push=0.4, associations=1),
-    "relatedness": Recipe(epochs=3, alpha=0.07, kept=0.45, antonym_push=0.1, associations=4),
+    "both": Recipe(epochs=3, alpha=0.06, kept=0.2, antonym_push=0.33, associations=2),
+    "similarity": Recipe(epochs=3, alpha=0.07, kept=0, antonym_push=0.4, associations=1),
+    "relatedness": Recipe(epochs=3, alpha=0.06, kept=0.45, antonym_push=0.1, associations=4),
 }
 
 
-def choose_recipe(options: Options) -> Recipe:
+# A short lexicon gives a word too few steps in the usual epochs, so it gets more of them.
+_LINKS_IN_A_RUN = 100_000
+_MOST_EPOCHS = 60
+
+
+def choose_recipe(options: Options, links: int) -> Recipe:
+    """The method's figures for a lexicon of so many ``links``, with the user's on top."""
     recipe = _AIMS[options.aim] if options.method == "mixed" else _PAPERS[options.method]
-    epochs, alpha = options.epochs or recipe.epochs, options.alpha or recipe.alpha
-    return replace(recipe, epochs=int(epochs), alpha=float(alpha))
+    epochs = options.epochs or max(recipe.epochs, min(_LINKS_IN_A_RUN // (links + 1), _MOST_EPOCHS))
+    if options.update is not None:
+        recipe = replace(recipe, rule="plain" if options.update == "none" else options.update)
+    return replace(recipe, epochs=int(epochs), alpha=float(options.alpha or recipe.alpha))
 
 
 def choose_groups(method: Method, recipe: Recipe, lexicon: Lexicon) -> list[Groups]:
@@ -60,17 +69,18 @@ def choose_groups(method: Method, recipe: Recipe, lexicon: Lexicon) -> list[Grou
 
 
 def _mixed_groups(recipe: Recipe, lexicon: Lexicon) -> list[Groups]:
-    """Synonyms of one word are mostly synonyms of each other. Its other kin are less so."""
+    """Synonyms of one word are mostly synonyms of each other. Its associations are less so."""
     opposites = lexicon.pairs_of("antonym")
     apart = pairs.union([lexicon.forbidden, opposites])
-    sizes: dict[Relation, int] = {"synonym": LARGEST_GROUP, "near": LARGEST_GROUP, "broader": 2}
     groups = []
     for source in lexicon.sources:
-        for relation, listed in source.items():
-            if relation == "association":  # which opposites often are
-                both = pairs.both_ways(listed)
-                groups.append(Groups(both, lexicon.forbidden, 1 + recipe.associations))
-            elif relation != "antonym":
-                kept = listed[~pairs.among(listed, opposites)]
-                groups.append(Groups(kept, apart, sizes[relation]))
+        for links in (source[r] for r in ("synonym", "similar") if r in source):
+            groups.append(Groups(links[~pairs.among(links, opposites)], apart))
+        if "association" in source:  # which opposites often are, so those stay
+            links = pairs.both_ways(source["association"])
+            groups.append(Groups(links, lexicon.forbidden, 1 + recipe.associations))
+    # Generic terms tie a word to its topic. Associations do that better, where there are any.
+    if not len(lexicon.pairs_of("association")):
+        links = lexicon.pairs_of("generic")
+        groups.append(Groups(links[pairs.ascend(links) & ~pairs.among(links, opposites)], size=2))
     return groups

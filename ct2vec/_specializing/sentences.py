@@ -11,7 +11,7 @@ from ct2vec._lexicons import pairs
 from ct2vec._lexicons.pairs import Pairs, Rows
 
 # A group costs the square of its size, so a longer list is dealt into several groups.
-LARGEST_GROUP = 15
+_LARGEST_GROUP = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,12 @@ class Groups:
 
     links: Pairs
     apart: Pairs = field(default_factory=pairs.NONE.copy)
-    size: int = LARGEST_GROUP
+    size: int = _LARGEST_GROUP
+
+    def renumbered(self, rows: Rows) -> "Groups":
+        """The same groups over the vocabulary ``rows``."""
+        links, apart = (pairs.renumbered(each, rows) for each in (self.links, self.apart))
+        return Groups(links, apart, self.size)
 
     def deal(self, random: np.random.Generator) -> tuple[Rows, Rows]:
         """The words of all the sentences, and the number of the sentence that each is in."""

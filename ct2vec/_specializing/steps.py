@@ -25,7 +25,7 @@ from ct2vec._training.trainer import Trainer, diverged
 
 # Negatives drawn from a short list alone would push its own words apart, so others join them.
 _BYSTANDERS = 10_000
-_NEGATIVE = 15
+_NEGATIVE = 32
 _WORDS_PER_NEGATIVE = 20
 
 # Plain vectors start at this length, as inputs and as outputs. One more dimension holds a bias,
@@ -54,7 +54,7 @@ class Lessons:
         old, recipe = model._parameters, self.recipe
         own = plan_phases(model.settings)[-1]
         step = self._on_groups(own.step)
-        if not step.matrices <= old.matrices.keys() or (recipe.rule != "plain" and not old.tree):
+        if not step.matrices <= old.matrices.keys() or (recipe.has_tree and not step.tree_gain):
             return None
         check_memory(len(old.matrices) * old.matrix_bytes, "specialize its vectors instead")
         new = replace(old, matrices={})
@@ -110,8 +110,9 @@ class Lessons:
             Step(
                 architectures=self.recipe.architectures,
                 window=1,
-                tree_gain=0 if self.recipe.rule == "plain" else _TREE_GAIN,
+                tree_gain=_TREE_GAIN if self.recipe.has_tree else 0,
                 negative=min(_NEGATIVE, 1 + count // _WORDS_PER_NEGATIVE),
+                noise_exponent=1,
             )
         )
         counts = self._uses(count) + 1

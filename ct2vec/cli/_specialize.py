@@ -9,7 +9,7 @@ from ct2vec._errors import SettingsError
 from ct2vec._files import check_output, open_text
 from ct2vec._lexicons import Request
 from ct2vec._specializing import api
-from ct2vec._specializing.options import Aim, Method, Options, Unlisted
+from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
 from ct2vec._vectors.formats import Layout, layout_for, write_vectors
 from ct2vec.cli._display import coverage_line, printable
 from ct2vec.cli._options import at_least
@@ -52,6 +52,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=1,
         metavar="N",
         help="for training; on one, a seed always gives the same vectors (default: 1)",
+    )
+    parser.add_argument(
+        "--update", choices=get_args(Update), help="the rule of --method complementary"
     )
     parser.add_argument("--output-cb", metavar="FILE", help="CTCB, with --method complementary")
     parser.add_argument(
