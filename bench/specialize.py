@@ -4,8 +4,8 @@
         --antonyms antonyms.txt --similarity men-3k.txt simlex-999.txt ws-353.txt
 
 Each figure is Spearman x 100, as the mean and the standard deviation over the seeds. The second
-table takes a random fifth of the test words out of the lexicons, and scores the pairs that have one.
-The test files have two words and a score on each line.
+table takes a random fifth of the test words out of the lexicons, and scores the pairs with such a
+word. The test files have two words and a score on each line.
 """
 
 import argparse

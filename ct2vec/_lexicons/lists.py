@@ -24,6 +24,8 @@ _SEPARATORS = {
 # Between the words of one cell, as in "big: large, huge".
 _WITHIN_CELL = re.compile(r"(?<!\d),|,(?!\d)|;|:\s|=>")
 _SPACED_WORD = re.compile(r"[^ \t]+")
+# A line that would look the same with any separator.
+_UNTELLING = re.compile(r"([^ \t]+: +)?[^ \t]+")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?%?")
 
 _HEAD_HEADING = re.compile(r"(head ?)?word|head|term|lemma|entry|cue|source|first|from")
@@ -85,7 +87,7 @@ def _sample(lines: Lines) -> list[tuple[int, str]]:
 
 def _separator(sample: list[str]) -> str | None:
     """The first that most lines of several words have. None stands for spaces."""
-    spaced = [line for line in sample if _SPACED_WORD.fullmatch(line.strip()) is None]
+    spaced = [line for line in sample if not _UNTELLING.fullmatch(line.strip())]
     for separator, pattern in _SEPARATORS.items():
         having = sum(bool(pattern.search(line.strip())) for line in sample)
         if having and having >= sum(not pattern.search(line.strip()) for line in spaced):
@@ -171,14 +173,14 @@ def _unnamed_columns(rows: list[list[str]], relation: Relation) -> _Columns:
     numbers: Counter[int] = Counter()
     labels: Counter[int] = Counter()
     for cells in rows:
-        numbers.update(n for n, cell in enumerate(cells) if not cell or _NUMBER.fullmatch(cell))
+        numbers.update(n for n, cell in enumerate(cells) if _NUMBER.fullmatch(cell))
         labels.update(n for n, cell in enumerate(cells[:4]) if n and _relation_named(cell))
     filled = {n for cells in rows for n, cell in enumerate(cells) if cell}
     skipped = {n for n in numbers if numbers[n] >= 0.9 * len(rows)}
     label = next((n for n in labels if labels[n] == len(rows) and len(filled) > 2), None)
     if len(filled - skipped) < 2:  # the numbers are words, as in "seven 7"
-        skipped -= filled
-    skipped = {n for n in skipped if n in filled or n < min(filled)}
+        skipped = set()
+    skipped.update(range(min(filled, default=0)))
     head = next(n for n in range(len(skipped) + 1) if n not in skipped)
     unused = skipped if label is None else {*skipped, label}
     return _Columns(head, relation, dict.fromkeys(unused), label)

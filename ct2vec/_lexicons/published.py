@@ -72,6 +72,8 @@ def read_mythes(name: str, lines: Lines, encoding: str) -> Iterator[Entry]:
             line = line.encode(errors="surrogateescape").decode(declared, "surrogateescape")
         checked_text(name, number, line, declared.removesuffix("-sig"))
         if senses_left and head is not None:
+            if _MYTHES_HEAD.fullmatch(line) and not _MYTHES_SENSE.match(line):
+                raise bad_line(name, number, line, f"a sense of {head!r}")
             senses_left -= 1
             yield from _sense(head, line)
         elif match := _MYTHES_HEAD.fullmatch(line):

@@ -26,7 +26,12 @@ class Recipe:
 
 _PAPERS: dict[Method, Recipe] = {
     "complementary": Recipe(
-        architectures=("skipgram", "cbow"), rule="advantage", has_tree=True, epochs=2, alpha=0.05, kept=0.25
+        architectures=("skipgram", "cbow"),
+        rule="advantage",
+        has_tree=True,
+        epochs=2,
+        alpha=0.05,
+        kept=0.25,
     ),
     "skipgram": Recipe(epochs=5, alpha=0.05, kept=0.15),
     "rcm": Recipe(architectures=("cbow",), epochs=5, alpha=0.05, kept=0.15),

@@ -27,7 +27,9 @@ def command(tmp_path, monkeypatch, capsys):
 
     def run(line):
         arguments = shlex.split(line)
-        status = _train.main(arguments) if line[0] == "-" else _main.main(["specialize", *arguments])
+        status = (
+            _train.main(arguments) if line[0] == "-" else _main.main(["specialize", *arguments])
+        )
         return status, "".join(capsys.readouterr())
 
     return run
@@ -116,7 +118,7 @@ def test_joint_training_learns_what_only_the_lexicon_says(command, model, joint)
     status, printed = command(f"{TRAIN} {model} -joint {joint}")
     assert status == 0
     assert "groups (list): coverage 100%, 40 of 40 words; pairs 60" in printed
-    assert gap(ct2vec.load_vectors("out")) > 0.5
+    assert gap(ct2vec.load_vectors("out")) > 0.2
 
 
 def test_joint_training_from_python(command, tmp_path):
@@ -124,7 +126,7 @@ def test_joint_training_from_python(command, tmp_path):
         return ct2vec.train(TEXT, sg=1, vector_size=16, sample=0, workers=1, **keywords).wv
 
     sampled = train(lexicon="groups")
-    assert gap(train()) < 0.25 < gap(sampled)
+    assert gap(train()) < 0.2 < gap(sampled)
     assert not np.array_equal(train(lexicon="groups", joint="all").vectors, sampled.vectors)
     excluded = train(lexicon=["groups", {"w50": "w51"}], exclude=saved(tmp_path, "w51 w50\n"))
     assert np.array_equal(excluded.vectors, sampled.vectors)

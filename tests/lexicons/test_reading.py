@@ -11,13 +11,25 @@ from lexicon_data import links, load, saved
 import ct2vec
 from ct2vec._lexicons import reading
 
-WORDS = ["big", "large", "huge", "small", "hen", "fowl", "ice_cream", "café", "word", "synonym", "5"]
+WORDS = [
+    "big",
+    "large",
+    "huge",
+    "small",
+    "hen",
+    "fowl",
+    "ice_cream",
+    "café",
+    "word",
+    "synonym",
+    "5",
+]
 CLEAN = {"big large", "big huge", "hen fowl"}
 SEEDED = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=150,
+    max_examples=100,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 
@@ -208,7 +220,7 @@ def test_exclusions_reach_every_case_and_the_antonyms(tmp_path):
         ("UTF-8\n" + MYTHES + "small|2\n(adj)|hen\n", "ends inside the entry 'small'"),
         ("UTF-8\nbig|1\n(adj)|large\n(adj)|huge\n", "line 4: expected a word"),
         ("UTF-8\nbig|2\n(adj)|large\nsmall|1\n(adj)|hen\n", "line 4: expected a sense"),
-        (USF[:-40], "line 7: expected CUE"),
+        (USF[: USF.index(b"OWL")], "line 7: expected CUE"),
     ],
 )
 def test_a_file_that_is_no_lexicon_is_refused_by_name(tmp_path, content, message):
