@@ -21,8 +21,9 @@ _SEPARATORS = {
     ";": re.compile(r";"),
     ",": re.compile(r"(?<!\d),|,(?!\d)"),
 }
-# Between the words of one cell, as in "big: large, huge".
-_WITHIN_CELL = re.compile(r"(?<!\d),|,(?!\d)|;|:\s|=>")
+_HEAD_AND_COLON = re.compile(r'^([^\s,;|":]+): ')
+# Between the words of one cell.
+_WITHIN_CELL = re.compile(r"(?<!\d),|,(?!\d)|;|=>")
 _SPACED_WORD = re.compile(r"[^ \t]+")
 # A line that would look the same with any separator.
 _UNTELLING = re.compile(r"([^ \t]+: +)?[^ \t]+")
@@ -71,7 +72,7 @@ def read_list(name: str, lines: Lines, encoding: str, relation: Relation) -> Ite
     first = [cells for _, cells in zip(sample, rows, strict=False)]
     start, columns = _header(first, relation) or (0, _unnamed_columns(first, relation))
     for cells in chain(first[start:], rows):
-        for entry in columns.entries(cells) if separator else _spaced(columns, cells):
+        for entry in columns.entries(cells):
             yield _split_cells(entry) if separator else entry
 
 
@@ -87,10 +88,12 @@ def _sample(lines: Lines) -> list[tuple[int, str]]:
 
 def _separator(sample: list[str]) -> str | None:
     """The first that most lines of several words have. None stands for spaces."""
-    spaced = [line for line in sample if not _UNTELLING.fullmatch(line.strip())]
+    sample = [line.strip() for line in sample]
+    spaced = [line for line in sample if not _UNTELLING.fullmatch(line)]
+    counts = {s: sum(map(bool, map(each.search, sample))) for s, each in _SEPARATORS.items()}
     for separator, pattern in _SEPARATORS.items():
-        having = sum(bool(pattern.search(line.strip())) for line in sample)
-        if having and having >= sum(not pattern.search(line.strip()) for line in spaced):
+        lacking = sum(not pattern.search(line) for line in spaced)
+        if counts[separator] >= lacking and 2 * counts[separator] > max(counts.values()):
             return separator
     return None
 
@@ -98,8 +101,11 @@ def _separator(sample: list[str]) -> str | None:
 def _rows(name: str, lines: Lines, encoding: str, separator: str | None) -> Iterator[list[str]]:
     for number, line in lines:
         checked_text(name, number, line, encoding)
+        line = _HEAD_AND_COLON.sub(rf"\1{separator or ' '}", line)
         if separator is None:
-            yield _SPACED_WORD.findall(line)
+            # A word may hold a no-break space, unless the line has no other kind.
+            cells = _SPACED_WORD.findall(line)
+            yield cells if len(cells) > 1 else line.split()
         elif '"' not in line:
             yield [cell.strip() for cell in line.split(separator)]
         else:
@@ -108,11 +114,6 @@ def _rows(name: str, lines: Lines, encoding: str, separator: str | None) -> Iter
             except csv.Error as error:
                 raise InputError(f"{name}, line {number}: {error}; split that cell") from error
             yield [cell.strip() for cell in cells]
-
-
-def _spaced(columns: _Columns, cells: list[str]) -> Iterator[Entry]:
-    for head, words, relation in columns.entries(cells):
-        yield Entry(head.removesuffix(":") or head, words, relation)
 
 
 def _split_cells(entry: Entry) -> Entry:

@@ -12,7 +12,7 @@ MISSING = -1
 
 def fold(word: str) -> str:
     """What is left of a word without its case. A phrase is joined as word2phrase joins it."""
-    return unicodedata.normalize("NFC", word).casefold().replace(" ", "_")
+    return unicodedata.normalize("NFKC", word).casefold().replace(" ", "_")
 
 
 class Matcher:

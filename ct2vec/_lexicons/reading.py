@@ -96,7 +96,7 @@ def _lines(name: str, file: TextIO, encoding: str) -> Lines:
     for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
         if "\0" in line:
             raise not_text(name, number, encoding)
-        line = line.rstrip("\n")
+        line = line.rstrip("\n").removeprefix("\ufeff")  # where two files were joined
         if len(line) > LONGEST_LINE:
             raise InputError(
                 f"{name}, line {number}: over {LONGEST_LINE:,} characters; "

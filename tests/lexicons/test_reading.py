@@ -60,6 +60,8 @@ SEEDED = settings(
         "big;large;0,5\nbig;huge;5\nhen;fowl;5\n",
         "4,big,large\n5,big,huge\n6,hen,fowl\n",
         ",big,large,huge\n,hen,fowl,\n",
+        "big,large,huge,vast\tthing\nhen,fowl\nfowl,hen\n",
+        "big\xa0large\xa0huge\n\ufeffhen ｆｏｗｌ\n",
         "BIG LARGE Huge\nHEN FOWL\n",
     ],
 )
