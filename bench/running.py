@@ -1,0 +1,138 @@
+"""Runs a trainer in a process of its own, scores its vectors, and remembers the result."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import ct2vec
+
+CT2VEC = [sys.executable, "-m", "ct2vec.cli._train"]
+GENSIM = [sys.executable, str(Path(__file__).with_name("gensim_train.py"))]
+SIMILARITY_SETS = ("men-3k", "simlex-999", "ws-353")
+MODES = {
+    "Skip-gram, hierarchical softmax": {"cbow": 0, "hs": 1, "negative": 0},
+    "Skip-gram, negative sampling": {"cbow": 0, "hs": 0, "negative": 5},
+    "CBOW, hierarchical softmax": {"cbow": 1, "hs": 1, "negative": 0},
+    "CBOW, negative sampling": {"cbow": 1, "hs": 0, "negative": 5},
+}
+
+
+def add_common_arguments(parser):
+    parser.add_argument(
+        "--sets", type=Path, help=f"the folder of {'.txt, '.join(SIMILARITY_SETS)}.txt"
+    )
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--cache", type=Path, help="keep each run here, and resume from it")
+
+
+class Runs:
+    def __init__(self, args, word2vec=None):
+        self._sets, self._cache, self._word2vec = args.sets, args.cache, word2vec
+        lines = self._cache.read_text().splitlines() if self._cache and self._cache.exists() else []
+        self._known = dict(map(json.loads, lines))
+
+    def get(self, program, corpus, flags, *, kernel=None, analogies=False):
+        """Train with ``flags``, which are word2vec's without their dashes."""
+        key = json.dumps([program, Path(corpus).name, flags, kernel], sort_keys=True)
+        if key not in self._known:
+            with tempfile.TemporaryDirectory() as folder:
+                output = Path(folder) / "vectors.vec"
+                result = _measure(self._command(program, corpus, flags, output), kernel)
+                if program == "ct2vec":
+                    log = output.with_suffix(".log").read_text().splitlines()
+                    result["epochs"] = [json.loads(line) for line in log]
+                result |= self.score(output, analogies)
+            self._known[key] = result
+            print(f"{key}: {result['seconds']:.1f} s", file=sys.stderr, flush=True)
+            if self._cache:
+                with self._cache.open("a") as file:
+                    file.write(json.dumps([key, result]) + "\n")
+        return self._known[key]
+
+    def score(self, path, analogies):
+        vectors = ct2vec.load_vectors(path)
+        tasks = dict.fromkeys(SIMILARITY_SETS, "similarity")
+        tasks |= {"questions-words": "analogy"} if analogies else {}
+        scores = {
+            name: ct2vec.evaluate_vectors(vectors, task, self._sets / f"{name}.txt", resamples=0)
+            for name, task in (tasks.items() if self._sets else ())
+        }
+        return {
+            "words": len(vectors),
+            "scores": {name: 100 * score.value for name, score in scores.items()},
+            "coverage": {name: score.covered / score.total for name, score in scores.items()},
+        }
+
+    def _command(self, program, corpus, flags, output):
+        if program == "fasttext":
+            return _fasttext(corpus, flags, output.with_suffix(""))
+        flags = {"train": corpus, "output": output, "binary": 1} | flags
+        if program == "ct2vec":
+            flags["log"] = output.with_suffix(".log")
+        start = {"ct2vec": CT2VEC, "gensim": GENSIM, "word2vec": [self._word2vec]}[program]
+        return start + _dashed(flags)
+
+
+def _dashed(flags):
+    return [str(part) for name, value in flags.items() for part in (f"-{name}", value)]
+
+
+def _fasttext(corpus, flags, output):
+    """Without subwords, and with word2vec's defaults where its own differ."""
+    options = {
+        "input": corpus,
+        "output": output,
+        "maxn": 0,
+        "t": flags.get("sample", 1e-3),
+        "lr": 0.05 if flags["cbow"] else 0.025,
+        "loss": "hs" if flags["hs"] else "ns",
+        "dim": flags["size"],
+        "epoch": flags["iter"],
+        "thread": flags["threads"],
+        "seed": flags["seed"],
+        "verbose": 0,
+    }
+    return ["fasttext", "cbow" if flags["cbow"] else "skipgram", *_dashed(options)]
+
+
+def _measure(command, kernel):
+    environment = os.environ | ({"CT2VEC_KERNEL": kernel} if kernel else {})
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"this failed: {' '.join(map(str, command))}")
+    whole = {
+        "seconds": time.perf_counter() - start,
+        "processor_seconds": usage.ru_utime + usage.ru_stime,
+    }
+    # gensim's script reports its own, shorter time.
+    return whole | (json.loads(printed) if command[:2] == GENSIM else {})
+
+
+def training_seconds(run):
+    return sum(epoch["seconds"] for epoch in run["epochs"])
+
+
+def quality(run):
+    """The mean over the similarity sets, or nan without --sets."""
+    return statistics.mean(run["scores"].get(name, float("nan")) for name in SIMILARITY_SETS)
+
+
+def spread(values, digits=1, middle=statistics.median):
+    values = list(values)
+    text = f"{middle(values):.{digits}f}"
+    return text + (f" ({min(values):.{digits}f} to {max(values):.{digits}f})" * (len(values) > 1))
+
+
+def print_table(header, rows):
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(map(str, row)) + " |")
+    print(flush=True)
