@@ -3,14 +3,44 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 NATIVE = $(wildcard ct2vec/*.pyx ct2vec/*.pxd csrc/*.h csrc/*/*.c csrc/*/*.h)
 
-.PHONY: setup test fuzz lint clean
+# Compiling all of SciPy to bytecode would take longer than the demo's training.
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+
+.PHONY: demo setup test lint fuzz clean
+.DELETE_ON_ERROR:
+
+# ---- Trying it: make demo, or make demo CORPUS=file WORDS='some words' ----
+
+SAMPLE = build/demo/sample.txt
+DEMO_VECTORS = build/demo/vectors.bin
+CORPUS ?= $(SAMPLE)
+
+demo: $(VENV)/.built $(if $(subst $(SAMPLE),,$(CORPUS)),,$(SAMPLE))
+	@mkdir -p build/demo
+	$(BIN)/ct2vec-train -train "$(CORPUS)" -output $(DEMO_VECTORS) -binary 1
+	@echo; $(BIN)/python demo/show_neighbors.py $(DEMO_VECTORS) $(WORDS)
+	@echo; echo "Ask for more with: $(BIN)/ct2vec neighbors $(DEMO_VECTORS)"
+
+$(SAMPLE): demo/sample_text.py | $(VENV)/.built
+	@mkdir -p $(@D)
+	$(INSTALL) gensim
+	$(BIN)/python $< > $@
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.built: pyproject.toml setup.py $(NATIVE) | $(BIN)/pip
+	@echo "Installing the dependencies and compiling the core, which takes about a minute."
+	$(INSTALL) --editable .
+	@touch $@
+
+# ---- Developing ----
 
 setup: $(VENV)/.installed
 
-$(VENV)/.installed: pyproject.toml setup.py $(NATIVE)
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
-	touch $@
+$(VENV)/.installed: pyproject.toml setup.py $(NATIVE) | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ $(VENV)/.built
 
 test: setup
 	$(BIN)/python -m pytest -q
@@ -40,4 +70,4 @@ fuzz: setup $(FUZZERS)
 		$(BIN)/python $$script $(FUZZ_SECONDS); done
 
 clean:
-	rm -rf build dist *.egg-info ct2vec/*.so $(VENV)/.installed
+	rm -rf build dist *.egg-info ct2vec/*.so $(VENV)/.built $(VENV)/.installed

@@ -11,11 +11,20 @@ from setuptools import Extension, setup
 C_FOLDERS = {"_core": "train", "_core_text": "text", "_core_numbers": "numbers"}
 
 # No instruction set is named here: each kernel's file selects its own, and one is chosen at load.
-FLAGS = (
-    ["/O2", "/std:c11"]
-    if sys.platform == "win32"
-    else ["-O3", "-std=c11", "-ffp-contract=fast", "-fno-math-errno", "-fvisibility=hidden"]
-)
+FLAGS = ["-std=c11", "-ffp-contract=fast", "-fno-math-errno", "-fvisibility=hidden"]
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+
+# The one switch for every run-time check, Cython's of bounds included. See make sanitize.
+CHECKED = os.environ.get("CT2VEC_CHECKED") == "1"
+
+if sys.platform == "win32":
+    compile_flags = ["/O2", "/std:c11"]
+elif CHECKED:
+    # Python's own flags have -fwrapv, which would hide signed overflow.
+    compile_flags = [*FLAGS, *SANITIZERS, "-O1", "-g1", "-fno-wrapv"]
+else:
+    # Python's own flags have -g, which triples the modules' size and slows the build.
+    compile_flags = [*FLAGS, "-O3", "-g0"]
 
 extensions = [
     Extension(
@@ -23,7 +32,8 @@ extensions = [
         sources=[f"ct2vec/{module}.pyx", *sorted(glob(f"csrc/{folder}/*.c"))],
         depends=sorted(glob(f"csrc/{folder}/*.h") + glob("csrc/*.h")),
         include_dirs=["csrc"],
-        extra_compile_args=FLAGS,
+        extra_compile_args=compile_flags,
+        extra_link_args=SANITIZERS if CHECKED else [],
     )
     for module, folder in C_FOLDERS.items()
 ]
@@ -31,11 +41,12 @@ extensions = [
 setup(
     ext_modules=cythonize(
         extensions,
-        build_dir="build/cython",
+        build_dir="build/checked/cython" if CHECKED else "build/cython",
         compiler_directives={
             "language_level": 3,
-            "boundscheck": os.environ.get("CT2VEC_BOUNDSCHECK") == "1",
+            "boundscheck": CHECKED,
             "wraparound": False,
         },
-    )
+    ),
+    options={"build_ext": {"parallel": len(extensions)}},
 )

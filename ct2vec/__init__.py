@@ -32,6 +32,7 @@ from ct2vec._training.api import train
 from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.spelling import UnknownWordError
+from ct2vec._version import __version__
 
 __all__ = [
     "ClassificationScore",
@@ -53,6 +54,7 @@ __all__ = [
     "SettingsError",
     "Specialized",
     "UnknownWordError",
+    "__version__",
     "combine_vectors",
     "compare_classification",
     "compare_vectors",

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from ct2vec._errors import Error, SettingsError
+from ct2vec._version import __version__
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -23,9 +24,7 @@ class Parser(argparse.ArgumentParser):
 
 def version() -> str:
     """What ``--version`` prints."""
-    from importlib import metadata
-
-    return f"ct2vec {metadata.version('ct2vec')}"
+    return f"ct2vec {__version__}"
 
 
 def run(program: str, command: Callable[[], None]) -> int:
