@@ -13,6 +13,7 @@ from ct2vec._lexicons.entries import Entry, Lines, Relation, checked_text
 _SAMPLE_LINES = 2000
 _SAMPLE_CHARACTERS = 1 << 20
 _TITLE_LINES = 10
+_WIDEST_HEADER = 200
 
 # In order of trust: a file of tabs may hold commas, and any may hold spaces. "1,800" is a word.
 _SEPARATORS = {
@@ -30,13 +31,21 @@ _UNTELLING = re.compile(r"([^ \t]+: +)?[^ \t]+")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?%?")
 
 _HEAD_HEADING = re.compile(r"(head ?)?word|head|term|lemma|entry|cue|source|first|from")
-_WORDS_HEADING = re.compile(r"(other |second )?word|term|second|to|neighbou?r|other")
+_WORDS_HEADING = re.compile(r"(other |second )?word|term|target|second|to|neighbou?r|other")
 _RELATION_HEADINGS: dict[Relation, re.Pattern[str]] = {
     "synonym": re.compile(r"syn(onym)?|paraphrase|similar|equivalent|variant|alternative|alias"),
     "antonym": re.compile(r"ant(onym)?|opposite"),
     "association": re.compile(r"associat(e|ion)|related|response"),
 }
 _LABEL_HEADING = re.compile(r"relation(ship)?( type)?|type|kind|label")
+_NAMES_A_RELATION = re.compile(r"synonym|antonym|paraphrase|relation(ship)?( type)?")
+_ANY_HEADING = re.compile(
+    "|".join(
+        each.pattern
+        for each in (_HEAD_HEADING, _WORDS_HEADING, _LABEL_HEADING, *_RELATION_HEADINGS.values())
+    )
+    + "|id|no|index|score|weight|count|pos|part of speech|note|comment|"
+)
 
 
 @dataclass
@@ -125,7 +134,7 @@ def _split_cells(entry: Entry) -> Entry:
 def _heading(cell: str) -> str:
     """A heading without its case, its number and its plural: "Synonyms_2" is "synonym"."""
     words = re.findall(r"[^\W\d_]+", cell.lower().replace("(s)", ""))
-    return re.sub(r"(?<!alia)s$| [ab]$", "", " ".join(words))
+    return re.sub(r"(?<!alia)(?<!po)s$| [ab]$", "", " ".join(words))
 
 
 def _relation_named(cell: str) -> Relation | None:
@@ -134,38 +143,36 @@ def _relation_named(cell: str) -> Relation | None:
 
 
 def _header(rows: list[list[str]], relation: Relation) -> tuple[int, _Columns] | None:
-    """The row after the header, and its columns. Those with other headings are passed over."""
+    """The row after the header, and its columns."""
     for at, cells in enumerate(rows[:_TITLE_LINES]):
-        headings = [_heading(cell) for cell in cells[:_SAMPLE_LINES]]
+        headings = [_heading(cell) for cell in cells[:_WIDEST_HEADER]]
         head = next((n for n, text in enumerate(headings) if _HEAD_HEADING.fullmatch(text)), None)
-        if head is None or (at and len(cells) > len(_below(rows, at))):
+        if head is None:
             continue
-        columns = _Columns(head, None)
-        for column, heading in enumerate(headings):
-            if column == head:
-                continue
-            if _LABEL_HEADING.fullmatch(heading):
-                columns.label = column
-            # A sheet names only the first of the columns that a long list runs on into.
-            if heading or column < head:
-                columns.rest = _relation_named(heading)
-                if heading == "target" or _WORDS_HEADING.fullmatch(heading):
-                    columns.rest = "association" if headings[head] == "cue" else relation
-            columns.relations[column] = columns.rest
-        named = sum(map(bool, columns.relations.values()))
-        # "word term phrase saying" is an entry, though it starts like a header.
-        if named and (len(cells) == 2 or _is_table(rows[at:]) or named == len(cells) - 1):
-            return at + 1, columns
+        # "word term saying" is an entry, though it starts like a header.
+        names_a_relation = any(_NAMES_A_RELATION.fullmatch(text) for text in headings)
+        is_all_headings = all(_ANY_HEADING.fullmatch(text) for text in headings)
+        follows_titles = all(sum(map(bool, above)) < 2 for above in rows[:at])
+        if names_a_relation or (is_all_headings and follows_titles):
+            columns = _named_columns(headings, head, relation)
+            if any(columns.relations.values()):
+                return at + 1, columns
     return None
 
 
-def _below(rows: list[list[str]], at: int) -> list[str]:
-    return max(rows[at + 1 :], key=len, default=rows[at])
-
-
-def _is_table(rows: list[list[str]]) -> bool:
-    """Whether most rows are as wide as the first."""
-    return len(rows) > 1 and 2 * sum(len(cells) == len(rows[0]) for cells in rows[1:]) >= len(rows)
+def _named_columns(headings: list[str], head: int, relation: Relation) -> _Columns:
+    """A column whose heading does not speak of words is passed over."""
+    columns = _Columns(head, None)
+    for column, heading in enumerate(headings):
+        if _LABEL_HEADING.fullmatch(heading):
+            columns.label = column
+        # A sheet names only the first of the columns that a long list runs on into.
+        if column != head and heading:
+            columns.rest = _relation_named(heading)
+            if _WORDS_HEADING.fullmatch(heading):
+                columns.rest = "association" if headings[head] == "cue" else relation
+        columns.relations[column] = None if column == head else columns.rest
+    return columns
 
 
 def _unnamed_columns(rows: list[list[str]], relation: Relation) -> _Columns:

@@ -56,6 +56,7 @@ SEEDED = settings(
         "sep=;\nword;synonym\nbig;large\nbig;huge\nhen;fowl\n",
         "word,synonym,notes\nbig,large,small\nbig,huge,\nhen,fowl,\n",
         "id,word1,word2,score\n5,big,large,5\n6,big,huge,4\n7,hen,fowl,3\n",
+        "Word A,Word B,POS\nbig,large,small\nbig,huge,small\nhen,fowl,small\n",
         "big large 5\nbig huge 5\nhen fowl 0.5\n",
         "big;large;0,5\nbig;huge;5\nhen;fowl;5\n",
         "4,big,large\n5,big,huge\n6,hen,fowl\n",
@@ -88,6 +89,10 @@ def test_entries_that_look_like_headers_scores_or_separators_stay_entries(tmp_pa
     text = 'word term saying\n1,800 1800\nfive 5\n" quote\n'
     expected = {"word term", "word saying", "1,800 1800", "five 5", '" quote'}
     assert links(words, load(words, saved(tmp_path, text))) == expected
+    text = "five quote\nword term\n"
+    assert links(words, load(words, saved(tmp_path, text))) == {"five quote", "word term"}
+    text = "five,word,term\nquote,saying,term\n"
+    assert len(links(words, load(words, saved(tmp_path, text)))) == 4
     assert links(words, load(words, saved(tmp_path, "five 5\n"))) == {"five 5"}
 
 
