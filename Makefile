@@ -6,7 +6,7 @@ NATIVE = $(wildcard ct2vec/*.pyx ct2vec/*.pxd csrc/*.h csrc/*/*.c csrc/*/*.h)
 # Compiling all of SciPy to bytecode would take longer than the demo's training.
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 
-.PHONY: demo setup test lint fuzz clean
+.PHONY: demo setup test lint test-install test-neon test-old-x86 test-windows sanitize fuzz clean
 .DELETE_ON_ERROR:
 
 # ---- Trying it: make demo, or make demo CORPUS=file WORDS='some words' ----
@@ -43,12 +43,56 @@ $(VENV)/.installed: pyproject.toml setup.py $(NATIVE) | $(BIN)/pip
 	@touch $@ $(VENV)/.built
 
 test: setup
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q $(TESTS)
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# ---- Other installs and processors. docs/architecture.md lists the programs that each needs ----
+
+FROM ?= wheel
+test-install:
+	$(PYTHON) tests/platforms/install.py $(FROM)
+
+ARM_CC ?= aarch64-linux-gnu-gcc
+WINDOWS_CC ?= x86_64-w64-mingw32-gcc
+STRICT = -std=c11 -ffp-contract=fast -fno-math-errno -Wall -Wextra -Wpedantic -Werror -Icsrc
+
+build/platforms/kernels-arm: tests/platforms/kernels.c $(NATIVE)
+	@mkdir -p $(@D)
+	$(ARM_CC) $(STRICT) -O3 -static $< csrc/*/*.c -lm -o $@
+
+test-neon: build/platforms/kernels-arm
+	qemu-aarch64 $< neon
+
+# The real modules, on a processor with no AVX at all and on one that lacks only AVX2 and FMA.
+# The variable, if set, would force instructions on NumPy's BLAS.
+test-old-x86: setup
+	set -e; for cpu in Nehalem IvyBridge; do env -u OPENBLAS_CORETYPE \
+		qemu-x86_64 -cpu $$cpu,check=off $(BIN)/python tests/platforms/old_x86.py; done
+
+# Only that the C compiles and links.
+test-windows:
+	@mkdir -p build/platforms
+	$(WINDOWS_CC) $(STRICT) -O1 tests/platforms/kernels.c csrc/*/*.c -o build/platforms/kernels.exe
+
+# ---- Memory errors and undefined behaviour ----
+
+# Python itself is not instrumented, so the sanitizer's library is loaded first, and leaks pass.
+CHECKED_PYTHON = PYTHONSAFEPATH=1 PYTHONPATH=$(CURDIR)/build/checked/lib:$(CURDIR)/tests \
+	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc $(BIN)/python
+
+.PHONY: checked-build
+checked-build: setup
+	CC=gcc CT2VEC_CHECKED=1 $(BIN)/python setup.py --quiet build \
+		--build-base build/checked --build-lib build/checked/lib
+
+# With pytest's usual capture, a sanitizer's report would be lost with the process.
+sanitize: checked-build
+	$(CHECKED_PYTHON) -m pytest -q --capture=sys $(TESTS)
 
 # Each harness runs for FUZZ_SECONDS, which a Python one gets as its argument. C needs clang.
 FUZZ_SECONDS ?= 30
@@ -63,11 +107,11 @@ $(FUZZ_OBJECTS): build/fuzz/%.o: csrc/%.c $(NATIVE)
 $(FUZZERS): build/fuzz/%.fuzzer: tests/fuzz/%.c $(FUZZ_OBJECTS)
 	$(FUZZ_CC) -fsanitize=fuzzer,address,undefined $^ -lm -o $@
 
-fuzz: setup $(FUZZERS)
+fuzz: checked-build $(FUZZERS)
 	set -e; for fuzzer in $(FUZZERS); do \
 		$$fuzzer -max_total_time=$(FUZZ_SECONDS) -len_control=10 -artifact_prefix=$$fuzzer-; done
 	set -e; for script in $(wildcard tests/fuzz/*.py); do \
-		$(BIN)/python $$script $(FUZZ_SECONDS); done
+		$(CHECKED_PYTHON) $$script $(FUZZ_SECONDS); done
 
 clean:
 	rm -rf build dist *.egg-info ct2vec/*.so $(VENV)/.built $(VENV)/.installed

@@ -1,18 +1,13 @@
 import json
-from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import pytest
 import safetensors.numpy
+from forged_models import FIXTURE, mutate, opens, rewritten
 from topic_runs import METHODS, matrices, sentences, train
 
 import ct2vec
-from ct2vec._model.saving import checksum
-from ct2vec._vectors.formats import map_tensors, write_tensors
 from ct2vec.cli._main import main
-
-FIXTURE = Path(__file__).with_name("version-1.ct2vec")
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -42,17 +37,6 @@ def test_version_1_still_opens_and_trains(capsys):
     assert len(ct2vec.train([["ika", "kani"]], init_model=FIXTURE, workers=1).wv) == 4
     assert main(["neighbors", str(FIXTURE), "ika"]) == 0
     assert "tako" in capsys.readouterr().out
-
-
-def rewritten(path, change):
-    """The fixture after ``change(metadata, tensors)``, with a checksum that hides it."""
-    metadata, mapped = map_tensors(FIXTURE)
-    tensors = {key: np.array(value) for key, value in mapped.items()}
-    del metadata["crc32"]
-    change(metadata, tensors)
-    with open(path, "wb") as file:
-        write_tensors(file, tensors, metadata | {"crc32": checksum(tensors, metadata)})
-    return path
 
 
 def test_settings_that_the_writer_lacked_or_added_do_no_harm(tmp_path):
@@ -90,46 +74,11 @@ def test_a_changed_or_missing_byte_is_noticed(tmp_path):
                 ct2vec.load_model(tmp_path / "m")
 
 
-ODD_NUMBERS = [0, 1, -1, 2, -2, 3, -3, -4, 127, 255, 2**31 - 1, -(2**31), 2**62, np.nan, 1e30]
-
-
-def mutate(random, metadata, tensors):
-    def pick(choices):
-        return list(choices)[random.integers(len(choices))]
-
-    key = pick(tensors)
-    tensor = tensors[key]
-    match random.integers(9):
-        case 0:
-            del tensors[key]
-        case 1:
-            tensors[key] = pick([tensor[:-1], tensor[:0], tensor.T, tensor.ravel(), tensor[None]])
-        case 2:
-            tensors[key] = tensors[pick(tensors)]
-        case 3:
-            metadata[pick([*metadata, "vectors"])] = pick(["", "[]", "{}", "1", *tensors])
-        case 4:
-            field = pick(["settings", "notes"])
-            value = json.loads(metadata[field])
-            value[pick(value)] = pick([*ODD_NUMBERS, None, "x", [], [1], [{}], {}])
-            metadata[field] = json.dumps(value)
-        case _:
-            tensor = pick([tensor, tensors["tree"]])
-            with np.errstate(all="ignore"):
-                tensor.flat[random.integers(tensor.size)] = np.array(pick(ODD_NUMBERS)).astype(
-                    tensor.dtype
-                )
-
-
 def test_a_forged_model_is_refused_or_trains(tmp_path):
     """Under the sanitizers, this also shows that native code stays within its buffers."""
     opened = 0
     for seed in range(400):
         random = np.random.default_rng(seed)
         path = rewritten(tmp_path / "m", lambda *parts: mutate(random, *parts))  # noqa: B023
-        with suppress(ct2vec.Error):
-            ct2vec.load_model(path)
-            opened += 1
-            text = [["ika", "tako", "海老", "kani", "uni"]]
-            ct2vec.train(text, init_model=path, epochs=1, ct_epochs=1, method="ct", workers=1)
+        opened += opens(path)
     assert 30 < opened < 300

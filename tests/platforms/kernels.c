@@ -1,0 +1,165 @@
+/* Holds each kernel that this processor runs against the plain one, which tests/core holds against
+   the NumPy reference. It needs no Python, so it can be cross-compiled and run under an emulator.
+
+   Its argument is the name that the widest kernel must have. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "train/train.h"
+
+enum { WORDS = 60, TOKENS = 400, HOT_ROWS = 5, MATRICES = 6, LONGEST_ROW = 528 };
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define TOLERANCE 2e-4
+
+typedef struct {
+    const char *name;
+    int skipgram, cbow;
+    float tree_gain;
+    int negative, window;
+    ct_rule rule;
+} mode;
+
+static const mode modes[] = {
+    {"skip-gram, tree", 1, 0, 1, 0, 5, CT_PLAIN},
+    {"skip-gram, noise", 1, 0, 0, 20, 12, CT_PLAIN},
+    {"CBOW, tree", 0, 1, 1, 0, 5, CT_PLAIN},
+    {"CBOW, both", 0, 1, 0.25f, 3, 2, CT_PLAIN},
+    {"full gradient", 1, 1, 1, 0, 5, CT_FULL_GRADIENT},
+    {"advantage", 1, 1, 1, 2, 5, CT_ADVANTAGE},
+    {"magnitude", 1, 1, 1, 0, 5, CT_MAGNITUDE},
+};
+static const int sizes[] = {1, 7, 16, 50, 100, 200, 257, 520};
+
+static uint32_t ids[TOKENS], keep[WORDS], path_steps[WORDS * CT_MAX_DEPTH + CT_PATH_PADDING];
+static int32_t children[2 * (WORDS - 1)];
+static int64_t path_starts[WORDS + 1];
+static ct_alias noise[WORDS];
+
+static float uniform(uint64_t *state) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return (float)(*state >> 40) / (1 << 24);
+}
+
+/* Writes the steps from the root down to `child`, and returns the place after them. */
+static uint32_t *write_path(int32_t child, uint32_t *out) {
+    if (child == 0) return out;
+    uint32_t step = 0;
+    while (children[step] != child) step++;
+    out = write_path((int32_t)(step / 2), out);
+    *out = step;
+    return out + 1;
+}
+
+static void make_text_and_tables(void) {
+    int64_t counts[WORDS], weights[WORDS];
+    double shares[WORDS];
+    uint32_t stack[WORDS];
+    uint64_t random = 1;
+    for (int word = 0; word < WORDS; word++) {
+        counts[word] = 1000000 / (word + 3);
+        keep[word] = word < 3 ? UINT32_MAX / 2 : UINT32_MAX;
+        shares[word] = word % 2 ? 0.5 : 1.5;
+    }
+    ct_build_huffman(counts, WORDS, children, weights);
+    ct_build_alias(shares, WORDS, noise, stack);
+    for (int word = 0; word < WORDS; word++)
+        path_starts[word + 1] = write_path(~word, path_steps + path_starts[word]) - path_steps;
+    for (int i = 0; i < TOKENS; i++) {
+        float draw = uniform(&random);
+        ids[i] = i % 17 == 16 ? UINT32_MAX : (uint32_t)(draw * draw * WORDS);
+    }
+}
+
+typedef struct {
+    float matrices[MATRICES][WORDS * LONGEST_ROW];
+    double log_likelihood;
+} result;
+
+/* Trains from the same random start every time. With no kernel, it gives that start. */
+static void train(const ct_kernel *kernel, const mode *m, int size, result *out) {
+    static float copies[MATRICES][2][HOT_ROWS * LONGEST_ROW], hidden[LONGEST_ROW];
+    static const uint32_t masks[HOT_ROWS] = {0, 0, 1, 1, 3};
+    static uint32_t negatives[CT_BATCH_CAPACITY * CT_MAX_NEGATIVE];
+    static ct_batch batch = {.negatives = negatives};
+    static ct_reader reader;
+    static ct_worker worker;
+    size_t stride = (size_t)(size + CT_ROW_ALIGNMENT - 1) / CT_ROW_ALIGNMENT * CT_ROW_ALIGNMENT;
+    ct_sampling sampling = {.word_count = WORDS, .keep = keep, .window = m->window, .shrink = 1,
+                            .negative = m->negative, .negative_reuse = 1, .noise = noise};
+    ct_objective objective = {.size = size, .stride = stride,
+                              .tree = {children, path_starts, path_steps},
+                              .tree_gain = m->tree_gain, .input_gain = 1, .negative = m->negative,
+                              .window = m->window, .rule = m->rule, .reward_mix = 0.3f,
+                              .action_weight = 0.3f};
+    ct_rows *views[MATRICES] = {&worker.skipgram.inputs, &worker.skipgram.nodes,
+                                &worker.skipgram.outputs, &worker.cbow.inputs,
+                                &worker.cbow.nodes, &worker.cbow.outputs};
+    memset(out, 0, sizeof *out);
+    memset(copies, 0, sizeof copies);
+    memset(&worker, 0, sizeof worker);
+    worker.hidden = hidden, worker.skipgram.rate = 0.025f, worker.cbow.rate = 0.05f;
+    uint64_t random = 2;
+    float spread = 3 / sqrtf(sqrtf((float)size));
+    for (int k = 0; k < MATRICES; k++) {
+        if (!(k < MATRICES / 2 ? m->skipgram : m->cbow)) continue;
+        for (size_t row = 0; row < WORDS; row++)
+            for (int i = 0; i < size; i++)
+                out->matrices[k][row * stride + i] = spread * (uniform(&random) - 0.5f);
+        *views[k] = (ct_rows){.shared = out->matrices[k], .hot_count = HOT_ROWS,
+                              .hot_masks = masks, .copies = copies[k][0], .bases = copies[k][1]};
+    }
+    if (!kernel) return;
+    kernel->merge_all(&objective, &worker);
+    ct_start_reading(&reader, ids, TOKENS, 3);
+    while (ct_read_batch(&sampling, &reader, &batch)) kernel->train(&objective, &worker, &batch);
+    kernel->merge_all(&objective, &worker);
+    out->log_likelihood = worker.skipgram.log_likelihood + worker.cbow.log_likelihood;
+}
+
+/* The largest difference of any number, or NaN if one is. */
+static double distance(const result *a, const result *b) {
+    double largest = 0;
+    for (int k = 0; k < MATRICES; k++)
+        for (size_t i = 0; i < COUNT(a->matrices[k]); i++) {
+            double gap = fabsf(a->matrices[k][i] - b->matrices[k][i]);
+            if (isnan(gap)) return gap;
+            if (gap > largest) largest = gap;
+        }
+    return largest;
+}
+
+int main(int count, char **arguments) {
+    static result start, expected, found;
+    int plain = 0, failures = 0;
+    while (ct_kernel_at(plain + 1)) plain++;
+    if (count != 2 || strcmp(arguments[1], ct_kernel_at(0)->name)) {
+        printf("the widest kernel is %s, which the argument must name\n", ct_kernel_at(0)->name);
+        return 1;
+    }
+    make_text_and_tables();
+    double worst = 0;
+    for (const mode *m = modes; m < modes + COUNT(modes); m++)
+        for (const int *size = sizes; size < sizes + COUNT(sizes); size++) {
+            train(NULL, m, *size, &start);
+            train(ct_kernel_at(plain), m, *size, &expected);
+            if (!(distance(&start, &expected) > 25 * TOLERANCE)) {
+                printf("plain did not train: %s, size %d\n", m->name, *size);
+                failures++;
+            }
+            for (int index = 0; index < plain; index++) {
+                train(ct_kernel_at(index), m, *size, &found);
+                double gap = distance(&expected, &found);
+                double loss_gap = fabs(found.log_likelihood / expected.log_likelihood - 1);
+                if (gap > worst) worst = gap;
+                if (gap < TOLERANCE && loss_gap < TOLERANCE) continue;
+                printf("%s differs from plain by %g, and in loss by %g: %s, size %d\n",
+                       ct_kernel_at(index)->name, gap, loss_gap, m->name, *size);
+                failures++;
+            }
+        }
+    printf("%s: %d failures in %d modes at %d sizes; largest difference from plain %.1e\n",
+           arguments[1], failures, (int)COUNT(modes), (int)COUNT(sizes), worst);
+    return failures > 0;
+}
