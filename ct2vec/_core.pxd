@@ -42,6 +42,7 @@ cdef extern from "train/train.h" nogil:
         size_t stride
         ct_tree tree
         float tree_gain, input_gain
+        const float *decays
         int negative, window
         ct_rule rule
         float reward_mix, action_weight

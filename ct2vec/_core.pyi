@@ -29,6 +29,7 @@ class Plan:
         step: Step,
         keep: NDArray[np.uint32],
         noise: NDArray[np.uint32] | None,
+        decays: NDArray[np.float32] | None,
         tree: Tree | None,
     ) -> None: ...
     def stop(self) -> None: ...

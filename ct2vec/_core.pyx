@@ -92,7 +92,9 @@ cdef class Plan:
     cdef volatile bint stopped
     cdef list buffers
 
-    def __cinit__(self, str kernel, int size, step, const uint32_t[::1] keep, noise, tree):
+    def __cinit__(
+        self, str kernel, int size, step, const uint32_t[::1] keep, noise, decays, tree
+    ):
         require(size > 0 and 2 <= keep.shape[0] < 2**31, "no model")
         require(0 < step.window <= CT_MAX_SENTENCE, "a window out of range")
         require(0 <= step.negative <= CT_MAX_NEGATIVE, "negatives out of range")
@@ -120,6 +122,8 @@ cdef class Plan:
             require(step.rule not in ("advantage", "magnitude"), "no tree to generate words from")
         if step.negative:
             self.use_noise(noise)
+        if step.weight_decay:
+            self.use_decays(decays)
         if step.links is not None and len(step.links.words):
             self.use_links(step.links.starts, step.links.words, step.links.rule)
 
@@ -142,6 +146,11 @@ cdef class Plan:
         require_below(table[:, 1], self.sampling.word_count, "noise")
         self.buffers.append(table)
         self.sampling.noise = <const ct_alias *>&table[0, 0]
+
+    cdef use_decays(self, const float[::1] decays):
+        require(decays.shape[0] == self.sampling.word_count, "decays for another vocabulary")
+        self.buffers.append(decays)
+        self.objective.decays = &decays[0]
 
     cdef use_links(self, const int64_t[::1] starts, const uint32_t[::1] words, str rule):
         require_starts(starts, self.sampling.word_count, words.shape[0], (0, 2**31), "links")

@@ -67,6 +67,7 @@ class Reference:
 
     matrices: dict
     tree: object
+    counts: np.ndarray
     step: object
     rates: dict
     baseline: float = 0
@@ -88,6 +89,16 @@ class Reference:
                     self.skipgram(batch, ones)
             else:
                 self.complementary(batch, kept_actions)
+            if self.step.weight_decay:
+                self.decay(batch)
+
+    def decay(self, batch):
+        uses = self.counts * self.step.keep_probabilities(self.counts)
+        for (architecture, role), matrix in self.matrices.items():
+            for word in batch.words if role != "nodes" else ():
+                matrix[word] /= (
+                    1 + self.rates[architecture] * self.step.weight_decay / uses[word] ** 0.5
+                )
 
     def targets(self, architecture, word, negatives=()):
         """With both objectives, the loss that is reported is the tree's."""

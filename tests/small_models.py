@@ -44,7 +44,7 @@ def make_workers(parameters, step, threads=1):
 
 def make_reference(parameters, step):
     matrices = {key: parameters.rows(*key).astype(float) for key in parameters.matrices}
-    return Reference(matrices, parameters.tree, step, RATES)
+    return Reference(matrices, parameters.tree, parameters.vocabulary.counts, step, RATES)
 
 
 def batches_of(worker: _core.Worker, ids, seed=1):

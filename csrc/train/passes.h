@@ -168,3 +168,16 @@ NOINLINE void cbow_pass(workspace *w, ct_model *model, const uint32_t *actions) 
         model->predictions++;
     }
 }
+
+/* Weight decay: each use of a word shrinks its input and output rows, while they are at hand. */
+static void decay_pass(const workspace *w, const ct_model *model) {
+    const ct_objective *objective = w->objective;
+    if (!objective->decays || !model->inputs.shared) return;
+    for (int i = 0; i < w->batch->count; i++) {
+        uint32_t word = w->batch->words[i];
+        vec factor = v_all(1 / (1 + model->rate * objective->decays[word]));
+        scale_row(w->columns, row_at(&model->inputs, word, objective->stride), factor);
+        if (objective->negative)
+            scale_row(w->columns, row_at(&model->outputs, word, objective->stride), factor);
+    }
+}

@@ -1,4 +1,4 @@
-/* Finding, averaging and merging whole rows.
+/* Finding, averaging, scaling and merging whole rows.
 
    Threads read and write the shared matrices without locks (Hogwild). Every shared address comes
    from row_at() or merge_row(), so the deliberate races all start here. A race can lose part of
@@ -36,6 +36,11 @@ NOINLINE void mean_of_rows(int columns, float *const *rows, int count, float *me
     for (int column = 0; column < columns; column += ROW_TILE)
         AS_CONSTANT(WIDTH, smaller(ROW_TILE, columns - column), ROW_TILE,
                     mean_tile(WIDTH, column * LANES, rows, count, mean))
+}
+
+INLINE void scale_row(int columns, float *row, vec factor) {
+    for (int at = 0; at < columns * LANES; at += LANES)
+        v_store(row + at, v_mul(factor, v_load(row + at)));
 }
 
 /* Threads that saw the same error each correct it, and the sum of their changes would overshoot.

@@ -57,6 +57,7 @@ typedef struct {
     ct_tree tree;
     float tree_gain; /* the rate of hierarchical softmax, relative to the model's; 0 is off */
     float input_gain; /* the rate of the input vectors, likewise; 0 freezes them */
+    const float *decays; /* per word, what each use takes off its rows at a rate of 1; or NULL */
     int negative, window;
     ct_rule rule;
     float reward_mix;    /* the paper's lambda */

@@ -11,6 +11,7 @@ import numpy as np
 
 from ct2vec import _core
 from ct2vec._errors import SettingsError
+from ct2vec._model.recipes import recipe_defaults
 
 # Turns a keyword into the name that the user knows it by, which may be a flag.
 Spelling = Callable[[str], str]
@@ -39,6 +40,9 @@ class Settings:
     ct_epochs: int = 0
     update: Literal["advantage", "magnitude", "none"] = "advantage"
     lambda_: float = 0.5
+    weight_decay: float = 0.0
+    output_weight: float = 0.0
+    center: bool = False
     seed: int = 1
 
     @property
@@ -46,10 +50,6 @@ class Settings:
         return self.method != "word2vec"
 
 
-_RECIPES: dict[str, dict[str, Any]] = {
-    "paper": {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2},
-    "tuned": {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2, "sample": 1e-4},
-}
 _FOR_TWO_MODELS = ("recipe", "ct_epochs", "cbow_alpha")
 _FOR_COMPLEMENTARY = ("update", "lambda_")
 
@@ -67,12 +67,17 @@ _RANGES: dict[str, tuple[float, float]] = {
     "epochs": (0, 10**6),
     "ct_epochs": (0, 10**6),
     "lambda_": (0, 1),
+    "weight_decay": (0, 1000),
+    "output_weight": (0, 1000),
     "seed": (0, 2**64 - 1),
 }
 
 
-def choose_settings(given: Mapping[str, Any], spell: Spelling = str) -> Settings:
-    """Check the ``given`` keywords, and fill in the rest. A value of None counts as left out."""
+def choose_settings(given: Mapping[str, Any], spell: Spelling = str, tokens: int = 0) -> Settings:
+    """Check the ``given`` keywords, and fill in the rest for a text of ``tokens`` words.
+
+    A value of None counts as left out.
+    """
     kinds = {field.name: field.type for field in fields(Settings)}
     for name in given.keys() - kinds.keys():
         close = difflib.get_close_matches(name, kinds, 1)
@@ -90,7 +95,7 @@ def choose_settings(given: Mapping[str, Any], spell: Spelling = str) -> Settings
     if method == "word2vec":
         defaults = {"alpha": Settings.alpha if chosen.get("sg") else Settings.cbow_alpha}
     else:
-        defaults = _RECIPES[chosen.setdefault("recipe", "tuned")]
+        defaults = recipe_defaults(chosen.setdefault("recipe", "tuned"), tokens)
     settings = Settings(**defaults | chosen)
     _refuse_contradictions(settings, spell)
     return settings

@@ -130,6 +130,7 @@ class Lessons:
             window=max(groups.size for groups in self.groups) - 1,
             shrink=False,
             sample=0,
+            weight_decay=0,
         )
 
     def _uses(self, word_count: int) -> Counts:

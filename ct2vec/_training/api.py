@@ -89,7 +89,7 @@ def train(
         start = open_start(init_model, init_vectors)
         job = Job(
             corpus=sources[0],
-            settings=start.choose_settings(settings),
+            given=settings,
             threads=checked_count("workers", cores if workers is None else workers, 1, MAX_THREADS),
             encoding=encoding,
             scratch_dir=scratch_dir,

@@ -3,12 +3,13 @@
 import hashlib
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, is_dataclass
 from typing import Any
 
 import numpy as np
 
+from ct2vec._corpus import Vocabulary
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._files import StrPath, is_stream
 from ct2vec._model.model import Model
@@ -37,7 +38,13 @@ class Position:
 class Checkpoint:
     """Refuses a file with other settings at once, before the text is read."""
 
-    def __init__(self, path: StrPath, seconds: float, settings: Settings, spell: Spelling) -> None:
+    def __init__(
+        self,
+        path: StrPath,
+        seconds: float,
+        settings_for: Callable[[Vocabulary], Settings],
+        spell: Spelling,
+    ) -> None:
         self.name = os.fspath(path)
         self._seconds = seconds
         self._spell = spell
@@ -48,7 +55,8 @@ class Checkpoint:
             raise SettingsError(f"{spell('checkpoint')} is read again, so it must be a plain file")
         if os.path.exists(path) and os.path.getsize(path):
             self._found = self._open()
-            self._check_settings(self._found.settings, settings)
+            ours = settings_for(self._found.parameters.vocabulary)
+            self._check_settings(self._found.settings, ours)
 
     def resume(self, model: Model, origins: Mapping[str, str]) -> Position | None:
         """Bring ``model`` to where the file is, if there is one.

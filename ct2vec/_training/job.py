@@ -1,9 +1,11 @@
 """One request to train: the text, the settings, and where things go."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from ct2vec._cluster.team import Team
-from ct2vec._corpus import Corpus, corpus_paths
+from ct2vec._corpus import Corpus, Vocabulary, corpus_paths
 from ct2vec._files import StrPath, check_output
 from ct2vec._model.settings import Settings, Spelling, checked_count
 from ct2vec._training.joint import Joint
@@ -15,7 +17,8 @@ CHECKPOINT_SECONDS = 600
 @dataclass(frozen=True, kw_only=True)
 class Job:
     corpus: Corpus
-    settings: Settings
+    given: Mapping[str, Any]
+    """The settings that the user chose."""
     threads: int
     encoding: str = "utf-8"
     scratch_dir: StrPath | None = None
@@ -28,9 +31,15 @@ class Job:
     joint: Joint | None = None
     team: Team = field(default_factory=Team)
     spell: Spelling = str
+    settings: Settings = field(init=False)
+    """Checked and complete, but the defaults that follow the text's length are provisional."""
 
     def __post_init__(self) -> None:
         checked_count(self.spell("checkpoint_seconds"), self.checkpoint_seconds, 0, 10**9)
+        object.__setattr__(self, "settings", self.start.choose_settings(self.given, self.spell, 0))
+
+    def settings_for(self, vocabulary: Vocabulary) -> Settings:
+        return self.start.choose_settings(self.given, self.spell, int(vocabulary.counts.sum()))
 
     def check_outputs(self, *more: StrPath | None) -> None:
         """Raise now if an output cannot be written, or would replace an input or another output."""

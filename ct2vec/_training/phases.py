@@ -6,7 +6,8 @@ from ct2vec._model.settings import Settings
 from ct2vec._training.step import Links, Rule, Step
 
 _FLOOR = 1e-4  # of the first rate, as in word2vec
-_MAX_REUSE = 5
+_MAX_REUSE = 5  # windows for each drawn negative; by then, fetching its row no longer shows
+_TUNED_TREE_GAIN = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +41,7 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         negative=settings.negative,
         negative_reuse=max(min(settings.negative, _MAX_REUSE), 1),
         noise_exponent=settings.ns_exponent,
+        weight_decay=settings.weight_decay,
         reward_mix=settings.lambda_,
     )
     first = Phase(
@@ -54,8 +56,11 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         step = replace(step, architectures=("skipgram" if settings.sg else "cbow",))
         return [replace(first, name="word2vec", step=step, cbow_rate=settings.alpha)]
 
-    rule: Rule = "plain" if settings.update == "none" else settings.update
     second = replace(first, name="control", epochs=settings.ct_epochs)
+    if settings.recipe == "tuned":
+        first, second = _tuned(first, second)
+    step = second.step
+    rule: Rule = "plain" if settings.update == "none" else settings.update
     if settings.method == "full-gradient":
         second = replace(second, name="full-gradient", step=replace(step, rule="full-gradient"))
     elif rule != "plain":
@@ -64,3 +69,17 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         step = replace(step, rule=rule)
         second = replace(second, name="complementary", step=step, cbow_rate=cbow_rate)
     return [phase for phase in (first, second) if phase.epochs]
+
+
+def _tuned(first: Phase, second: Phase) -> tuple[Phase, Phase]:
+    """One falling rate spans both phases. Negative sampling, which is the faster and the better
+    objective, pre-trains alone, and the tree joins it when it is needed for generating words."""
+    done = first.epochs / (first.epochs + second.epochs)
+    handover = 1 + (second.last_factor - 1) * done
+    first, second = replace(first, last_factor=handover), replace(second, first_factor=handover)
+    if not (first.step.negative and first.step.tree_gain):
+        return first, second
+    return (
+        replace(first, step=replace(first.step, tree_gain=0)),
+        replace(second, step=replace(second.step, tree_gain=_TUNED_TREE_GAIN)),
+    )

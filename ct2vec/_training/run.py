@@ -6,6 +6,7 @@ from ct2vec._errors import SettingsError
 from ct2vec._model.memory import check_memory
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import Parameters
+from ct2vec._model.settings import Settings
 from ct2vec._training.checkpoint import Checkpoint, Position, fingerprint
 from ct2vec._training.epochs import Epochs
 from ct2vec._training.job import Job
@@ -31,18 +32,18 @@ def run_job(job: Job, observers: Sequence[Observer]) -> Model:
 
 def _run(job: Job, observers: Sequence[Observer]) -> Model:
     kernel_name()
-    settings = job.settings
     if job.log is not None and job.team.leads:
         observers = [Log(job.log), *observers]
     checkpoint = None
     if job.checkpoint is not None:
-        checkpoint = Checkpoint(job.checkpoint, job.checkpoint_seconds, settings, job.spell)
+        checkpoint = Checkpoint(job.checkpoint, job.checkpoint_seconds, job.settings_for, job.spell)
     text = read_text(job, observers)
     check_trainable(job, text)
 
     links = job.joint.links(text.vocabulary.words, observers) if job.joint else None
+    settings = job.settings_for(text.vocabulary)
     phases = plan_phases(settings, links)
-    model, position = _starting_point(job, text, phases, checkpoint, observers)
+    model, position = _starting_point(job, settings, text, phases, checkpoint, observers)
     if job.team.size > 1:
         _check_same_start(job, model, phases, position)
     Epochs(
@@ -61,20 +62,21 @@ def _run(job: Job, observers: Sequence[Observer]) -> Model:
 
 def _starting_point(
     job: Job,
+    settings: Settings,
     text: Text,
     phases: Sequence[Phase],
     checkpoint: Checkpoint | None,
     observers: Sequence[Observer],
 ) -> tuple[Model, Position]:
-    parameters = Parameters(text.vocabulary, job.settings.vector_size)
+    parameters = Parameters(text.vocabulary, settings.vector_size)
     matrices = set().union(*(phase.step.matrices for phase in phases))
     copies = 1 + (job.team.size > 1) / job.team.size  # a rank keeps its part of the last merge
     check_memory(
         int(copies * len(matrices) * parameters.matrix_bytes),
         f"lower {job.spell('vector_size')}, or raise {job.spell('min_count')}",
     )
-    known = job.start.fill(parameters, matrices, text.counts, job.settings.seed)
-    model = Model(parameters, job.settings)
+    known = job.start.fill(parameters, matrices, text.counts, settings.seed)
+    model = Model(parameters, settings)
     if checkpoint:
         digests = job.team.everyones(text.stream.digest())
         origins = {
@@ -94,7 +96,7 @@ def _starting_point(
 
 def _check_same_start(job: Job, model: Model, phases: Sequence[Phase], position: Position) -> None:
     """Each rank has read the settings and the files for itself."""
-    start = fingerprint(job.settings, phases, position, vars(model._parameters))
+    start = fingerprint(model.settings, phases, position, vars(model._parameters))
     starts = job.team.everyones(start)
     if odd := [rank for rank, theirs in enumerate(starts) if theirs != starts[0]]:
         raise SettingsError(

@@ -48,8 +48,8 @@ class Start:
     known = Vocabulary([], np.zeros(0, np.int64))
     """The words that keep their rows and their counts, whatever the text holds."""
 
-    def choose_settings(self, given: Mapping[str, Any], spell: Spelling = str) -> Settings:
-        return choose_settings(given, spell)
+    def choose_settings(self, given: Mapping[str, Any], spell: Spelling, tokens: int) -> Settings:
+        return choose_settings(given, spell, tokens)
 
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         """Put in what this start has of ``needed``, and return the number of words it knew."""
@@ -87,7 +87,7 @@ class _FromModel(Start):
             self._old, self._settings = saved.parameters, saved.settings
         self.known = self._old.vocabulary
 
-    def choose_settings(self, given: Mapping[str, Any], spell: Spelling = str) -> Settings:
+    def choose_settings(self, given: Mapping[str, Any], spell: Spelling, tokens: int) -> Settings:
         """Unless the method or the recipe changes, the model's own choices are the defaults."""
         old = self._settings
         given = {name: value for name, value in given.items() if value is not None}
@@ -96,14 +96,14 @@ class _FromModel(Start):
         if given.keys() & {"sg", "hs", "negative"}:
             given.setdefault("method", "word2vec")
         if any(given.get(name, value) != value for name, value in kind.items()):
-            return choose_settings({"method": old.method} | given, spell)
-        defaults = asdict(choose_settings(kind))
+            return choose_settings({"method": old.method} | given, spell, tokens)
+        defaults = asdict(choose_settings(kind, tokens=int(self.known.counts.sum())))
         chosen = {
             name: value
             for name, value in asdict(old).items()
             if value != defaults[name] and name not in _OF_ONE_RUN
         }
-        return choose_settings(kind | chosen | given, spell)
+        return choose_settings(kind | chosen | given, spell, tokens)
 
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         # What this run does not train is left out, since it would no longer match the rest.
@@ -127,9 +127,10 @@ class _FromVectors(Start):
             self.name, self._vectors = "init_vectors", source
         else:
             self.path, self.name, self._vectors = source, display_name(source), load_vectors(source)
+        self._size = self._vectors.vector_size
 
-    def choose_settings(self, given: Mapping[str, Any], spell: Spelling = str) -> Settings:
-        return choose_settings(self._with_size(self._vectors.vector_size, given, spell), spell)
+    def choose_settings(self, given: Mapping[str, Any], spell: Spelling, tokens: int) -> Settings:
+        return choose_settings(self._with_size(self._size, given, spell), spell, tokens)
 
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         vectors = self._vectors

@@ -43,6 +43,7 @@ class Step:
     noise_exponent: float = 0.75
     input_gain: float = 1
     """The rate of the input vectors, relative to the model's. 0 freezes them."""
+    weight_decay: float = 0
 
     reward_mix: float = 0.5
     """The paper's lambda."""
@@ -69,3 +70,12 @@ class Step:
         """How likely each word is as a negative. One that the text lacks is never drawn."""
         weights = np.where(counts > 0, np.maximum(counts, 1) ** float(self.noise_exponent), 0)
         return np.asarray(weights / weights.sum(), np.float64)
+
+    def decays(self, counts: NDArray[np.int64]) -> NDArray[np.float32]:
+        """What each use of a word takes off its rows, at a rate of 1.
+
+        Over an epoch, that is a penalty on their squared length that grows with the root of the
+        word's uses. So it weighs most, against the evidence, where there is least evidence.
+        """
+        uses = np.maximum(counts * self.keep_probabilities(counts), 1)
+        return np.asarray(self.weight_decay / np.sqrt(uses), np.float32)

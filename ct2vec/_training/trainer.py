@@ -64,7 +64,10 @@ class Trainer:
     ) -> None:
         keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
         noise = _core.build_alias(step.noise_weights(counts)) if step.negative else None
-        self._plan = _core.Plan(kernel_name(), parameters.size, step, keep, noise, parameters.tree)
+        decays = step.decays(counts) if step.weight_decay else None
+        self._plan = _core.Plan(
+            kernel_name(), parameters.size, step, keep, noise, decays, parameters.tree
+        )
         models = share_models(parameters, step, counts, threads)
         self.workers = [
             _core.Worker(self._plan, models.get("skipgram"), models.get("cbow"))

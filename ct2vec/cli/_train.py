@@ -99,7 +99,7 @@ def _job(flags: dict[str, Any], team: Team) -> Job:
     start = open_start(flags.get("init_model"), flags.get("init_vectors"), spell)
     return Job(
         corpus=flags["train"],
-        settings=start.choose_settings(settings, spell),
+        given=settings,
         start=start,
         threads=threads,
         team=team,

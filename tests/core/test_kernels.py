@@ -36,6 +36,7 @@ STEPS = {
     "advantage": make_step(BOTH, rule="advantage", reward_mix=0.3),
     "advantage with noise": make_step(BOTH, rule="advantage", tree_gain=0.25, negative=2),
     "magnitude": make_step(BOTH, rule="magnitude"),
+    "decay": make_step(BOTH, negative=2, sample=0.005, weight_decay=20),
     "links": make_step(SKIPGRAM, links=LINKS, window=2),
     "first word only": make_step(BOTH, first_word_only=True, window=30, shrink=False),
     "frozen inputs": make_step(BOTH, input_gain=0),

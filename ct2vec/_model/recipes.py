@@ -1,0 +1,30 @@
+"""The defaults for two models. docs/recipe.md says what each is worth."""
+
+from typing import Any
+
+_REFERENCE_TOKENS = 2_000_000
+
+
+def recipe_defaults(recipe: str, tokens: int) -> dict[str, Any]:
+    """The settings that differ from word2vec's, for a text of ``tokens`` words."""
+    if recipe == "paper":
+        return {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2}
+    # A longer text can afford to skip more of its frequent words, and to take smaller steps.
+    scale = (_REFERENCE_TOKENS / max(tokens, 1)) ** (1 / 3)
+    return {
+        "sg": True,
+        "hs": True,
+        "epochs": 10,
+        "ct_epochs": 2,
+        "window": 6,
+        "sample": _rounded(1e-4 * scale, 1e-5, 1e-3),
+        "alpha": _rounded(0.05 * scale, 0.02, 0.05),
+        "weight_decay": 1.0,
+        "output_weight": 0.3,
+        "center": True,
+    }
+
+
+def _rounded(value: float, low: float, high: float) -> float:
+    """To two digits, so that a user can type it and get the same run."""
+    return float(f"{min(max(value, low), high):.2g}")
