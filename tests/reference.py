@@ -95,10 +95,10 @@ class Reference:
     def decay(self, batch):
         uses = self.counts * self.step.keep_probabilities(self.counts)
         for (architecture, role), matrix in self.matrices.items():
+            share = 1 / (self.step.window + 1) if (architecture, role) == ("cbow", "outputs") else 1
+            decays = share * self.rates[architecture] * self.step.weight_decay / uses**0.5
             for word in batch.words if role != "nodes" else ():
-                matrix[word] /= (
-                    1 + self.rates[architecture] * self.step.weight_decay / uses[word] ** 0.5
-                )
+                matrix[word] /= 1 + decays[word]
 
     def targets(self, architecture, word, negatives=()):
         """With both objectives, the loss that is reported is the tree's."""

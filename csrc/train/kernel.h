@@ -37,8 +37,8 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
         }
         if (worker->skipgram.inputs.shared) skipgram_pass(&w, 1);
     }
-    decay_pass(&w, &worker->skipgram);
-    decay_pass(&w, &worker->cbow);
+    decay_pass(&w, &worker->skipgram, 1);
+    decay_pass(&w, &worker->cbow, 1 / (float)(objective->window + 1));
     worker->batches++;
     merge_hot_rows(objective, worker, 0);
 }

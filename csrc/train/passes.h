@@ -169,15 +169,18 @@ NOINLINE void cbow_pass(workspace *w, ct_model *model, const uint32_t *actions) 
     }
 }
 
-/* Weight decay: each use of a word shrinks its input and output rows, while they are at hand. */
-static void decay_pass(const workspace *w, const ct_model *model) {
+/* Weight decay: each use of a word shrinks its input and output rows, while they are at hand.
+   CBOW predicts a word once where skip-gram does so for a whole window, so its output rows have
+   less evidence, and take only `output_share` of the decay. */
+static void decay_pass(const workspace *w, const ct_model *model, float output_share) {
     const ct_objective *objective = w->objective;
     if (!objective->decays || !model->inputs.shared) return;
     for (int i = 0; i < w->batch->count; i++) {
         uint32_t word = w->batch->words[i];
-        vec factor = v_all(1 / (1 + model->rate * objective->decays[word]));
-        scale_row(w->columns, row_at(&model->inputs, word, objective->stride), factor);
+        float decay = model->rate * objective->decays[word];
+        scale_row(w->columns, row_at(&model->inputs, word, objective->stride), 1 / (1 + decay));
         if (objective->negative)
-            scale_row(w->columns, row_at(&model->outputs, word, objective->stride), factor);
+            scale_row(w->columns, row_at(&model->outputs, word, objective->stride),
+                      1 / (1 + output_share * decay));
     }
 }

@@ -38,9 +38,9 @@ NOINLINE void mean_of_rows(int columns, float *const *rows, int count, float *me
                     mean_tile(WIDTH, column * LANES, rows, count, mean))
 }
 
-INLINE void scale_row(int columns, float *row, vec factor) {
+INLINE void scale_row(int columns, float *row, float factor) {
     for (int at = 0; at < columns * LANES; at += LANES)
-        v_store(row + at, v_mul(factor, v_load(row + at)));
+        v_store(row + at, v_mul(v_all(factor), v_load(row + at)));
 }
 
 /* Threads that saw the same error each correct it, and the sum of their changes would overshoot.

@@ -88,14 +88,8 @@ class Model:
     def _vectors(self, architecture: Architecture) -> KeyedVectors:
         vocabulary = self._parameters.vocabulary
         rows = self._parameters.rows(architecture)
-        weight = self.settings.output_weight
-        if weight and (architecture, "outputs") in self._parameters.matrices:
-            rows = np.multiply(self._parameters.rows(architecture, "outputs"), weight)
-            rows += self._parameters.rows(architecture)
-        elif self.settings.center:
-            rows = rows.copy()
         if self.settings.center:
-            rows -= rows.mean(axis=0, dtype=np.float64).astype(np.float32)
+            rows = rows - rows.mean(axis=0, dtype=np.float64).astype(np.float32)
         return KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts)
 
     def _forget_vectors(self) -> None:

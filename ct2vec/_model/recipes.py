@@ -20,7 +20,6 @@ def recipe_defaults(recipe: str, tokens: int) -> dict[str, Any]:
         "sample": _rounded(1e-4 * scale, 1e-5, 1e-3),
         "alpha": _rounded(0.05 * scale, 0.02, 0.05),
         "weight_decay": 1.0,
-        "output_weight": 0.3,
         "center": True,
     }
 

@@ -41,7 +41,6 @@ class Settings:
     update: Literal["advantage", "magnitude", "none"] = "advantage"
     lambda_: float = 0.5
     weight_decay: float = 0.0
-    output_weight: float = 0.0
     center: bool = False
     seed: int = 1
 
@@ -68,7 +67,6 @@ _RANGES: dict[str, tuple[float, float]] = {
     "ct_epochs": (0, 10**6),
     "lambda_": (0, 1),
     "weight_decay": (0, 1000),
-    "output_weight": (0, 1000),
     "seed": (0, 2**64 - 1),
 }
 

@@ -69,7 +69,6 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("iter", "N", "epochs (5); with two models, those of pre-training", "epochs"),
         Flag("alpha", "X", "the first learning rate (0.025 for skip-gram, 0.05 for CBOW)"),
         Flag("weight-decay", "X", "pull vectors toward zero, rare words' the most (0)"),
-        Flag("output-weight", "X", "add this much of each word's output vector to the result (0)"),
         Flag("center", "0|1", "subtract the mean vector from the result (0)"),
         Flag("seed", "N", "on one thread, the same seed gives the same bytes (1)"),
         Flag("threads", "N", "(the usable cores)"),
