@@ -115,3 +115,13 @@ fuzz: checked-build $(FUZZERS)
 
 clean:
 	rm -rf build dist *.egg-info ct2vec/*.so $(VENV)/.built $(VENV)/.installed
+
+# ---- The papers' tables: docs/results.md describes DATA, SIZE and FLAGS ----
+
+SIZE ?= small
+
+.PHONY: reproduce
+reproduce: setup
+	$(if $(DATA),,$(error name the data folder: make reproduce DATA=path))
+	$(BIN)/python -c 'import torch' 2>/dev/null || $(INSTALL) torch
+	$(BIN)/python -m bench.reproduce "$(DATA)" --size $(SIZE) $(FLAGS)
