@@ -14,6 +14,7 @@ Values = NDArray[np.float64]
 Statistic = Callable[[NDArray[np.intp]], Values]
 
 DEFAULT_RESAMPLES = 1000
+_MAX_RESAMPLES = 1_000_000
 _DRAWS_AT_ONCE = 500_000
 
 
@@ -29,8 +30,8 @@ def spearman(gold: Values, answers: Values) -> Values:
 
 
 def check_resamples(resamples: int) -> None:
-    if resamples < 0:
-        raise SettingsError(f"resamples is {resamples}; use 0 or more")
+    if not 0 <= resamples <= _MAX_RESAMPLES:
+        raise SettingsError(f"resamples is {resamples}; it must be from 0 to {_MAX_RESAMPLES:,}")
 
 
 def resample(statistic: Statistic, items: int, resamples: int) -> Values:

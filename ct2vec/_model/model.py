@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,14 @@ from ct2vec._model.saving import Saved, map_model, write_model
 from ct2vec._model.settings import Settings
 from ct2vec._vectors.formats.tensors import damaged
 from ct2vec._vectors.keyed_vectors import KeyedVectors
+from ct2vec._vectors.keywords import no_attribute
+
+_GENSIM_ONLY = {
+    **dict.fromkeys(("build_vocab", "train"), "use ct2vec.train(text, init_model=model)"),
+    **dict.fromkeys(("most_similar", "similarity", "save_word2vec_format"), "it is on model.wv"),
+    **{field.name: f"use model.settings.{field.name}" for field in fields(Settings)},
+    "get_latest_training_loss": "use model.history[-1].loss",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +55,11 @@ class Model:
     def __repr__(self) -> str:
         words, size = len(self._parameters.vocabulary), self._parameters.size
         return f"Model<method={self.settings.method}, vector_size={size}, {words} words>"
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            raise no_attribute("a ct2vec.Model", name, _GENSIM_ONLY)
 
     @cached_property
     def wv(self) -> KeyedVectors:

@@ -24,6 +24,8 @@ from ct2vec._vectors.keywords import refuse
 _GENSIM_ONLY: dict[str, tuple[object, str]] = {
     "size": (None, "use vector_size"),
     "iter": (None, "use epochs"),
+    "threads": (None, "use workers"),
+    "cbow": (None, "use sg, which is 0 for CBOW"),
     "cbow_mean": (1, "CBOW always takes the mean of its context"),
     "max_vocab_size": (None, "counts are exact; max_final_vocab caps the vocabulary"),
     "hashfxn": (hash, "seed alone decides the starting vectors"),
@@ -31,7 +33,6 @@ _GENSIM_ONLY: dict[str, tuple[object, str]] = {
     "trim_rule": (None, "list the words to keep in a read_vocab file"),
     "sorted_vocab": (1, "words are always sorted by count"),
     "batch_words": (10000, "leave it out, since the work is shared automatically"),
-    "compute_loss": (True, "leave it out; model.history always has each epoch's loss"),
     "comment": (None, "leave it out"),
 }
 _GENSIM_HOOKS = ("on_train_begin", "on_epoch_begin", "on_epoch_end", "on_train_end")
@@ -81,6 +82,7 @@ def train(
     sources = [source for source in (corpus, sentences, corpus_file) if source is not None]
     if len(sources) != 1:
         raise SettingsError("give the text once: as corpus, sentences or corpus_file")
+    settings.pop("compute_loss", None)  # gensim's; model.history has the loss either way
     for keyword, (allowed, cure) in _GENSIM_ONLY.items():
         refuse(keyword, settings.pop(keyword, allowed), cure, allowed=allowed)
     team = Team() if comm is None else mpi_team(comm)

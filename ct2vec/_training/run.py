@@ -1,8 +1,9 @@
 """A whole job, from text to model. The command line and ``ct2vec.train`` both come here."""
 
+import warnings
 from collections.abc import Sequence
 
-from ct2vec._errors import SettingsError
+from ct2vec._errors import InputWarning, SettingsError
 from ct2vec._model.memory import check_memory
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import Parameters
@@ -57,6 +58,12 @@ def _run(job: Job, observers: Sequence[Observer]) -> Model:
         position=position,
         team=job.team,
     ).run()
+    if not any(epoch.loss for epoch in model.history):
+        message = (
+            "subsampling left no word of this short text with a context, so nothing was learnt; "
+            f"set {job.spell('sample')} to 0"
+        )
+        warnings.warn(message, InputWarning, stacklevel=4)
     return model
 
 

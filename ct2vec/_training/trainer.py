@@ -49,11 +49,11 @@ class Totals:
 
     @property
     def skipgram_loss(self) -> float:
-        return -self.skipgram_log_likelihood / max(self.skipgram_predictions, 1)
+        return abs(self.skipgram_log_likelihood) / max(self.skipgram_predictions, 1)
 
     @property
     def cbow_loss(self) -> float:
-        return -self.cbow_log_likelihood / max(self.cbow_predictions, 1)
+        return abs(self.cbow_log_likelihood) / max(self.cbow_predictions, 1)
 
 
 class Trainer:

@@ -30,6 +30,12 @@ def combine_vectors(
         raise SettingsError(f"words is {words!r}; use 'shared' or 'all'")
     if len(parts) < 2:
         raise SettingsError("give two or more sets of vectors to combine")
+    for part in parts:
+        if not hasattr(part, "index_to_key"):
+            raise SettingsError(
+                f"cannot combine a {type(part).__name__}; "
+                "pass ct2vec.load_vectors(path) or model.wv"
+            )
     sizes = [part.vector_size for part in parts]
     if method == "average" and len(set(sizes)) > 1:
         raise InputError(

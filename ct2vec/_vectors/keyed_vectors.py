@@ -1,7 +1,7 @@
 """The public vectors object: a table that answers queries, with its files and its scores."""
 
 import warnings
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -9,12 +9,26 @@ from numpy.typing import DTypeLike
 from ct2vec._errors import InputError, InputWarning, SettingsError
 from ct2vec._files import StrPath, check_output, display_name, open_output, open_text
 from ct2vec._vectors.formats import Layout, read_vectors, write_vectors
-from ct2vec._vectors.keywords import check_row_count, refuse
+from ct2vec._vectors.keywords import check_row_count, no_attribute, refuse
 from ct2vec._vectors.queries import VectorQueries
+
+# Those of gensim 3, which old code and tutorials still use.
+_RENAMED = {
+    "vocab": "use key_to_index",
+    "index2word": "use index_to_key",
+    "syn0": "use vectors",
+    "word_vec": "use get_vector",
+    "init_sims": "leave it out, or use get_normed_vectors",
+}
 
 
 class KeyedVectors(VectorQueries):
     """Word vectors, with the methods of gensim's class of the same name."""
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            raise no_attribute("a ct2vec.KeyedVectors", name, _RENAMED)
 
     @classmethod
     def load(cls, fname: StrPath, mmap: Literal["r"] | None = None) -> Self:

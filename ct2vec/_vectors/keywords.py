@@ -1,4 +1,6 @@
-"""gensim's keywords that ct2vec lacks: refused by name, since ignoring one would mislead."""
+"""gensim's keywords and names that ct2vec lacks: refused by name, with what to use instead."""
+
+from collections.abc import Mapping
 
 from ct2vec._errors import SettingsError
 
@@ -7,6 +9,12 @@ def refuse(keyword: str, value: object, cure: str, *, allowed: object = None) ->
     """Raise unless ``value`` is the one that asks for nothing."""
     if value is not allowed and value != allowed:
         raise SettingsError(f"ct2vec does not support {keyword}={value!r}; {cure}")
+
+
+def no_attribute(owner: str, name: str, cures: Mapping[str, str]) -> AttributeError:
+    """What a ``__getattr__`` raises. Type checkers must not see one, or any name would pass."""
+    cure = f"; {cures[name]}" if name in cures else ""
+    return AttributeError(f"{owner} has no attribute {name!r}{cure}")
 
 
 def check_row_count(keyword: str, value: int | None) -> None:

@@ -28,7 +28,10 @@ COMMANDS: dict[str, str] = {
     "plot": "Draw words and their neighbours, or loss curves",
 }
 
-_WORD2VEC_PROGRAMS = {
+# What people may type: the names of word2vec's programs, and two near misses.
+_OTHER_NAMES = {
+    "neighbours": "ct2vec neighbors",
+    "train": "ct2vec-train",
     "word2vec": "ct2vec-train",
     "word2phrase": "ct2vec phrases",
     "distance": "ct2vec neighbors",
@@ -48,12 +51,12 @@ def _dispatch(arguments: list[str]) -> None:
     if name in COMMANDS:
         # Intermixed, so that words may follow an option: neighbors v.bin --top 5 france.
         _module(name).run(_parser(name).parse_intermixed_args(arguments[1:]))
-    elif name in ("-h", "--help"):
+    elif name in ("-h", "--help", "help"):
         print(_overview())
     elif name == "--version":
         print(version())
-    elif name in _WORD2VEC_PROGRAMS:
-        raise SettingsError(f"for {name}, run {_WORD2VEC_PROGRAMS[name]} with the same arguments")
+    elif name in _OTHER_NAMES:
+        raise SettingsError(f"for {name}, run {_OTHER_NAMES[name]} with the same arguments")
     else:
         raise SettingsError(
             f"unknown command {name!r}; choose from {', '.join(COMMANDS)}, or run ct2vec-train"

@@ -4,6 +4,7 @@ argparse would take ``-min`` for ``-min-count`` and refuse ``-sample -1e-3``, so
 """
 
 import difflib
+import os
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
@@ -135,6 +136,8 @@ def _find(argument: str) -> Flag:
         return _FLAGS[name]
     close = difflib.get_close_matches(name, _FLAGS, 1)
     cure = f"did you mean -{close[0]}?" if close else "see ct2vec-train -help"
+    if name == argument and os.path.exists(argument):  # as a shell makes of -train *.txt
+        raise SettingsError(f"the file {argument!r} follows no flag; put -train before each text")
     raise SettingsError(f"unknown flag {argument!r}; {cure}")
 
 

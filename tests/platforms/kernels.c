@@ -36,6 +36,7 @@ static uint32_t ids[TOKENS], keep[WORDS], path_steps[WORDS * CT_MAX_DEPTH + CT_P
 static int32_t children[2 * (WORDS - 1)];
 static int64_t path_starts[WORDS + 1];
 static ct_alias noise[WORDS];
+static float decays[WORDS];
 
 static float uniform(uint64_t *state) {
     *state = *state * 6364136223846793005u + 1442695040888963407u;
@@ -60,6 +61,7 @@ static void make_text_and_tables(void) {
     for (int word = 0; word < WORDS; word++) {
         counts[word] = 1000000 / (word + 3);
         keep[word] = word < 3 ? UINT32_MAX / 2 : UINT32_MAX;
+        decays[word] = 0.01f * (float)word;
         shares[word] = word % 2 ? 0.5 : 1.5;
     }
     ct_build_huffman(counts, WORDS, children, weights);
@@ -92,7 +94,7 @@ static void train(const ct_kernel *kernel, const mode *m, int size, result *out)
                               .tree = {children, path_starts, path_steps},
                               .tree_gain = m->tree_gain, .input_gain = 1, .negative = m->negative,
                               .window = m->window, .rule = m->rule, .reward_mix = 0.3f,
-                              .action_weight = 0.3f};
+                              .action_weight = 0.3f, .decays = m->negative ? decays : NULL};
     ct_rows *views[MATRICES] = {&worker.skipgram.inputs, &worker.skipgram.nodes,
                                 &worker.skipgram.outputs, &worker.cbow.inputs,
                                 &worker.cbow.nodes, &worker.cbow.outputs};

@@ -58,3 +58,21 @@ def test_a_string_meant_as_a_sentence():
 def test_one_model_has_no_second_vectors():
     with pytest.raises(ct2vec.SettingsError, match="no CBOW vectors"):
         _ = train(sentences(), sg=1).wv_cb
+
+
+def test_gensims_attributes_say_what_to_use():
+    model = train(sentences(count=50))
+    for owner, name, cure in (
+        (model, "build_vocab", "init_model=model"),
+        (model, "vector_size", "model.settings.vector_size"),
+        (model.wv, "vocab", "key_to_index"),
+    ):
+        with pytest.raises(AttributeError, match=cure):
+            getattr(owner, name)
+    with pytest.raises(ct2vec.SettingsError, match=r"model\.wv"):
+        ct2vec.combine_vectors([model, model])
+
+
+def test_a_text_that_subsampling_wipes_out_is_warned_of():
+    with pytest.warns(ct2vec.InputWarning, match="nothing was learnt; set sample to 0"):
+        train([["a", "b"], ["b", "c"]], sample=1e-9)

@@ -1,5 +1,6 @@
 """Trains one classifier on each set of vectors, and compares them text by text."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -30,6 +31,7 @@ from ct2vec._vectors.table import VectorTable
 Classifier = Literal["logistic", "svm", "bilstm"]
 
 BILSTM_DEFAULTS = {"hidden_size": 256, "epochs": 15, "max_tokens": 400}
+_MAX_HIDDEN_SIZE = 4096
 
 
 @dataclass(frozen=True)
@@ -157,8 +159,9 @@ def _load(classifier: str, sizes: dict[str, int], seed: int) -> Callable[[Proble
     for name, value in sizes.items():
         if classifier != "bilstm":
             raise SettingsError(f"{name} applies to the classifier bilstm, not to {classifier}")
-        if value < 1:
-            raise SettingsError(f"{name} is {value}; use 1 or more")
+        most = _MAX_HIDDEN_SIZE if name == "hidden_size" else sys.maxsize
+        if not 1 <= value <= most:
+            raise SettingsError(f"{name} is {value}; it must be from 1 to {most:,}")
     if classifier == "bilstm":
         from ct2vec._evaluation.classification.bilstm import bilstm
 
