@@ -9,6 +9,7 @@ from small_models import batches_of, make_step, make_workers, random_parameters,
 from ct2vec import _core
 from ct2vec._corpus import LINE_END
 from ct2vec._model.tree import Tree
+from ct2vec._training.chunks import cut
 from ct2vec._training.step import Links
 
 
@@ -99,3 +100,11 @@ def test_the_most_lopsided_counts_fit_the_depth_limit():
     while sum(counts) < 2**61:
         counts.append(counts[-1] + counts[-2])
     assert 80 < np.diff(Tree.huffman(np.array(counts)).path_starts).max() <= _core.MAX_DEPTH
+
+
+def test_a_line_as_long_as_text8s_is_shared_among_threads_like_short_ones():
+    ids = np.zeros(17_000_001, np.uint32)
+    ids[-1] = LINE_END
+    bounds = cut(ids)
+    assert (bounds[0], bounds[-1]) == (0, len(ids))
+    assert 0 < np.diff(bounds).min() <= np.diff(bounds).max() < len(ids) / 400

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import pickle
 import struct
 import subprocess
@@ -266,6 +267,7 @@ def test_a_line_without_end_stops_at_the_limit(saved, monkeypatch):
         read_vectors(saved(GLOVE + b"x" * (3 << 20)))
 
 
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="ASan maps terabytes")
 @pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
 def test_a_matrix_beyond_memory_is_refused(saved):
     path = saved(gzip.compress(b"4000000000 2\n" + GLOVE), "v.gz")
