@@ -10,16 +10,16 @@ def recipe_defaults(recipe: str, tokens: int) -> dict[str, Any]:
     if recipe == "paper":
         return {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2}
     # A longer text can afford to skip more of its frequent words, and to take smaller steps.
-    scale = (_REFERENCE_TOKENS / max(tokens, 1)) ** (1 / 3)
+    shortness = _REFERENCE_TOKENS / max(tokens, 1)
     return {
         "sg": True,
         "hs": True,
         "epochs": 10,
         "ct_epochs": 2,
-        "window": 6,
-        "sample": _rounded(1e-4 * scale, 1e-5, 1e-3),
-        "alpha": _rounded(0.05 * scale, 0.02, 0.05),
-        "weight_decay": 1.0,
+        "window": 7,
+        "sample": _rounded(1e-4 * shortness ** (1 / 3), 1e-5, 1e-3),
+        "alpha": _rounded(0.07 * shortness ** (1 / 5), 0.025, 0.07),
+        "weight_decay": 1.4,
         "center": True,
     }
 
