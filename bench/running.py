@@ -76,10 +76,10 @@ class Runs:
         if program == "ct2vec":
             flags["log"] = output.with_suffix(".log")
         start = {"ct2vec": CT2VEC, "gensim": GENSIM, "word2vec": [self._word2vec]}[program]
-        return start + _dashed(flags)
+        return start + dashed(flags)
 
 
-def _dashed(flags):
+def dashed(flags):
     return [str(part) for name, value in flags.items() for part in (f"-{name}", value)]
 
 
@@ -98,7 +98,7 @@ def _fasttext(corpus, flags, output):
         "seed": flags["seed"],
         "verbose": 0,
     }
-    return ["fasttext", "cbow" if flags["cbow"] else "skipgram", *_dashed(options)]
+    return ["fasttext", "cbow" if flags["cbow"] else "skipgram", *dashed(options)]
 
 
 def _measure(command, kernel):

@@ -17,6 +17,7 @@ from running import (
     MODES,
     Runs,
     add_common_arguments,
+    dashed,
     print_table,
     quality,
     spread,
@@ -64,10 +65,24 @@ def many_threads(runs, args):
     print_table(["Quality", *(f"{threads} threads" for threads in counts)], rows)
 
 
+def shared_writes(_, args):
+    def share(flags, threads):
+        flags = flags | {"train": args.corpus, "output": "/dev/null", "size": SIZE, "debug": 3}
+        command = CT2VEC + dashed(flags | {"threads": threads})
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            line = next(line for line in process.stdout if line.startswith("Writes to shared"))
+            process.terminate()
+        return line.split()[-1]
+
+    counts = (2, 16, 64)
+    rows = [[mode, *(share(flags, count) for count in counts)] for mode, flags in MODES.items()]
+    print_table(["Writes to shared rows", *(f"{count} threads" for count in counts)], rows)
+
+
 def peak_memory(corpus, flags):
     """In MB, without mapped files. Linux keeps no peak of that, so it is sampled."""
     command = [*CT2VEC, "-train", corpus, "-output", "/dev/null", "-binary", "1", "-debug", "0"]
-    command += [str(part) for name, value in flags.items() for part in (f"-{name}", value)]
+    command += dashed(flags)
     peak = 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -101,7 +116,7 @@ def corpus_size(runs, args):
 
 
 def main():
-    parts = {part.__name__: part for part in (epochs, many_threads, corpus_size)}
+    parts = {part.__name__: part for part in (epochs, many_threads, shared_writes, corpus_size)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus")
     add_common_arguments(parser)

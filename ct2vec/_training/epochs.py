@@ -61,6 +61,8 @@ class Epochs:
             self.position.baselines = []
         add_missing(parameters, phase.step, self.model.settings.seed)
         trainer = Trainer(parameters, phase.step, self.counts, self.threads)
+        for observer in self.observers:
+            observer.phase_began(phase.name, trainer.shared_writes)
         baselines = islice(cycle(self.position.baselines), team.rank * self.threads, None)
         for worker, baseline in zip(trainer.workers, baselines, strict=False):
             worker.reward_baseline = baseline

@@ -48,7 +48,7 @@ def share_models(
         batches = (counts * step.keep_probabilities(counts)).sum() / _core.BATCH_WORDS / threads
         longest = min(_MAX_BATCHES_PER_MERGE, batches / _MIN_MERGES_PER_EPOCH)
         room = _COPY_BYTES * len(counts) // parameters.matrix_bytes
-        for role, uses in uses_per_word(parameters, step, counts).items():
+        for role, uses in _uses_per_word(parameters, step, counts).items():
             masks[role] = _merge_masks(uses[:room] * _core.BATCH_WORDS, longest)
     return {
         architecture: SharedModel(
@@ -58,7 +58,21 @@ def share_models(
     }
 
 
-def uses_per_word(
+def shared_write_share(
+    parameters: Parameters, step: Step, counts: NDArray[np.int64], model: SharedModel
+) -> float:
+    """Of a thread's writes to the rows of ``model``, the part expected to land on shared ones."""
+    shared = total = 0.0
+    for role, writes in _uses_per_word(parameters, step, counts).items():
+        if role == "inputs":
+            writes = writes * (step.window + 1 if step.shrink else 2 * step.window)
+        masks = getattr(model, role).merge_masks
+        shared += writes[len(masks) :].sum() + (1 / (masks + 1) / _core.BATCH_WORDS).sum()
+        total += writes.sum()
+    return shared / total
+
+
+def _uses_per_word(
     parameters: Parameters, step: Step, counts: NDArray[np.int64]
 ) -> dict[Role, NDArray[np.float64]]:
     """How often each row is used, for each word that subsampling keeps."""

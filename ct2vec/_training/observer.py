@@ -1,6 +1,6 @@
 """How the command line, the log and callbacks follow a run."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ct2vec._corpus import Vocabulary
@@ -40,6 +40,9 @@ class Observer:
 
     def training_began(self, model: Model) -> None:
         """The first epoch is next."""
+
+    def phase_began(self, name: str, shared_writes: Callable[[], float]) -> None:
+        """``shared_writes`` counts the part of the writes that threads can contend for."""
 
     def epoch_began(self, model: Model) -> None:
         """No thread is training yet."""

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from ct2vec import _core
 from ct2vec._errors import DivergenceError, SettingsError
 from ct2vec._model.parameters import Parameters
 from ct2vec._training.chunks import Chunks
-from ct2vec._training.hot_rows import share_models
+from ct2vec._training.hot_rows import share_models, shared_write_share
 from ct2vec._training.step import Step
 
 # The rates of skip-gram and CBOW at a point of the epoch, from 0 to 1.
@@ -69,6 +70,9 @@ class Trainer:
             kernel_name(), parameters.size, step, keep, noise, decays, parameters.tree
         )
         models = share_models(parameters, step, counts, threads)
+        self.shared_writes = partial(
+            shared_write_share, parameters, step, counts, models[step.architectures[0]]
+        )
         self.workers = [
             _core.Worker(self._plan, models.get("skipgram"), models.get("cbow"))
             for _ in range(threads)

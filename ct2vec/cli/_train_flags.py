@@ -52,7 +52,7 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("save-model", "FILE", "the whole model, for -init-model, specialize and queries"),
         Flag("save-vocab", "FILE", "the words and their counts"),
         Flag("log", "FILE", "a line of JSON for each epoch"),
-        Flag("debug", "N", "0 prints one line, 1 adds the counts, 2 adds progress (2)"),
+        Flag("debug", "N", "0 prints one line, 1 adds the counts, 2 progress, 3 contention (2)"),
     ],
     "model (the defaults in brackets are those of -method word2vec)": [
         Flag(

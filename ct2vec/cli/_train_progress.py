@@ -1,7 +1,7 @@
 """What ``ct2vec-train`` prints as it goes: a bar on a terminal, and plain lines elsewhere."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING, TextIO
@@ -23,6 +23,8 @@ def reporter(level: int, out: TextIO) -> Iterator[Observer]:
     """The observer for word2vec's ``-debug`` level."""
     if level < 2:
         yield _Counts(out) if level == 1 else Observer()
+    elif level > 2:
+        yield _Details(out)
     elif not out.isatty():
         yield _Lines(out)
     else:
@@ -95,6 +97,11 @@ class _Lines(_Counts):
             f"Epoch {epoch.epoch}, {epoch.phase}: loss {epoch.loss:.3f}{cbow}, "
             f"{epoch.seconds:.1f} s, {epoch.tokens / epoch.seconds / 1e6:.2f}M words/s"
         )
+
+
+class _Details(_Lines):
+    def phase_began(self, name: str, shared_writes: Callable[[], float]) -> None:
+        self.say(f"Writes to shared rows, {name}: {shared_writes():.1%}")
 
 
 class _Bar(_Lines):

@@ -6,6 +6,7 @@ import json
 import lzma
 import os
 import pty
+import re
 import signal
 import subprocess
 import time
@@ -60,6 +61,16 @@ def test_gensim_loads_both_models_with_the_line_end_first(binary):
 def test_the_first_line_names_the_method(capsys, flags, headline):
     train(f"-train text -output v {SMALL} {flags}")
     assert capsys.readouterr().out.startswith(f"Method: {headline}")
+
+
+def test_private_copies_take_most_writes_off_the_shared_rows(capsys):
+    text_file(Path("text"), count=20_000)
+    shares = []
+    for threads in (1, 2):
+        train(f"-train text -output v -hs 1 -iter 1 -sample 0 -debug 3 -threads {threads}")
+        shares += re.findall(r"shared rows, word2vec: (.*)%", capsys.readouterr().out)
+    assert float(shares[0]) == 100
+    assert 0 < float(shares[1]) < 2
 
 
 def test_word2vecs_defaults():
