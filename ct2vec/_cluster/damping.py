@@ -10,6 +10,9 @@ to land where one machine would have. That is 1, the sum, for a row that has har
 1 / n, the mean, for one that has arrived. The bowl is far from round: its shape is the second
 moment of the vectors that the row is multiplied with, and those share a few strong directions. One
 weight for the whole row would overshoot along these or waste the others, so each gets its own.
+
+Some rows also have a steep direction of their own, which shows in that the ranks' changes agree.
+As in AdaSum, such agreement limits the step.
 """
 
 from collections.abc import Sequence
@@ -21,10 +24,11 @@ from numpy.typing import NDArray
 
 from ct2vec._model.parameters import Matrix
 
-_SLOPE = 0.15  # the sigmoid's, at a typical dot product
+_SLOPE = 0.1  # the sigmoid's, at a typical dot product
 _SAMPLE_ROWS = 256
 _STRONG_DIRECTIONS = 8
 _POWER_STEPS = 2
+_MAX_OVERSHOOT = 1.8  # from 2 up, an overshoot would grow with each merge
 
 
 def sample_rows(weights: NDArray[np.float32]) -> NDArray[np.intp]:
@@ -63,14 +67,19 @@ class Curvature:
         return cls(basis @ turn, np.append(strengths, rest).astype(np.float32))
 
 
-def damp(
-    sums: Matrix, doses: NDArray[np.float32], ranks: NDArray[np.int32], curvature: Curvature
-) -> None:
-    """Scale ``sums`` in place. A row's dose is its t, and ``ranks`` is its n."""
-    n = ranks.astype(np.float32)[:, None]
+def combine(
+    changes: Matrix, doses: NDArray[np.float32], movers: NDArray[np.int32], curvature: Curvature
+) -> Matrix:
+    """One change a row, from each rank's. A row's dose is its t, and ``movers`` is its n."""
+    n = movers.astype(np.float32)[:, None]
     exponents = -np.maximum(doses[:, None] * curvature.strengths, 1e-6)
     weights = np.expm1(exponents) / (n * np.expm1(exponents / n))
     strong, rest = weights[:, :-1], weights[:, -1:]
+    sums: Matrix = changes.sum(axis=0)
     correction = (sums @ curvature.directions * (strong - rest)) @ curvature.directions.T
-    sums *= rest
-    sums += correction
+    combined = np.add(sums * rest, correction, out=correction)
+    # If the ranks agree exactly, reach / own is how many times as far as one of them the row goes.
+    reach, own = np.einsum("rd,rd->r", combined, sums), np.einsum("nrd,nrd->r", changes, changes)
+    if len(far := np.flatnonzero(reach > _MAX_OVERSHOOT * own)):
+        combined[far] *= (_MAX_OVERSHOOT * own[far] / reach[far])[:, None]
+    return np.asarray(combined)

@@ -12,12 +12,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._cluster.damping import Curvature, damp, sample_rows
+from ct2vec._cluster.damping import Curvature, combine, sample_rows
 from ct2vec._cluster.team import Team
 from ct2vec._model.parameters import Matrix
 
 ROUNDS = 64  # in an epoch
-LONGEST_PERIOD = 32  # in rounds; every row is merged at its multiples
+LONGEST_PERIOD = 32  # in rounds
 _EXPOSURE_PER_MERGE = 50.0
 
 # Rows travel in blocks, with a part for each rank, that fit in the cache.
@@ -27,6 +27,15 @@ _MAX_BLOCK_BYTES = 4 << 20
 _TELLTALE_COLUMNS = 16
 
 Indices = NDArray[np.intp]
+
+
+def merges_all(round_number: int) -> bool:
+    """Whether every row is merged after this round of a phase, counting from 1.
+
+    At first that is often, or each rank would have to learn every rare word's beginnings itself.
+    """
+    early = 1 << max(round_number.bit_length() - 2, 0)  # 1, 2, 3, 4, 6, 8, 12...
+    return round_number % min(early, LONGEST_PERIOD) == 0
 
 
 @dataclass(eq=False, kw_only=True)
@@ -44,11 +53,19 @@ class Table:
     """How many of the partners' rows are averaged for each product."""
 
     def __post_init__(self) -> None:
-        self.bases = self.rows[self.team.rank :: self.team.size].copy()
-        self.telltales = self.rows[:, :_TELLTALE_COLUMNS].copy()
+        self.bases = np.empty_like(self.rows[self.team.rank :: self.team.size])
+        self.telltales = np.empty_like(self.rows[:, :_TELLTALE_COLUMNS])
+        self.remember()
+        self.axis: Matrix | None = None  # along which to count, in ``lost``, what damping takes
         self.typical_rows = sample_rows(self.exposures)
         self.tiers: dict[int, Indices] = {}
         self.pending: dict[int, float] = {}  # for each tier, the rates since its last merge
+
+    def remember(self) -> None:
+        """Take the rows, which are the same on every rank, as merged."""
+        self.bases[:] = self.rows[self.team.rank :: self.team.size]
+        self.telltales[:] = self.rows[:, :_TELLTALE_COLUMNS]
+        self.lost = 0.0
 
     def plan(self, rate: float) -> None:
         """Sort the rows into tiers by the rounds between their merges, a power of two."""
@@ -63,7 +80,7 @@ class Table:
         rows, doses = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
         for period, tier in self.tiers.items():
             self.pending[period] += rate / ROUNDS
-            if round_number % period == 0:
+            if round_number % period == 0 or merges_all(round_number):
                 rows.append(tier)
                 doses.append(self.exposures[tier] * np.float32(self.pending[period]))
                 self.pending[period] = 0
@@ -104,7 +121,7 @@ class _Changes:
 
 
 def merge(team: Team, tables: Sequence[Table], rates: Sequence[float], round_number: int) -> None:
-    """After the round with this number, from 1, in which each table had its rate."""
+    """After this round of a phase, from 1, in which each table had its rate."""
     due = [table.take_due(round_number, rate) for table, rate in zip(tables, rates, strict=True)]
     mine = [table.changed(rows) for table, (rows, _) in zip(tables, due, strict=True)]
     counted = team.total(np.concatenate(mine, dtype=np.int32))
@@ -147,9 +164,11 @@ def _merge_block(team: Team, pieces: Sequence[_Piece]) -> None:
         place = slice(place.start, place.start + len(kept))
         bases = part.table.bases[kept]
         copies[:, place] -= bases
-        sums = copies[:, place].sum(axis=0)
-        damp(sums, doses, movers, part.curvature)
-        part.table.bases[kept] = np.add(bases, sums, out=merged[place])
+        change = combine(copies[:, place], doses, movers, part.curvature)
+        if (axis := part.table.axis) is not None:
+            twice, each, taken = 2 * (bases @ axis), copies[:, place] @ axis, change @ axis
+            part.table.lost += float(np.vdot(each, each + twice) - np.vdot(taken, taken + twice))
+        part.table.bases[kept] = np.add(bases, change, out=merged[place])
 
     team.pool(merged, block)
     for part, columns, place in pieces:

@@ -83,7 +83,7 @@ class Epochs:
         start = time.perf_counter() - at.seconds
         sent_before = self.team.bytes_sent - at.bytes_sent
         rates = partial(phase.rates, epoch)
-        rounds.begin_epoch(rates)
+        rounds.begin_epoch(epoch, rates)
 
         def watch(totals: Totals) -> None:
             self.team.check()

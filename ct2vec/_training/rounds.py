@@ -5,7 +5,7 @@ from dataclasses import astuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._cluster import merging
+from ct2vec._cluster import balance, merging
 from ct2vec._cluster.merging import Table
 from ct2vec._cluster.team import Team
 from ct2vec._model.parameters import ARCHITECTURES, Architecture, Parameters, Role
@@ -17,7 +17,6 @@ from ct2vec._training.trainer import Rates, Totals
 _CHUNKS_BETWEEN_PAUSES = 64
 _CHUNKS_BETWEEN_MERGES = 32
 
-
 class Rounds:
     """Each round is the part ``length`` of an epoch."""
 
@@ -25,8 +24,8 @@ class Rounds:
         """``chunk_each`` is the part that gives each thread one chunk."""
         self.length = _CHUNKS_BETWEEN_PAUSES * chunk_each if pauses else 1
 
-    def begin_epoch(self, rates: Rates) -> None:
-        """``rates`` are those of the epoch that begins, or resumes."""
+    def begin_epoch(self, epoch: int, rates: Rates) -> None:
+        """The phase's epoch with this number, from 0, begins or resumes."""
 
     def finish(self, fraction: float, totals: Totals) -> Totals:
         """End the round that led up to ``fraction``, and return all the ranks' totals for it."""
@@ -43,30 +42,41 @@ class ClusterRounds(Rounds):
         self._team = team
         self._tables: list[Table] = []
         self._models: list[int] = []
+        self._balanced: list[Table] = []
         for architecture in step.architectures:
             tables = _tables(team, parameters, architecture, step, counts)
             self._tables += tables
             self._models += [ARCHITECTURES.index(architecture)] * len(tables)
+            # Weight decay finds the balance itself, and words that the text lacks must stay put.
+            if architecture == "skipgram" and not step.weight_decay and counts.all():
+                self._balanced = tables
 
     @staticmethod
     def chunks_wanted(team: Team, threads: int) -> int:
         return merging.ROUNDS * threads * _CHUNKS_BETWEEN_MERGES if team.size > 1 else 0
 
-    def begin_epoch(self, rates: Rates) -> None:
-        self._rates = rates
+    def begin_epoch(self, epoch: int, rates: Rates) -> None:
+        self._epoch, self._rates = epoch, rates
+        if self._balanced:
+            with self._team.exchange():
+                balance.aim(self._team, self._balanced)
         for table, model in zip(self._tables, self._models, strict=True):
             table.plan(rates(0)[model])
 
     def finish(self, fraction: float, totals: Totals) -> Totals:
         rates = self._rates(fraction - self.length / 2)
         with self._team.exchange():
-            number = round(fraction / self.length)
+            number = round((self._epoch + fraction) * merging.ROUNDS)
             merging.merge(self._team, self._tables, [rates[m] for m in self._models], number)
+            if self._balanced and fraction == 1:
+                balance.restore(self._team, self._balanced)
+            elif self._balanced and merging.merges_all(number):
+                balance.aim(self._team, self._balanced)
             sums = self._team.total(np.array(astuple(totals), np.float64))
         return Totals(*(int(total) if total.is_integer() else total for total in sums.tolist()))
 
     def is_whole(self, fraction: float) -> bool:
-        return round(fraction / self.length) % merging.LONGEST_PERIOD == 0
+        return merging.merges_all(round((self._epoch + fraction) * merging.ROUNDS))
 
 
 def _tables(
