@@ -39,9 +39,9 @@ _PAPERS: dict[Method, Recipe] = {
     "graph": Recipe(epochs=10, alpha=0),
 }
 _AIMS: dict[Aim, Recipe] = {
-    "both": Recipe(epochs=3, alpha=0.06, kept=0.2, antonym_push=0.33, associations=2),
-    "similarity": Recipe(epochs=3, alpha=0.07, kept=0, antonym_push=0.4, associations=1),
-    "relatedness": Recipe(epochs=3, alpha=0.06, kept=0.45, antonym_push=0.1, associations=4),
+    "both": Recipe(epochs=4, alpha=0.06, kept=0.18, antonym_push=0.35, associations=2),
+    "similarity": Recipe(epochs=4, alpha=0.07, kept=0, antonym_push=0.4, associations=1),
+    "relatedness": Recipe(epochs=4, alpha=0.06, kept=0.45, antonym_push=0.1, associations=4),
 }
 
 
