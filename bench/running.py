@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import ct2vec
@@ -38,7 +40,7 @@ class Runs:
         self._known = dict(map(json.loads, lines))
 
     def get(self, program, corpus, flags, *, kernel=None, analogies=False):
-        """Train with ``flags``, which are word2vec's without their dashes."""
+        """Train with ``flags``, which are word2vec's without their dashes, and maybe ``ranks``."""
         key = json.dumps([program, Path(corpus).name, flags, kernel], sort_keys=True)
         if key not in self._known:
             with tempfile.TemporaryDirectory() as folder:
@@ -74,13 +76,19 @@ class Runs:
             return _fasttext(corpus, flags, output.with_suffix(""))
         flags = {"train": corpus, "output": output, "binary": 1} | flags
         if program == "ct2vec":
-            flags["log"] = output.with_suffix(".log")
-        start = {"ct2vec": CT2VEC, "gensim": GENSIM, "word2vec": [self._word2vec]}[program]
-        return start + dashed(flags)
+            return _ct2vec(flags | {"log": output.with_suffix(".log")})
+        return {"gensim": GENSIM, "word2vec": [self._word2vec]}[program] + dashed(flags)
 
 
 def dashed(flags):
     return [str(part) for name, value in flags.items() for part in (f"-{name}", value)]
+
+
+def _ct2vec(flags):
+    own = {name: value for name, value in flags.items() if name != "ranks"}
+    if flags.get("ranks", 1) == 1:
+        return CT2VEC + dashed(own)
+    return ["mpiexec", "-n", str(flags["ranks"]), *CT2VEC, *dashed(own), "-distributed", "1"]
 
 
 def _fasttext(corpus, flags, output):
@@ -115,6 +123,32 @@ def _measure(command, kernel):
     }
     # gensim's script reports its own, shorter time.
     return whole | (json.loads(printed) if command[:2] == GENSIM else {})
+
+
+def peak_memory(corpus, flags):
+    """Of ct2vec's largest process, in MB, less mapped files. Linux keeps no such peak."""
+    command = _ct2vec({"train": corpus, "output": "/dev/null", "binary": 1, "debug": 0} | flags)
+    peak = 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, _largest_kib(process.pid))
+            time.sleep(0.01)
+    if process.returncode:
+        sys.exit(f"this failed: {' '.join(map(str, command))}")
+    return peak * 1024 / 1e6
+
+
+def _largest_kib(pid):
+    """Among a process and its descendants."""
+    family, largest = {str(pid)}, 0
+    for number in sorted(filter(str.isdecimal, os.listdir("/proc")), key=int):
+        with suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
+            lines = Path(f"/proc/{number}/status").read_text()
+            status = dict(re.findall(r"(PPid|RssAnon):\s*(\d+)", lines))
+            if {number, status["PPid"]} & family:
+                family.add(number)
+                largest = max(largest, int(status.get("RssAnon", 0)))
+    return largest
 
 
 def training_seconds(run):

@@ -7,9 +7,7 @@ import argparse
 import itertools
 import statistics
 import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 from running import (
@@ -18,6 +16,7 @@ from running import (
     Runs,
     add_common_arguments,
     dashed,
+    peak_memory,
     print_table,
     quality,
     spread,
@@ -77,22 +76,6 @@ def shared_writes(_, args):
     counts = (2, 16, 64)
     rows = [[mode, *(share(flags, count) for count in counts)] for mode, flags in MODES.items()]
     print_table(["Writes to shared rows", *(f"{count} threads" for count in counts)], rows)
-
-
-def peak_memory(corpus, flags):
-    """In MB, without mapped files. Linux keeps no peak of that, so it is sampled."""
-    command = [*CT2VEC, "-train", corpus, "-output", "/dev/null", "-binary", "1", "-debug", "0"]
-    command += dashed(flags)
-    peak = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
-                if line.startswith("RssAnon:"):
-                    peak = max(peak, int(line.split()[1]))
-            time.sleep(0.005)
-    if process.returncode:
-        sys.exit(f"this failed: {' '.join(map(str, command))}")
-    return peak * 1024 / 1e6
 
 
 def corpus_size(runs, args):
