@@ -96,7 +96,7 @@ class Reference:
         uses = self.counts * self.step.keep_probabilities(self.counts)
         for (architecture, role), matrix in self.matrices.items():
             share = 1 / (self.step.window + 1) if (architecture, role) == ("cbow", "outputs") else 1
-            decays = share * self.rates[architecture] * self.step.weight_decay / uses**0.5
+            decays = share * self.rates[architecture] * self.step.weight_decay / uses**0.75
             for word in batch.words if role != "nodes" else ():
                 matrix[word] /= 1 + decays[word]
 

@@ -17,6 +17,7 @@ from ct2vec._training.trainer import Rates, Totals
 _CHUNKS_BETWEEN_PAUSES = 64
 _CHUNKS_BETWEEN_MERGES = 32
 
+
 class Rounds:
     """Each round is the part ``length`` of an epoch."""
 

@@ -74,8 +74,8 @@ class Step:
     def decays(self, counts: NDArray[np.int64]) -> NDArray[np.float32]:
         """What each use of a word takes off its rows, at a rate of 1.
 
-        Over an epoch, that is a penalty on their squared length that grows with the root of the
-        word's uses. So it weighs most, against the evidence, where there is least evidence.
+        Over an epoch, that is a penalty on their squared length that grows with the fourth root of
+        the word's uses. So it weighs most, against the evidence, where there is least evidence.
         """
         uses = np.maximum(counts * self.keep_probabilities(counts), 1)
-        return np.asarray(self.weight_decay / np.sqrt(uses), np.float32)
+        return np.asarray(self.weight_decay / uses**0.75, np.float32)
