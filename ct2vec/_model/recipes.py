@@ -9,14 +9,15 @@ def recipe_defaults(recipe: str, tokens: int) -> dict[str, Any]:
     """The settings that differ from word2vec's, for a text of ``tokens`` words."""
     if recipe == "paper":
         return {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2}
-    # A longer text can afford to skip more of its frequent words, and to take smaller steps.
+    # A longer text has evidence to spare: it can skip more of its frequent words, keep to nearer
+    # context, and take smaller steps with less decay.
     shortness = _REFERENCE_TOKENS / max(tokens, 1)
     return {
         "sg": True,
         "hs": True,
         "epochs": 10,
         "ct_epochs": 2,
-        "window": 6,
+        "window": round(_rounded(8 * shortness ** (1 / 7), 5, 8)),
         "sample": _rounded(1e-4 * shortness ** (1 / 3), 1e-5, 1e-3),
         "alpha": _rounded(0.07 * shortness ** (1 / 4), 0.025, 0.07),
         "weight_decay": _rounded(5 * shortness ** (1 / 4), 2, 5),
