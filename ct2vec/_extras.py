@@ -11,7 +11,7 @@ def needs_extra(extra: str) -> Iterator[None]:
     """Wrap the imports of an extra, so that a missing one says how to install it."""
     try:
         yield
-    except ImportError as error:
+    except ModuleNotFoundError as error:
         raise MissingExtraError(
             f"this needs {error.name or extra}, which is not installed; "
             f"run pip install '.[{extra}]' in the ct2vec source folder (the extra ct2vec[{extra}])"

@@ -28,9 +28,14 @@ def mpi_team(communicator: object = None) -> Team:
     try:
         with needs_extra("mpi"):
             from ct2vec._cluster.mpi import MpiTeam, world
-    except RuntimeError as error:
+    except MissingExtraError:
+        raise
+    except (RuntimeError, ImportError) as error:
+        # Debian's MPICH ends here too: its library lacks the name that mpi4py's wheels ask for.
+        cause = str(error).partition("\n")[0]
         raise MissingExtraError(
-            "mpi4py found no MPI library; load your cluster's MPI module, or run pip install mpich"
+            f"mpi4py cannot load an MPI library ({cause}); run pip install mpich, or load the "
+            "system's MPI and run pip install --force-reinstall --no-binary mpi4py mpi4py"
         ) from error
     if communicator is not None:
         return MpiTeam(communicator)

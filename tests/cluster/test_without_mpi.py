@@ -19,6 +19,17 @@ def test_the_missing_extra_is_named(monkeypatch, capsys):
     assert "ct2vec[mpi]" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("kind", ["ImportError", "RuntimeError"])
+def test_a_library_that_will_not_load_is_named(kind, tmp_path, monkeypatch, capsys):
+    (tmp_path / "mpi4py.py").write_text(f"raise {kind}('libmpi.so.12: cannot open\\nmore')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "mpi4py", raising=False)
+    assert main(["-train", "text", "-distributed", "1"]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "libmpi.so.12" in line
+    assert "pip install mpich" in line
+
+
 def test_ranks_that_train_alone_on_purpose_are_warned(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("SLURM_PROCID", "0")
     monkeypatch.setenv("SLURM_STEP_NUM_TASKS", "4")
