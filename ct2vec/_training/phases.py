@@ -7,7 +7,7 @@ from ct2vec._training.step import Links, Rule, Step
 
 _FLOOR = 1e-4  # of the first rate, as in word2vec
 _MAX_REUSE = 5  # windows for each drawn negative; by then, fetching its row no longer shows
-_TUNED_TREE_GAIN = 0.5
+_TUNED_TREE_GAIN = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)
