@@ -63,5 +63,5 @@ def opens(path):
         return False
     with suppress(ct2vec.Error):
         text = [["ika", "tako", "海老", "kani", "uni"]]
-        ct2vec.train(text, init_model=path, epochs=1, ct_epochs=1, method="ct", workers=1)
+        ct2vec.train(text, init_model=path, epochs=1, ct_epochs=1, method="ct", sample=0, workers=1)
     return True

@@ -34,7 +34,7 @@ def test_version_1_still_opens_and_trains(capsys):
     assert (model.settings.method, model.settings.window) == ("ct", 2)
     assert model._parameters.rows("cbow", "nodes").tolist() == [[0.25, 0.5], [0.75, 1]]
     assert model._parameters.tree.children.tolist() == [[1, ~0], [~2, ~1]]
-    assert len(ct2vec.train([["ika", "kani"]], init_model=FIXTURE, workers=1).wv) == 4
+    assert len(ct2vec.train([["ika", "kani"]], init_model=FIXTURE, sample=0, workers=1).wv) == 4
     assert main(["neighbors", str(FIXTURE), "ika"]) == 0
     assert "tako" in capsys.readouterr().out
 

@@ -199,6 +199,7 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_stops_the_run():
     with subprocess.Popen(
         TRAIN + flags.split(), stdout=theirs, stderr=subprocess.PIPE, env=environment
     ) as process:
+        os.close(theirs)  # or the read below would wait for ever on a run that has died
         try:
             shown, deadline = b"", time.monotonic() + 60
             while not all(part in shown for part in (b"rate", b"loss", b"left")):
@@ -208,6 +209,7 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_stops_the_run():
             _, error = process.communicate(timeout=30)
         finally:
             process.kill()
+            os.close(ours)
     assert process.returncode in (130, -signal.SIGINT)
     assert b"Traceback" not in error
     assert [path.name for path in Path().iterdir()] == ["text"]
