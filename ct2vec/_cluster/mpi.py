@@ -45,7 +45,7 @@ class MpiTeam(Team):
     def failing_together(self) -> Iterator[None]:
         # A copy keeps these messages apart from the caller's own.
         self._comm, copied = self._given.Idup()
-        _wait(copied)
+        _wait(copied, naps=True)
         try:
             # The merge's products are small, and the idle threads of a BLAS spin.
             with threadpool_limits(1, "blas"):
@@ -71,7 +71,7 @@ class MpiTeam(Team):
                 notices = [self._comm.isend(self._told(error), to, _FAILURE) for to in others]
             failed = np.zeros(self.size, np.int32)
             failed[self.rank] = error is not None
-            failed = self.total(failed)
+            _wait(self._comm.Iallreduce(MPI.IN_PLACE, failed), naps=True)
             senders = [rank for rank in np.flatnonzero(failed).tolist() if rank != self.rank]
             errors = [self._comm.recv(source=rank, tag=_FAILURE) for rank in senders]
             _wait(*notices)
@@ -163,10 +163,11 @@ def _pieces(content: bytearray | NDArray[Any]) -> list[memoryview]:
     return [whole[at : at + _PIECE_BYTES] for at in range(0, len(whole), _PIECE_BYTES)]
 
 
-def _wait(*requests: MPI.Request) -> None:
+def _wait(*requests: MPI.Request, naps: bool = False) -> None:
+    """Data moves only while it is polled, so ``naps`` is for waits on ranks that are still busy."""
     start = time.monotonic()
     while not MPI.Request.Testall(requests):
-        if (waited := time.monotonic() - start) > _EAGER_SECONDS:
+        if naps and (waited := time.monotonic() - start) > _EAGER_SECONDS:
             time.sleep(min(waited * _NAP_SHARE, _LONGEST_NAP))
         elif hasattr(os, "sched_yield"):
             os.sched_yield()
