@@ -13,12 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._cluster.damping import Curvature, combine, sample_rows
+from ct2vec._cluster.schedule import Schedule
 from ct2vec._cluster.team import Team
 from ct2vec._model.parameters import Matrix
-
-ROUNDS = 64  # in an epoch
-LONGEST_PERIOD = 32  # in rounds
-_EXPOSURE_PER_MERGE = 50.0
 
 # Rows travel in blocks, with a part for each rank, that fit in the cache.
 _PART_BYTES = 1 << 18
@@ -29,20 +26,12 @@ _TELLTALE_COLUMNS = 16
 Indices = NDArray[np.intp]
 
 
-def merges_all(round_number: int) -> bool:
-    """Whether every row is merged after this round of a phase, counting from 1.
-
-    At first that is often, or each rank would have to learn every rare word's beginnings itself.
-    """
-    early = 1 << max(round_number.bit_length() - 2, 0)  # 1, 2, 3, 4, 6, 8, 12...
-    return round_number % min(early, LONGEST_PERIOD) == 0
-
-
 @dataclass(eq=False, kw_only=True)
 class Table:
     """A matrix that every rank trains a copy of, and what an epoch of all the text does to it."""
 
     team: Team
+    schedule: Schedule
     rows: Matrix
     size: int
     exposures: NDArray[np.float32]
@@ -68,10 +57,8 @@ class Table:
         self.lost = 0.0
 
     def plan(self, rate: float) -> None:
-        """Sort the rows into tiers by the rounds between their merges, a power of two."""
-        with np.errstate(divide="ignore"):
-            wanted = np.log2(ROUNDS * _EXPOSURE_PER_MERGE / (self.exposures * rate))
-        periods = 2 ** np.clip(np.round(wanted), 0, np.log2(LONGEST_PERIOD))
+        """Sort the rows into tiers by the rounds between their merges."""
+        periods = self.schedule.periods(self.exposures * np.float32(rate))
         self.tiers = {int(p): np.flatnonzero(periods == p) for p in np.unique(periods)}
         self.pending = dict.fromkeys(self.tiers, 0.0)
 
@@ -79,8 +66,8 @@ class Table:
         """The rows to merge after this round, each with its exposure times the rate since."""
         rows, doses = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
         for period, tier in self.tiers.items():
-            self.pending[period] += rate / ROUNDS
-            if round_number % period == 0 or merges_all(round_number):
+            self.pending[period] += rate / self.schedule.rounds
+            if round_number % period == 0 or self.schedule.merges_all(round_number):
                 rows.append(tier)
                 doses.append(self.exposures[tier] * np.float32(self.pending[period]))
                 self.pending[period] = 0

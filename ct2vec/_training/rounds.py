@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ct2vec._cluster import balance, merging
 from ct2vec._cluster.merging import Table
+from ct2vec._cluster.schedule import Schedule
 from ct2vec._cluster.team import Team
 from ct2vec._model.parameters import ARCHITECTURES, Architecture, Parameters, Role
 from ct2vec._model.tree import Counts
@@ -39,7 +40,8 @@ class Rounds:
 
 class ClusterRounds(Rounds):
     def __init__(self, team: Team, parameters: Parameters, step: Step, counts: Counts) -> None:
-        self.length = 1 / merging.ROUNDS
+        self._schedule = Schedule.for_ranks(team.size)
+        self.length = 1 / self._schedule.rounds
         self._team = team
         self._tables: list[Table] = []
         self._models: list[int] = []
@@ -54,7 +56,8 @@ class ClusterRounds(Rounds):
 
     @staticmethod
     def chunks_wanted(team: Team, threads: int) -> int:
-        return merging.ROUNDS * threads * _CHUNKS_BETWEEN_MERGES if team.size > 1 else 0
+        rounds = Schedule.for_ranks(team.size).rounds
+        return rounds * threads * _CHUNKS_BETWEEN_MERGES if team.size > 1 else 0
 
     def begin_epoch(self, epoch: int, rates: Rates) -> None:
         self._epoch, self._rates = epoch, rates
@@ -67,17 +70,20 @@ class ClusterRounds(Rounds):
     def finish(self, fraction: float, totals: Totals) -> Totals:
         rates = self._rates(fraction - self.length / 2)
         with self._team.exchange():
-            number = round((self._epoch + fraction) * merging.ROUNDS)
+            number = self._number(fraction)
             merging.merge(self._team, self._tables, [rates[m] for m in self._models], number)
             if self._balanced and fraction == 1:
                 balance.restore(self._team, self._balanced)
-            elif self._balanced and merging.merges_all(number):
+            elif self._balanced and self._schedule.merges_all(number):
                 balance.aim(self._team, self._balanced)
             sums = self._team.total(np.array(astuple(totals), np.float64))
         return Totals(*(int(total) if total.is_integer() else total for total in sums.tolist()))
 
     def is_whole(self, fraction: float) -> bool:
-        return merging.merges_all(round((self._epoch + fraction) * merging.ROUNDS))
+        return self._schedule.merges_all(self._number(fraction))
+
+    def _number(self, fraction: float) -> int:
+        return round((self._epoch + fraction) * self._schedule.rounds)
 
 
 def _tables(
@@ -101,6 +107,7 @@ def _tables(
     def table(role: Role, uses: NDArray[np.float64], blend: int = 1) -> Table:
         return Table(
             team=team,
+            schedule=Schedule.for_ranks(team.size),
             rows=parameters.matrices[architecture, role],
             size=parameters.size,
             exposures=(predictions * uses).astype(np.float32),

@@ -109,7 +109,7 @@ def test_combine_reports_the_words_left_out(command):
     ("line", "message"),
     [
         ("nieghbors v.bin man", "unknown command"),
-            ("neighbours v.bin man", "run ct2vec neighbors"),
+        ("neighbours v.bin man", "run ct2vec neighbors"),
         ("distance v.bin", "run ct2vec neighbors"),
         ("accuracy v.bin", "standard input is empty"),
         ("neighbors v.bin Man", "did you mean 'man'"),

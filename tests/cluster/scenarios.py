@@ -10,7 +10,7 @@ from mpi4py import MPI
 from topic_runs import METHODS, matrices, purity, sentences, train
 
 import ct2vec
-from ct2vec._cluster import merging, mpi
+from ct2vec._cluster import merging, mpi, schedule
 
 comm = MPI.COMM_WORLD
 # Sorted, so that no rank could learn all the topics from its own share.
@@ -103,7 +103,8 @@ def faults():
     assert purity(together(TEXT, **METHODS["cbow"]).wv, "abcdef") > 0.9  # nothing was left open
 
 
-merging.ROUNDS, merging.LONGEST_PERIOD = 8, 4  # the ranks outnumber the cores, so meetings are slow
+# The ranks outnumber the cores, so meetings are slow.
+schedule._MOST_ROUNDS, schedule._LONGEST_PERIOD = 8, 4
 for name in sys.argv[1:]:
     globals()[name]()
     if comm.rank == 0:

@@ -1,0 +1,41 @@
+"""When the ranks meet, and which rows they merge each time."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MOST_ROUNDS = 64
+_LONGEST_PERIOD = 32  # in rounds
+# A row with this exposure times rate in an epoch, or more, is merged after every round.
+_BUSY_DOSE = 3200.0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    rounds: int
+    """In an epoch; a power of two."""
+
+    @classmethod
+    def for_ranks(cls, ranks: int) -> Self:
+        """The fewer the ranks, the less each misses of the others' work, and the less they meet."""
+        return cls(min(1 << (ranks * ranks - 1).bit_length(), _MOST_ROUNDS))
+
+    @property
+    def longest_period(self) -> int:
+        return min(self.rounds, _LONGEST_PERIOD)
+
+    def periods(self, doses: NDArray[np.float32]) -> NDArray[np.float64]:
+        """The rounds between each row's merges, a power of two, from its dose in an epoch."""
+        with np.errstate(divide="ignore"):
+            wanted = np.round(np.log2(_BUSY_DOSE / doses))
+        return np.asarray(2 ** np.clip(wanted, 0, np.log2(self.longest_period)), np.float64)
+
+    def merges_all(self, round_number: int) -> bool:
+        """Whether every row is merged after this round of a phase, counting from 1.
+
+        At first that is often, or each rank would have to learn every rare word's start by itself.
+        """
+        early = 1 << max(round_number.bit_length() - 2, 0)  # 1, 2, 3, 4, 6, 8, 12...
+        return round_number % min(early, self.longest_period) == 0
