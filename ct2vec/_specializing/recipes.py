@@ -39,7 +39,7 @@ _PAPERS: dict[Method, Recipe] = {
     "graph": Recipe(epochs=10, alpha=0),
 }
 _AIMS: dict[Aim, Recipe] = {
-    "both": Recipe(epochs=4, alpha=0.06, kept=0.18, antonym_push=0.35, associations=2),
+    "both": Recipe(epochs=4, alpha=0.06, kept=0.25, antonym_push=0.38, associations=2),
     "similarity": Recipe(epochs=4, alpha=0.07, kept=0, antonym_push=0.4, associations=1),
     "relatedness": Recipe(epochs=4, alpha=0.06, kept=0.45, antonym_push=0.1, associations=4),
 }
