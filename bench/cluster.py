@@ -10,11 +10,11 @@ import statistics
 
 from running import (
     MODES,
-    Runs,
     add_common_arguments,
     peak_memory,
     print_table,
     quality,
+    run_parts,
     spread,
 )
 
@@ -70,18 +70,13 @@ def memory(runs, args):
 
 
 def main():
-    parts = {part.__name__: part for part in (scores, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus")
     add_common_arguments(parser)
     parser.add_argument("--ranks", nargs="+", type=int, default=[2, 8])
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    args = parser.parse_args()
-    runs = Runs(args)
-    for name in args.only:
-        parts[name](runs, args)
+    run_parts(parser, scores, speed, memory)
 
 
 if __name__ == "__main__":

@@ -80,6 +80,16 @@ class Runs:
         return {"gensim": GENSIM, "word2vec": [self._word2vec]}[program] + dashed(flags)
 
 
+def run_parts(parser, *parts):
+    """Parse the command line, and call each part that ``--only`` names with the runs and flags."""
+    by_name = {part.__name__: part for part in parts}
+    parser.add_argument("--only", nargs="+", choices=by_name, default=list(by_name))
+    args = parser.parse_args()
+    runs = Runs(args)
+    for name in args.only:
+        by_name[name](runs, args)
+
+
 def dashed(flags):
     return [str(part) for name, value in flags.items() for part in (f"-{name}", value)]
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from running import (
     CT2VEC,
     MODES,
-    Runs,
     add_common_arguments,
     dashed,
     peak_memory,
     print_table,
     quality,
+    run_parts,
     spread,
     training_seconds,
 )
@@ -99,16 +99,11 @@ def corpus_size(runs, args):
 
 
 def main():
-    parts = {part.__name__: part for part in (epochs, many_threads, shared_writes, corpus_size)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus")
     add_common_arguments(parser)
     parser.add_argument("--large", type=Path, help="a corpus to time against its first tenth")
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    args = parser.parse_args()
-    runs = Runs(args)
-    for name in args.only:
-        parts[name](runs, args)
+    run_parts(parser, epochs, many_threads, shared_writes, corpus_size)
 
 
 if __name__ == "__main__":
