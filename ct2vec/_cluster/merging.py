@@ -31,7 +31,6 @@ class Table:
     """A matrix that every rank trains a copy of, and what an epoch of all the text does to it."""
 
     team: Team
-    schedule: Schedule
     rows: Matrix
     size: int
     exposures: NDArray[np.float32]
@@ -42,6 +41,7 @@ class Table:
     """How many of the partners' rows are averaged for each product."""
 
     def __post_init__(self) -> None:
+        self.schedule = Schedule.for_ranks(self.team.size)
         self.bases = np.empty_like(self.rows[self.team.rank :: self.team.size])
         self.telltales = np.empty_like(self.rows[:, :_TELLTALE_COLUMNS])
         self.remember()

@@ -107,7 +107,6 @@ def _tables(
     def table(role: Role, uses: NDArray[np.float64], blend: int = 1) -> Table:
         return Table(
             team=team,
-            schedule=Schedule.for_ranks(team.size),
             rows=parameters.matrices[architecture, role],
             size=parameters.size,
             exposures=(predictions * uses).astype(np.float32),
