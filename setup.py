@@ -8,7 +8,12 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Each Cython module wraps one folder of csrc/.
-C_FOLDERS = {"_core": "train", "_core_text": "text", "_core_numbers": "numbers"}
+C_FOLDERS = {
+    "_core": "train",
+    "_core_text": "text",
+    "_core_numbers": "numbers",
+    "_core_cluster": "cluster",
+}
 
 # No instruction set is named here: each kernel's file selects its own, and one is chosen at load.
 FLAGS = ["-std=c11", "-ffp-contract=fast", "-fno-math-errno", "-fvisibility=hidden"]

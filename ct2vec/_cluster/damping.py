@@ -13,6 +13,8 @@ weight for the whole row would overshoot along these or waste the others, so eac
 
 Some rows also have a steep direction of their own, which shows in that the ranks' changes agree.
 As in AdaSum, such agreement limits the step.
+
+This module measures the bowl, and ``csrc/cluster/settle.c`` applies the rule.
 """
 
 from collections.abc import Sequence
@@ -22,13 +24,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._core_cluster import MAX_DIRECTIONS
 from ct2vec._model.parameters import Matrix
 
 _SLOPE = 0.1  # the sigmoid's, at a typical dot product
 _SAMPLE_ROWS = 256
-_STRONG_DIRECTIONS = 8
 _POWER_STEPS = 2
-_MAX_OVERSHOOT = 1.8  # from 2 up, an overshoot would grow with each merge
+MAX_OVERSHOOT = 1.8  # from 2 up, an overshoot would grow with each merge
 
 
 def sample_rows(weights: NDArray[np.float32]) -> NDArray[np.intp]:
@@ -41,7 +43,7 @@ def sample_rows(weights: NDArray[np.float32]) -> NDArray[np.intp]:
 @dataclass(frozen=True, eq=False)
 class Curvature:
     directions: Matrix
-    """The strong ones, as orthonormal columns."""
+    """The strong ones, as orthonormal rows."""
     strengths: NDArray[np.float32]
     """One for each of them, and then the mean of all other directions."""
 
@@ -55,7 +57,7 @@ class Curvature:
                 rows = mean + (rows - mean) * blend**-0.5
             scaled.append(rows * (_SLOPE * share / len(rows)) ** 0.5)
         vectors = np.concatenate(scaled)
-        count = min(_STRONG_DIRECTIONS, size)
+        count = min(MAX_DIRECTIONS, size)
         basis = vectors.T @ np.random.default_rng(0).standard_normal(
             (len(vectors), count), np.float32
         )
@@ -64,22 +66,4 @@ class Curvature:
         projected = vectors @ basis
         strengths, turn = np.linalg.eigh(projected.T @ projected)
         rest = (np.vdot(vectors, vectors) - strengths.sum()) / max(size - count, 1)
-        return cls(basis @ turn, np.append(strengths, rest).astype(np.float32))
-
-
-def combine(
-    changes: Matrix, doses: NDArray[np.float32], movers: NDArray[np.int32], curvature: Curvature
-) -> Matrix:
-    """One change a row, from each rank's. A row's dose is its t, and ``movers`` is its n."""
-    n = movers.astype(np.float32)[:, None]
-    exponents = -np.maximum(doses[:, None] * curvature.strengths, 1e-6)
-    weights = np.expm1(exponents) / (n * np.expm1(exponents / n))
-    strong, rest = weights[:, :-1], weights[:, -1:]
-    sums: Matrix = changes.sum(axis=0)
-    correction = (sums @ curvature.directions * (strong - rest)) @ curvature.directions.T
-    combined = np.add(sums * rest, correction, out=correction)
-    # If the ranks agree exactly, reach / own is how many times as far as one of them the row goes.
-    reach, own = np.einsum("rd,rd->r", combined, sums), np.einsum("nrd,nrd->r", changes, changes)
-    if len(far := np.flatnonzero(reach > _MAX_OVERSHOOT * own)):
-        combined[far] *= (_MAX_OVERSHOOT * own[far] / reach[far])[:, None]
-    return np.asarray(combined)
+        return cls(turn.T @ basis.T, np.append(strengths, rest).clip(0).astype(np.float32))

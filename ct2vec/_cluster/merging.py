@@ -12,7 +12,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._cluster.damping import Curvature, combine, sample_rows
+from ct2vec import _core_cluster
+from ct2vec._cluster.damping import MAX_OVERSHOOT, Curvature, sample_rows
 from ct2vec._cluster.schedule import Schedule
 from ct2vec._cluster.team import Team
 from ct2vec._model.parameters import Matrix
@@ -73,8 +74,10 @@ class Table:
                 self.pending[period] = 0
         return np.concatenate(rows), np.concatenate(doses)
 
-    def changed(self, rows: Indices) -> NDArray[np.bool_]:
-        return np.asarray((self.rows[rows, :_TELLTALE_COLUMNS] != self.telltales[rows]).any(axis=1))
+    def changed(self, rows: Indices) -> NDArray[np.int32]:
+        marks = np.empty(len(rows), np.int32)
+        _core_cluster.mark_changed(self.rows, self.telltales, rows, marks)
+        return marks
 
     def curvature(self) -> Curvature:
         samples = [(share, table.rows[table.typical_rows]) for share, table in self.partners]
@@ -111,7 +114,7 @@ def merge(team: Team, tables: Sequence[Table], rates: Sequence[float], round_num
     """After this round of a phase, from 1, in which each table had its rate."""
     due = [table.take_due(round_number, rate) for table, rate in zip(tables, rates, strict=True)]
     mine = [table.changed(rows) for table, (rows, _) in zip(tables, due, strict=True)]
-    counted = team.total(np.concatenate(mine, dtype=np.int32))
+    counted = team.total(np.concatenate(mine))
     movers = np.split(counted, np.cumsum([len(flags) for flags in mine])[:-1])
     changes = [
         _Changes.of(table, rows, doses, each)
@@ -141,26 +144,27 @@ def _merge_block(team: Team, pieces: Sequence[_Piece]) -> None:
     last, _, end = pieces[-1]
     block = np.empty((team.size, end.stop, last.table.rows.shape[1]), np.float32)
     for part, columns, place in pieces:
-        part.table.rows.take(part.grid[:, columns], axis=0, out=block[:, place], mode="clip")
+        _core_cluster.pack(part.table.rows, part.grid[:, columns], block, place.start)
 
     copies = team.deal(block)
-    merged = np.zeros_like(copies[0])
+    merged = np.empty_like(copies[0])
     for part, columns, place in pieces:
-        doses, movers = part.doses[columns], part.movers[columns]
-        kept = part.grid[team.rank, columns][: len(doses)] // team.size
-        place = slice(place.start, place.start + len(kept))
-        bases = part.table.bases[kept]
-        copies[:, place] -= bases
-        change = combine(copies[:, place], doses, movers, part.curvature)
-        if (axis := part.table.axis) is not None:
-            twice, each, taken = 2 * (bases @ axis), copies[:, place] @ axis, change @ axis
-            part.table.lost += float(np.vdot(each, each + twice) - np.vdot(taken, taken + twice))
-        part.table.bases[kept] = np.add(bases, change, out=merged[place])
+        doses = part.doses[columns]
+        part.table.lost += _core_cluster.settle(
+            copies,
+            merged,
+            place.start,
+            bases=part.table.bases,
+            kept=part.grid[team.rank, columns][: len(doses)] // team.size,
+            doses=doses,
+            movers=part.movers[columns],
+            directions=part.curvature.directions,
+            strengths=part.curvature.strengths,
+            max_overshoot=MAX_OVERSHOOT,
+            axis=part.table.axis,
+        )
 
     team.pool(merged, block)
     for part, columns, place in pieces:
-        rows, values = part.grid[:, columns], block[:, place]
-        if rows.min() < 0:
-            rows, values = rows[rows >= 0], values[rows >= 0]
-        part.table.rows[rows] = values
-        part.table.telltales[rows] = values[..., :_TELLTALE_COLUMNS]
+        table = part.table
+        _core_cluster.unpack(table.rows, table.telltales, part.grid[:, columns], block, place.start)

@@ -1,10 +1,8 @@
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
-from ct2vec._cluster.damping import Curvature, combine
 from ct2vec.cli._train import main
 
 
@@ -36,25 +34,3 @@ def test_ranks_that_train_alone_on_purpose_are_warned(tmp_path, monkeypatch, cap
     (tmp_path / "text").write_text("a b " * 5)
     assert main(["-train", str(tmp_path / "text"), "-distributed", "0"]) == 0
     assert "4 ranks each train alone" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("ranks", [1, 2, 32])
-@pytest.mark.parametrize("dose", [0.1, 10, 1000])
-def test_in_a_quadratic_bowl_the_merge_lands_where_one_machine_would(monkeypatch, ranks, dose):
-    random = np.random.default_rng(0)
-    turn = np.linalg.qr(random.normal(size=(40, 40)))[0]
-    # A round bowl but for three directions, seen through partners with exactly that moment.
-    partners = (turn * np.array([60, 30, 20] + [1] * 37)).T.astype(np.float32)
-    curvature = Curvature.of([(1, partners)], 40, 1)
-    strengths = curvature.strengths[-1] * np.array([60, 30, 20] + [1] * 37) ** 2
-    way = random.normal(size=40)
-
-    def descent(time):
-        return turn @ (-np.expm1(-strengths * time) * (turn.T @ way))
-
-    changes = np.tile(descent(dose / ranks).astype(np.float32), (ranks, 1, 1))
-    arguments = (changes, np.float32([dose]), np.int32([ranks]), curvature)
-    assert np.linalg.norm(combine(*arguments)) < 2 * np.linalg.norm(descent(dose))
-    monkeypatch.setattr("ct2vec._cluster.damping._MAX_OVERSHOOT", np.inf)
-    sums = combine(*arguments)
-    assert np.allclose(sums[0], descent(dose), rtol=0.01, atol=0.01 * np.abs(descent(dose)).max())

@@ -1,0 +1,136 @@
+"""The loops over the rows of a merge. See the .pyi for what each call does."""
+
+from libc.string cimport memcmp, memcpy
+
+cdef extern from "cluster/settle.h" nogil:
+    enum: CT_SETTLE_LANES, CT_MAX_DIRECTIONS
+
+    ctypedef struct ct_damping:
+        size_t stride, rank_stride
+        int ranks, direction_count
+        const float *directions
+        const float *strengths
+        float max_overshoot
+        const float *axis
+
+    float ct_settle_row(
+        const ct_damping *, const float *copies, float dose, int movers, float *base, float *merged
+    )
+
+MAX_DIRECTIONS = CT_MAX_DIRECTIONS
+
+
+cdef int require(bint condition) except -1:
+    if not condition:
+        raise ValueError("the arrays of a merge do not fit together")
+    return 0
+
+
+cdef int check_block(
+    const float[:, :, ::1] block, Py_ssize_t at, Py_ssize_t width, Py_ssize_t stride
+) except -1:
+    return require(0 <= at <= block.shape[1] - width and 0 < stride == block.shape[2])
+
+
+cdef int check_telltales(const float[:, ::1] rows, const float[:, ::1] telltales) except -1:
+    return require(rows.shape[0] == telltales.shape[0] and 0 < telltales.shape[1] <= rows.shape[1])
+
+
+def mark_changed(
+    const float[:, ::1] rows not None,
+    const float[:, ::1] telltales not None,
+    const Py_ssize_t[::1] asked not None,
+    int[::1] marks not None,
+):
+    check_telltales(rows, telltales)
+    require(asked.shape[0] == marks.shape[0])
+    cdef Py_ssize_t place, row, width = telltales.shape[1] * sizeof(float)
+    for place in range(asked.shape[0]):
+        row = asked[place]
+        require(0 <= row < rows.shape[0])
+        marks[place] = memcmp(&rows[row, 0], &telltales[row, 0], width) != 0
+
+
+def pack(
+    const float[:, ::1] rows not None,
+    const Py_ssize_t[:, :] grid not None,
+    float[:, :, ::1] block not None,
+    Py_ssize_t at,
+):
+    check_block(block, at, grid.shape[1], rows.shape[1])
+    require(grid.shape[0] == block.shape[0])
+    cdef Py_ssize_t rank, column, row
+    for column in range(grid.shape[1]):
+        for rank in range(grid.shape[0]):
+            row = grid[rank, column]
+            require(row < rows.shape[0])
+            if row >= 0:
+                memcpy(&block[rank, at + column, 0], &rows[row, 0], rows.shape[1] * sizeof(float))
+
+
+def unpack(
+    float[:, ::1] rows not None,
+    float[:, ::1] telltales not None,
+    const Py_ssize_t[:, :] grid not None,
+    const float[:, :, ::1] block not None,
+    Py_ssize_t at,
+):
+    check_block(block, at, grid.shape[1], rows.shape[1])
+    check_telltales(rows, telltales)
+    require(grid.shape[0] == block.shape[0])
+    cdef Py_ssize_t rank, column, row
+    cdef const float *values
+    for column in range(grid.shape[1]):
+        for rank in range(grid.shape[0]):
+            row = grid[rank, column]
+            require(row < rows.shape[0])
+            if row >= 0:
+                values = &block[rank, at + column, 0]
+                memcpy(&rows[row, 0], values, rows.shape[1] * sizeof(float))
+                memcpy(&telltales[row, 0], values, telltales.shape[1] * sizeof(float))
+
+
+def settle(
+    const float[:, :, ::1] copies not None,
+    float[:, ::1] merged not None,
+    Py_ssize_t at,
+    *,
+    float[:, ::1] bases not None,
+    const Py_ssize_t[::1] kept not None,
+    const float[::1] doses not None,
+    const int[::1] movers not None,
+    const float[:, ::1] directions not None,
+    const float[::1] strengths not None,
+    float max_overshoot,
+    const float[::1] axis,
+):
+    cdef Py_ssize_t place, count = kept.shape[0], stride = bases.shape[1]
+    check_block(copies, at, count, stride)
+    require(copies.shape[0] and copies.shape[1] == merged.shape[0])
+    require(stride % CT_SETTLE_LANES == 0 and stride == merged.shape[1] == directions.shape[1])
+    require(count == doses.shape[0] == movers.shape[0])
+    require(0 < directions.shape[0] == strengths.shape[0] - 1 <= CT_MAX_DIRECTIONS)
+    require(axis is None or axis.shape[0] == stride)
+    cdef ct_damping damping
+    damping.stride = stride
+    damping.ranks = copies.shape[0]
+    damping.rank_stride = copies.shape[1] * stride
+    damping.direction_count = directions.shape[0]
+    damping.directions = &directions[0, 0]
+    damping.strengths = &strengths[0]
+    damping.max_overshoot = max_overshoot
+    damping.axis = NULL
+    if axis is not None:
+        damping.axis = &axis[0]
+    cdef double lost = 0
+    for place in range(count):
+        require(0 <= kept[place] < bases.shape[0])
+        lost += ct_settle_row(
+            &damping,
+            &copies[0, at + place, 0],
+            doses[place],
+            movers[place],
+            &bases[kept[place], 0],
+            &merged[at + place, 0],
+        )
+    return lost
