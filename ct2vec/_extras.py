@@ -7,8 +7,8 @@ from ct2vec._errors import MissingExtraError
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
-    """Wrap the imports of an extra, so that a missing one says how to install it."""
+def needs_extra(extra: str, remedy: str = "install its packages again") -> Iterator[None]:
+    """Wrap the imports of an extra. ``remedy`` is for one that is installed but will not load."""
     try:
         yield
     except ModuleNotFoundError as error:
@@ -16,3 +16,6 @@ def needs_extra(extra: str) -> Iterator[None]:
             f"this needs {error.name or extra}, which is not installed; "
             f"run pip install '.[{extra}]' in the ct2vec source folder (the extra ct2vec[{extra}])"
         ) from error
+    except (ImportError, OSError, RuntimeError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise MissingExtraError(f"cannot load ct2vec[{extra}] ({cause}); {remedy}") from error

@@ -3,7 +3,7 @@
 import os
 
 from ct2vec._cluster.team import Team
-from ct2vec._errors import MissingExtraError, SettingsError
+from ct2vec._errors import SettingsError
 from ct2vec._extras import needs_extra
 
 # MPICH and Intel MPI, Open MPI, and Slurm. Slurm is last, since mpiexec may run inside its step.
@@ -11,6 +11,12 @@ _RANK_AND_SIZE = (
     ("PMI_RANK", "PMI_SIZE"),
     ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
     ("SLURM_PROCID", "SLURM_STEP_NUM_TASKS"),
+)
+_RANK_ON_MACHINE = ("MPI_LOCALRANKID", "OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID")
+# Debian's MPICH needs this too: its library lacks the name that mpi4py's wheels ask for.
+_WITHOUT_LIBRARY = (
+    "run pip install mpich, or load the system's MPI and "
+    "run pip install --force-reinstall --no-binary mpi4py mpi4py"
 )
 
 
@@ -23,20 +29,14 @@ def launched_as() -> tuple[int, int]:
     return 0, 1
 
 
+def is_first_on_machine() -> bool:
+    return next((os.environ[name] for name in _RANK_ON_MACHINE if name in os.environ), "0") == "0"
+
+
 def mpi_team(communicator: object = None) -> Team:
     """The ranks of an mpi4py ``communicator``, or else all that were started."""
-    try:
-        with needs_extra("mpi"):
-            from ct2vec._cluster.mpi import MpiTeam, world
-    except MissingExtraError:
-        raise
-    except (RuntimeError, ImportError) as error:
-        # Debian's MPICH ends here too: its library lacks the name that mpi4py's wheels ask for.
-        cause = str(error).partition("\n")[0]
-        raise MissingExtraError(
-            f"mpi4py cannot load an MPI library ({cause}); run pip install mpich, or load the "
-            "system's MPI and run pip install --force-reinstall --no-binary mpi4py mpi4py"
-        ) from error
+    with needs_extra("mpi", _WITHOUT_LIBRARY):
+        from ct2vec._cluster.mpi import MpiTeam, world
     if communicator is not None:
         return MpiTeam(communicator)
     team = MpiTeam(world)

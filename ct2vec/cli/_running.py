@@ -27,6 +27,10 @@ def version() -> str:
     return f"ct2vec {__version__}"
 
 
+def exit_status(error: BaseException) -> int:
+    return 2 if isinstance(error, SettingsError) else 1
+
+
 def run(program: str, command: Callable[[], None]) -> int:
     """Run ``command`` and return the exit status."""
 
@@ -53,5 +57,5 @@ def run(program: str, command: Callable[[], None]) -> int:
         return 1
     except (Error, OSError) as error:
         say(f"error: {error}")
-        return 2 if isinstance(error, SettingsError) else 1
+        return exit_status(error)
     return 0

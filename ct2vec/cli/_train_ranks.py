@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ct2vec._cluster.launcher import launched_as, mpi_team
+from ct2vec._cluster.launcher import is_first_on_machine, launched_as, mpi_team
 from ct2vec._cluster.team import Team
-from ct2vec._errors import Error, InputWarning, SettingsError
+from ct2vec._errors import Error, InputWarning, MissingExtraError, SettingsError
+from ct2vec.cli._running import exit_status
 from ct2vec.cli._train_flags import read_flags
 
 # A launcher may end every rank as soon as one fails, so rank 0 gets time to say why.
@@ -27,11 +28,12 @@ def flags_and_team(arguments: Sequence[str]) -> Iterator[tuple[dict[str, Any], T
                 "output; add -distributed 1, or -distributed 0 if each has files of its own"
             )
         team = mpi_team() if flags.get("distributed") else Team()
-    except SettingsError:
-        if not rank:
+    except (SettingsError, MissingExtraError) as error:
+        # All ranks have the same flags, but each machine has an installation of its own.
+        if not rank or (isinstance(error, MissingExtraError) and is_first_on_machine()):
             raise
         time.sleep(_GRACE_SECONDS)
-        raise SystemExit(2) from None
+        raise SystemExit(exit_status(error)) from None
 
     if size > team.size and not rank:
         message = f"the {size} ranks each train alone, and any with the same output overwrite it"
@@ -44,4 +46,4 @@ def flags_and_team(arguments: Sequence[str]) -> Iterator[tuple[dict[str, Any], T
     except (Error, OSError, MemoryError, KeyboardInterrupt) as error:
         if team.leads:
             raise
-        raise SystemExit(2 if isinstance(error, SettingsError) else 1) from None
+        raise SystemExit(exit_status(error)) from None

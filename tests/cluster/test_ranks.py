@@ -67,6 +67,15 @@ def test_a_mistake_is_one_line(folder, flags, fault):
     assert (folder / "v").read_text() == "old"
 
 
+def test_a_machine_without_mpi4py_says_so_once(folder, monkeypatch):
+    (folder / "mpi4py.py").write_text("raise ModuleNotFoundError(name='mpi4py')")
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    done = on_ranks(3, *FLAGS, "-distributed", 1)
+    assert done.returncode
+    (line,) = done.stderr.splitlines()
+    assert "ct2vec[mpi]" in line
+
+
 def test_a_killed_rank_ends_the_job_and_the_same_command_resumes(folder):
     flags = [*FLAGS, "-distributed", "1", "-threads", "1", "-iter", "4", "-checkpoint", "c"]
     noting_its_id = ["sh", "-c", 'echo $$ > id$PMI_RANK$OMPI_COMM_WORLD_RANK; exec "$@"', "sh"]

@@ -139,6 +139,23 @@ def test_a_missing_extra_is_named(files, monkeypatch):
         ct2vec.evaluate_classification(GOOD, *files, classifier="bilstm")
 
 
+@pytest.mark.parametrize("kind", ["ImportError", "OSError"])
+def test_a_broken_extra_is_named(kind, files, tmp_path, monkeypatch):
+    (tmp_path / "torch.py").write_text(f"raise {kind}('libtorch.so: cannot open')")
+    monkeypatch.syspath_prepend(tmp_path)
+    for module in ("torch", "ct2vec._evaluation.classification.bilstm"):
+        monkeypatch.delitem(sys.modules, module, raising=False)
+    with pytest.raises(ct2vec.MissingExtraError, match=r"\[lstm\] \(libtorch"):
+        ct2vec.evaluate_classification(GOOD, *files, classifier="bilstm")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("classifier", ["logistic", "svm"])
+def test_a_solver_that_runs_out_of_steps_is_quiet(classifier, files, monkeypatch):
+    monkeypatch.setattr("ct2vec._evaluation.classification.linear._MOST_ITERATIONS", 1)
+    assert ct2vec.evaluate_classification(GOOD, *files, classifier=classifier).value > 0.9
+
+
 def test_the_command(files, tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     BLIND.save("blind")

@@ -1,5 +1,6 @@
 """Linear classifiers on one vector a text. Importing this needs scikit-learn."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +12,7 @@ from ct2vec._extras import needs_extra
 from ct2vec._vectors.search import Floats
 
 with needs_extra("classify"):
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
@@ -68,8 +70,12 @@ class _Learner:
             return np.full(len(asked), labels[0])
         # Standardised, so that one range of C suits vectors of any scale.
         model = make_pipeline(StandardScaler(), self._build(c))
-        # The solvers' products are small, and threads make them slower.
-        with threadpool_limits(1):
+        # The solvers' products are small, and threads make them slower. A fit that runs out of
+        # steps is judged on the held-out texts like any other, and a user has no setting for it.
+        with (
+            threadpool_limits(1),
+            warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        ):
             model.fit(self._features[learn_from], labels)
         return np.asarray(model.predict(self._features[asked]))
 
