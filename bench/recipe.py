@@ -3,6 +3,7 @@
     python bench/recipe.py wiki-2m.txt --sets similarity/ [--grid sg,ns,1e-4,0.05 ...] [--control]
 
 The grid runs once, and its best setting then runs with the other seeds, interleaved with ct2vec.
+With --scout, ct2vec's own word2vec mode runs the grid, in about a tenth of gensim's time.
 """
 
 import argparse
@@ -36,6 +37,7 @@ def main():
     add_common_arguments(parser)
     parser.add_argument("--grid", nargs="*", choices=GRID, default=GRID, metavar="CHOICE")
     parser.add_argument("--control", action="store_true", help="also train with -update none")
+    parser.add_argument("--scout", action="store_true", help="choose from the grid with ct2vec")
     args = parser.parse_args()
     if not args.sets:
         parser.error("the best run is chosen by its scores, so give --sets")
@@ -49,7 +51,8 @@ def main():
     if args.control:
         rivals["ct2vec -update none"] = "ct2vec", {"update": "none"}
     if args.grid:
-        best = max(args.grid, key=lambda choice: quality(run("gensim", gensim_flags(choice), 1)))
+        chooser = "ct2vec" if args.scout else "gensim"
+        best = max(args.grid, key=lambda choice: quality(run(chooser, gensim_flags(choice), 1)))
         rivals[f"gensim {best}"] = "gensim", gensim_flags(best)
     results = {name: [] for name in rivals}
     for seed, name in itertools.product(range(1, args.seeds + 1), rivals):
