@@ -17,9 +17,9 @@ def recipe_defaults(recipe: str, tokens: int) -> dict[str, Any]:
         "hs": True,
         "epochs": 10,
         "ct_epochs": 1,
-        "window": round(_rounded(8 * shortness ** (1 / 7), 5, 8)),
+        "window": round(_rounded(8 * shortness ** (1 / 7), 6, 8)),
         "sample": _rounded(1e-4 * shortness ** (1 / 3), 1e-5, 1e-3),
-        "alpha": _rounded(0.07 * shortness ** (1 / 4), 0.025, 0.07),
+        "alpha": _rounded(0.07 * shortness ** (1 / 4), 0.04, 0.07),
         "weight_decay": _rounded(5 * shortness ** (1 / 4), 2, 5),
         "center": True,
     }

@@ -11,6 +11,7 @@ import pytest
 from doc_pages import PAGES, ROOT, column, quoted
 
 import ct2vec
+from ct2vec._model.recipes import recipe_defaults
 from ct2vec.cli._main import COMMANDS
 from ct2vec.cli._train_flags import SECTIONS
 
@@ -64,3 +65,10 @@ def test_every_command_and_extra_is_documented():
         assert f"\nct2vec {name} " in ALL_PAGES
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert set(project["optional-dependencies"]) <= column("python.md", 1)
+
+
+@pytest.mark.parametrize("name", ["alpha", "sample", "window", "weight-decay"])
+def test_the_recipe_has_the_values_that_its_page_gives(name):
+    (row,) = re.findall(rf"^\| `-{name}` \|.*\| (.*) \|$", PAGES["recipe.md"], re.MULTILINE)
+    found = [recipe_defaults("tuned", millions * 10**6) for millions in (2, 17, 65)]
+    assert [each[name.replace("-", "_")] for each in found] == list(map(float, row.split(",")))
