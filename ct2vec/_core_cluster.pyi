@@ -25,7 +25,6 @@ def settle(
     bases: Floats,
     kept: Indices,
     doses: Floats,
-    movers: NDArray[np.int32],
     directions: Floats,
     strengths: Floats,
     max_overshoot: float,

@@ -3,7 +3,7 @@
 from libc.string cimport memcmp, memcpy
 
 cdef extern from "cluster/settle.h" nogil:
-    enum: CT_SETTLE_LANES, CT_MAX_DIRECTIONS
+    enum: CT_ROW_ALIGNMENT, CT_MAX_DIRECTIONS
 
     ctypedef struct ct_damping:
         size_t stride, rank_stride
@@ -14,7 +14,7 @@ cdef extern from "cluster/settle.h" nogil:
         const float *axis
 
     float ct_settle_row(
-        const ct_damping *, const float *copies, float dose, int movers, float *base, float *merged
+        const ct_damping *, const float *copies, float dose, float *base, float *merged
     )
 
 MAX_DIRECTIONS = CT_MAX_DIRECTIONS
@@ -98,7 +98,6 @@ def settle(
     float[:, ::1] bases not None,
     const Py_ssize_t[::1] kept not None,
     const float[::1] doses not None,
-    const int[::1] movers not None,
     const float[:, ::1] directions not None,
     const float[::1] strengths not None,
     float max_overshoot,
@@ -107,8 +106,8 @@ def settle(
     cdef Py_ssize_t place, count = kept.shape[0], stride = bases.shape[1]
     check_block(copies, at, count, stride)
     require(copies.shape[0] and copies.shape[1] == merged.shape[0])
-    require(stride % CT_SETTLE_LANES == 0 and stride == merged.shape[1] == directions.shape[1])
-    require(count == doses.shape[0] == movers.shape[0])
+    require(stride % CT_ROW_ALIGNMENT == 0 and stride == merged.shape[1] == directions.shape[1])
+    require(count == doses.shape[0])
     require(0 < directions.shape[0] == strengths.shape[0] - 1 <= CT_MAX_DIRECTIONS)
     require(axis is None or axis.shape[0] == stride)
     cdef ct_damping damping
@@ -129,7 +128,6 @@ def settle(
             &damping,
             &copies[0, at + place, 0],
             doses[place],
-            movers[place],
             &bases[kept[place], 0],
             &merged[at + place, 0],
         )

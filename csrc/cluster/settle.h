@@ -4,10 +4,12 @@
 
 #include <stddef.h>
 
-enum { CT_SETTLE_LANES = 16, CT_MAX_DIRECTIONS = 8 };
+#include "row_alignment.h"
+
+enum { CT_MAX_DIRECTIONS = 8 };
 
 typedef struct {
-    size_t stride; /* floats in a row, a multiple of CT_SETTLE_LANES */
+    size_t stride; /* floats in a row, a multiple of CT_ROW_ALIGNMENT */
     int ranks;
     size_t rank_stride; /* floats from one rank's copy to the next's */
     int direction_count;
@@ -19,7 +21,6 @@ typedef struct {
 
 /* Moves `base` by the damped sum of the copies' changes, and puts the result in `merged` too.
    Returns the squared length along the axis that the plain changes had added and this one lacks. */
-float ct_settle_row(const ct_damping *, const float *copies, float dose, int movers, float *base,
-                    float *merged);
+float ct_settle_row(const ct_damping *, const float *copies, float dose, float *base, float *merged);
 
 #endif

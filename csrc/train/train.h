@@ -5,8 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "row_alignment.h"
+
 enum {
-    CT_ROW_ALIGNMENT = 16, /* floats: rows start on a cache line, and their padding is zero */
     CT_MAX_DEPTH = 128,
     CT_PATH_PADDING = 16, /* steps after the last path, since a path is read that many at a time */
     CT_MAX_NEGATIVE = 256,

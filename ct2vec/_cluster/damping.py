@@ -11,6 +11,9 @@ to land where one machine would have. That is 1, the sum, for a row that has har
 moment of the vectors that the row is multiplied with, and those share a few strong directions. One
 weight for the whole row would overshoot along these or waste the others, so each gets its own.
 
+Ranks seldom share a rare row's steps evenly. So n counts them by their changes' squared lengths s,
+as (sum of s)^2 / (sum of s^2), which is near 1 if one rank did nearly all the work.
+
 Some rows also have a steep direction of their own, which shows in that the ranks' changes agree.
 As in AdaSum, such agreement limits the step.
 

@@ -93,8 +93,7 @@ class _Changes:
     grid: Indices
     """A line for each rank, with the rows that it keeps and then -1."""
     doses: NDArray[np.float32]
-    """For this rank's line. So is ``movers``, the number of ranks that changed each row."""
-    movers: NDArray[np.int32]
+    """For this rank's line."""
 
     @classmethod
     def of(
@@ -106,8 +105,7 @@ class _Changes:
         order = np.argsort(keepers, kind="stable")[: lengths.sum()]
         grid = np.full((size, lengths.max()), -1)
         grid[np.arange(lengths.max()) < lengths[:, None]] = rows[order]
-        own = keepers == rank
-        return cls(table, table.curvature(), grid, doses[own], movers[own])
+        return cls(table, table.curvature(), grid, doses[keepers == rank])
 
 
 def merge(team: Team, tables: Sequence[Table], rates: Sequence[float], round_number: int) -> None:
@@ -142,12 +140,13 @@ def _pieces(changes: Sequence[_Changes], first: int, stop: int) -> Iterator[_Pie
 
 def _merge_block(team: Team, pieces: Sequence[_Piece]) -> None:
     last, _, end = pieces[-1]
-    block = np.empty((team.size, end.stop, last.table.rows.shape[1]), np.float32)
+    # The grids' gaps are sent too, so they must not hold whatever the memory did.
+    block = np.zeros((team.size, end.stop, last.table.rows.shape[1]), np.float32)
     for part, columns, place in pieces:
         _core_cluster.pack(part.table.rows, part.grid[:, columns], block, place.start)
 
     copies = team.deal(block)
-    merged = np.empty_like(copies[0])
+    merged = np.zeros_like(copies[0])
     for part, columns, place in pieces:
         doses = part.doses[columns]
         part.table.lost += _core_cluster.settle(
@@ -157,7 +156,6 @@ def _merge_block(team: Team, pieces: Sequence[_Piece]) -> None:
             bases=part.table.bases,
             kept=part.grid[team.rank, columns][: len(doses)] // team.size,
             doses=doses,
-            movers=part.movers[columns],
             directions=part.curvature.directions,
             strengths=part.curvature.strengths,
             max_overshoot=MAX_OVERSHOOT,

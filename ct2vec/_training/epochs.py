@@ -9,6 +9,7 @@ from itertools import chain, cycle, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._cluster.noise import own_noise
 from ct2vec._cluster.team import Team
 from ct2vec._corpus import TokenStream
 from ct2vec._model.model import Epoch, Model
@@ -60,7 +61,7 @@ class Epochs:
             # What happens once a phase belongs here, where a resumed run does not repeat it.
             self.position.baselines = []
         add_missing(parameters, phase.step, self.model.settings.seed)
-        trainer = Trainer(parameters, phase.step, self.counts, self.threads)
+        trainer = Trainer(parameters, phase.step, self.counts, self.threads, self._noise(phase))
         for observer in self.observers:
             observer.phase_began(phase.name, trainer.shared_writes)
         baselines = islice(cycle(self.position.baselines), team.rank * self.threads, None)
@@ -73,6 +74,13 @@ class Epochs:
         for epoch in range(first_epoch, phase.epochs):
             seed = (self.model.settings.seed, self.position.epochs + 1, 1 + team.rank)
             self._run_epoch(trainer, rounds, Chunks.shuffled(bounds, seed), phase, epoch)
+
+    def _noise(self, phase: Phase) -> NDArray[np.float64] | None:
+        if self.team.size == 1:
+            return None
+        with self.team.exchange():
+            found = self.team.total(self.stream.counts)
+        return own_noise(phase.step.noise_weights(self.counts), self.stream.counts, found)
 
     def _run_epoch(
         self, trainer: Trainer, rounds: Rounds, chunks: Chunks, phase: Phase, epoch: int

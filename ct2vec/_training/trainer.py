@@ -58,13 +58,21 @@ class Totals:
 
 
 class Trainer:
-    """Takes one kind of step on ``parameters``. ``counts`` set subsampling and the noise."""
+    """Takes one kind of step on ``parameters``. ``counts`` set subsampling, and the noise unless
+    ``noise_weights`` are given."""
 
     def __init__(
-        self, parameters: Parameters, step: Step, counts: NDArray[np.int64], threads: int
+        self,
+        parameters: Parameters,
+        step: Step,
+        counts: NDArray[np.int64],
+        threads: int,
+        noise_weights: NDArray[np.float64] | None = None,
     ) -> None:
+        if noise_weights is None:
+            noise_weights = step.noise_weights(counts)
         keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
-        noise = _core.build_alias(step.noise_weights(counts)) if step.negative else None
+        noise = _core.build_alias(noise_weights) if step.negative else None
         decays = step.decays(counts) if step.weight_decay else None
         self._plan = _core.Plan(
             kernel_name(), parameters.size, step, keep, noise, decays, parameters.tree

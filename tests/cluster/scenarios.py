@@ -3,6 +3,7 @@
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from mpi4py import MPI
 from topic_runs import METHODS, matrices, purity, sentences, train
 
 import ct2vec
+from ct2vec import _core
 from ct2vec._cluster import merging, mpi, schedule
 
 comm = MPI.COMM_WORLD
@@ -43,6 +45,14 @@ def shares():
     half = comm.Split(comm.rank // 2)
     model = train(TEXT, comm=half, sg=1, epochs=1, seed=comm.rank // 2)
     assert model.history[0].tokens == 8 * len(TEXT)
+
+
+def noise():
+    """Rank 0 holds the first two topics of six, and draws mostly their words."""
+    with mock.patch.object(_core, "build_alias", wraps=_core.build_alias) as build:
+        words = together(TEXT, sg=1, epochs=1).wv.index_to_key
+    (weights,) = build.call_args.args
+    assert (weights[[word < "c" for word in words]].sum() > 0.75) == (comm.rank == 0)
 
 
 def pieces():

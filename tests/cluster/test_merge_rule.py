@@ -7,14 +7,13 @@ from ct2vec._cluster.damping import MAX_OVERSHOOT, Curvature
 SIZE = 48
 
 
-def settle(copies, bases, doses, movers, curvature, **changes):
+def settle(copies, bases, doses, curvature, **changes):
     """The merged rows, and the squared length that they lost."""
     merged = np.empty_like(bases)
     keywords = {
         "bases": bases.copy(),
         "kept": np.arange(len(bases)),
         "doses": np.float32(doses),
-        "movers": np.int32(movers),
         "max_overshoot": MAX_OVERSHOOT,
         "axis": None,
     }
@@ -25,7 +24,7 @@ def settle(copies, bases, doses, movers, curvature, **changes):
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 32])
-@pytest.mark.parametrize("dose", [0.1, 10, 1000])
+@pytest.mark.parametrize("dose", [1e-9, 0.1, 10, 1000])
 def test_in_a_quadratic_bowl_the_merge_lands_where_one_machine_would(ranks, dose):
     random = np.random.default_rng(0)
     turn = np.linalg.qr(random.normal(size=(SIZE, SIZE)))[0]
@@ -39,7 +38,7 @@ def test_in_a_quadratic_bowl_the_merge_lands_where_one_machine_would(ranks, dose
         return turn @ (-np.expm1(-strengths * time) * (turn.T @ way))
 
     copies = np.tile(descent(dose / ranks), (ranks, 1, 1))
-    arguments = (copies, np.zeros((1, SIZE), np.float32), [dose], [ranks], curvature)
+    arguments = (copies, np.zeros((1, SIZE), np.float32), [dose], curvature)
     assert np.linalg.norm(settle(*arguments)[0]) < 2 * np.linalg.norm(descent(dose))
     (row,), _ = settle(*arguments, max_overshoot=np.inf)
     assert np.allclose(row, descent(dose), rtol=0.01, atol=0.01 * np.abs(descent(dose)).max())
@@ -56,7 +55,9 @@ def test_the_native_merge_follows_the_formula(ranks):
     changes[np.arange(ranks)[:, None] >= movers] = 0
     axis = curvature.directions[0]
 
-    exponents, n = -doses[:, None] * curvature.strengths, movers[:, None]
+    moved = np.square(changes).sum(axis=2, keepdims=True)
+    n = moved.sum(axis=0) ** 2 / np.square(moved).sum(axis=0)
+    exponents = -doses[:, None] * curvature.strengths
     weights = np.expm1(exponents) / (n * np.expm1(exponents / n))
     sums = changes.sum(axis=0)
     strong = sums @ curvature.directions.T * (weights[:, :-1] - weights[:, -1:])
@@ -68,9 +69,18 @@ def test_the_native_merge_follows_the_formula(ranks):
     def gain(change):
         return (np.square((bases + change) @ axis) - np.square(bases @ axis)).sum()
 
-    merged, lost = settle(bases + changes, bases, doses, movers, curvature, axis=axis)
+    merged, lost = settle(bases + changes, bases, doses, curvature, axis=axis)
     assert np.allclose(merged, bases + step, atol=1e-3)
     assert lost == pytest.approx(gain(changes) - gain(step), rel=1e-3)
+
+
+def test_ranks_that_barely_touch_a_row_take_nothing_from_the_one_that_trained_it():
+    random = np.random.default_rng(0)
+    curvature = Curvature.of([(1, random.standard_normal((60, SIZE), np.float32))], SIZE, 1)
+    copies = random.normal(size=(32, 1, SIZE))
+    copies[1:] *= 1e-3
+    merged, _ = settle(copies, np.zeros((1, SIZE), np.float32), [1000], curvature)
+    assert np.allclose(merged, copies[0], atol=0.02)
 
 
 def test_rows_travel_to_their_place_in_a_block_and_back():

@@ -17,7 +17,7 @@ pytest.importorskip("mpi4py")  # the package alone starts no MPI
 
 MPIEXEC = shutil.which("mpiexec", path=f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}")
 FLAGS = ["-train", "text", "-output", "v", "-size", "12", "-sample", "0", "-cbow", "0"]
-SCENARIOS = ["methods", "shares", "pieces", "continuing", "lexicons", "resuming", "faults"]
+SCENARIOS = ["methods", "shares", "noise", "pieces", "continuing", "lexicons", "resuming", "faults"]
 
 
 @pytest.fixture(autouse=True)
