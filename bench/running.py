@@ -136,8 +136,12 @@ def _measure(command, kernel):
 
 
 def peak_memory(corpus, flags):
-    """Of ct2vec's largest process, in MB, less mapped files. Linux keeps no such peak."""
-    command = _ct2vec({"train": corpus, "output": "/dev/null", "binary": 1, "debug": 0} | flags)
+    quiet = {"train": corpus, "output": "/dev/null", "binary": 1, "debug": 0}
+    return peak_memory_of(_ct2vec(quiet | flags))
+
+
+def peak_memory_of(command):
+    """That of its largest process, in MB, less mapped files. Linux keeps no such peak."""
     peak = 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
