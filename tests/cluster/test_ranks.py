@@ -33,7 +33,9 @@ def on_ranks(count, *arguments):
     return command(*arguments, before=[MPIEXEC, "-n", str(count)], stdin=subprocess.DEVNULL)
 
 
-def test_python_with_a_communicator():
+def test_python_with_a_communicator(monkeypatch):
+    # mpi4py's runner overwrites the first entry of the path, which would then be the tests' own.
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
     script = Path(__file__).with_name("scenarios.py")
     line = [MPIEXEC, "-n", "3", sys.executable, "-m", "mpi4py", script, *SCENARIOS]
     done = subprocess.run(line, capture_output=True, text=True, timeout=300)

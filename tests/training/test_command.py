@@ -197,7 +197,12 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_stops_the_run():
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "160"}
     with subprocess.Popen(
-        TRAIN + flags.split(), stdout=theirs, stderr=subprocess.PIPE, env=environment
+        TRAIN + flags.split(),
+        stdout=theirs,
+        stderr=subprocess.PIPE,
+        env=environment,
+        # A shell starts a background job, as these tests may be, with Ctrl-C ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(theirs)  # or the read below would wait for ever on a run that has died
         try:
