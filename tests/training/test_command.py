@@ -192,8 +192,9 @@ def test_a_mistake_is_one_line_and_changes_nothing(capsys, flags, message):
 
 def test_a_terminal_gets_a_bar_and_ctrl_c_stops_the_run():
     # One epoch of this takes minutes, so a run that ends in time was stopped in mid-epoch.
-    Path("text").write_text("a b c d e f g " * 200_000)
-    flags = "-train text -output v -cbow 0 -window 1000 -negative 200 -alpha 1e-9 -sample 0"
+    # A batch, which is never cut short, takes only seconds even under the sanitizers.
+    Path("text").write_text("a b c d e f g " * 500_000)
+    flags = "-train text -output v -cbow 0 -window 200 -negative 100 -alpha 1e-9 -sample 0"
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "160"}
     with subprocess.Popen(
