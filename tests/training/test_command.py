@@ -1,6 +1,7 @@
 """``ct2vec-train``, as its users meet it."""
 
 import bz2
+import contextlib
 import gzip
 import json
 import lzma
@@ -212,6 +213,11 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_stops_the_run():
                 assert time.monotonic() < deadline, shown
                 shown += os.read(ours, 4096)
             process.send_signal(signal.SIGINT)
+            # The bar is drawn until the batch ends, and a terminal that nobody reads blocks it.
+            deadline = time.monotonic() + 30
+            with contextlib.suppress(OSError):  # how Linux says that the other end has closed
+                while os.read(ours, 4096):
+                    assert time.monotonic() < deadline
             _, error = process.communicate(timeout=30)
         finally:
             process.kill()
