@@ -1,7 +1,6 @@
 """``ct2vec-train``, as its users meet it."""
 
 import bz2
-import contextlib
 import gzip
 import json
 import lzma
@@ -215,10 +214,8 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_stops_the_run():
             process.send_signal(signal.SIGINT)
             # The bar is drawn until the batch ends, and a terminal that nobody reads blocks it.
             deadline = time.monotonic() + 30
-            with contextlib.suppress(OSError):  # how Linux says that the other end has closed
-                while os.read(ours, 4096):
-                    assert time.monotonic() < deadline
-            _, error = process.communicate(timeout=30)
+            subprocess.run(["cat"], stdin=ours, capture_output=True, timeout=30)
+            _, error = process.communicate(timeout=deadline - time.monotonic())
         finally:
             process.kill()
             os.close(ours)
