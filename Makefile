@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-NATIVE = $(wildcard ct2vec/*.pyx ct2vec/*.pxd csrc/*.h csrc/*/*.c csrc/*/*.h)
+NATIVE = $(wildcard ct2vec/_core/*.pyx ct2vec/_core/*.pxd csrc/*.h csrc/*/*.c csrc/*/*.h)
 
 # Compiling all of SciPy to bytecode would take longer than the demo's training.
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
@@ -114,7 +114,7 @@ fuzz: checked-build $(FUZZERS)
 		$(CHECKED_PYTHON) $$script $(FUZZ_SECONDS); done
 
 clean:
-	rm -rf build dist *.egg-info ct2vec/*.so $(VENV)/.built $(VENV)/.installed
+	rm -rf build dist *.egg-info ct2vec/_core/*.so $(VENV)/.built $(VENV)/.installed
 
 # ---- The papers' tables: docs/results.md describes DATA, SIZE and FLAGS ----
 

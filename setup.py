@@ -7,13 +7,8 @@ from glob import glob
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-# Each Cython module wraps one folder of csrc/.
-C_FOLDERS = {
-    "_core": "train",
-    "_core_text": "text",
-    "_core_numbers": "numbers",
-    "_core_cluster": "cluster",
-}
+# Each Cython module wraps the folder of its name in csrc/.
+MODULES = ["train", "text", "numbers", "cluster"]
 
 # No instruction set is named here: each kernel's file selects its own, and one is chosen at load.
 FLAGS = ["-std=c11", "-ffp-contract=fast", "-fno-math-errno", "-fvisibility=hidden"]
@@ -33,14 +28,14 @@ else:
 
 extensions = [
     Extension(
-        f"ct2vec.{module}",
-        sources=[f"ct2vec/{module}.pyx", *sorted(glob(f"csrc/{folder}/*.c"))],
-        depends=sorted(glob(f"csrc/{folder}/*.h") + glob("csrc/*.h")),
+        f"ct2vec._core.{module}",
+        sources=[f"ct2vec/_core/{module}.pyx", *sorted(glob(f"csrc/{module}/*.c"))],
+        depends=sorted(glob(f"csrc/{module}/*.h") + glob("csrc/*.h")),
         include_dirs=["csrc"],
         extra_compile_args=compile_flags,
         extra_link_args=SANITIZERS if CHECKED else [],
     )
-    for module, folder in C_FOLDERS.items()
+    for module in MODULES
 ]
 
 setup(

@@ -1,7 +1,36 @@
-"""What a user's mistake raises. Each message is one line: the file, the place and the cure."""
+"""What a user's mistake raises. Each message is one line: the file, the place and what to do."""
+
+import re
+from collections.abc import Callable
+
+# Unicode reserves these two code points for a program's own use, so no user's text holds them.
+_MARKED_OPTION = re.compile("\ufdd0(\\w+)\ufdd1")
 
 
-class Error(Exception):
+def option(keyword: str) -> str:
+    """``keyword`` for use in a message, marked so that a command can show its flag instead."""
+    return f"\ufdd0{keyword}\ufdd1"
+
+
+class _NamesOptions(Exception):
+    """An exception whose message may hold the marks of ``option``. It shows them as keywords."""
+
+    def __init__(self, *arguments: object) -> None:
+        if len(arguments) == 1 and isinstance(arguments[0], str):
+            self._marked = arguments[0]
+            arguments = (_MARKED_OPTION.sub(r"\1", arguments[0]),)
+        super().__init__(*arguments)
+
+
+def spelled(problem: object, spell: Callable[[str], str]) -> str:
+    """The message of an error or a warning, with each option's keyword put through ``spell``."""
+    marked = getattr(problem, "_marked", "")
+    if not _MARKED_OPTION.search(marked):
+        return str(problem)
+    return _MARKED_OPTION.sub(lambda match: spell(match[1]), marked)
+
+
+class Error(_NamesOptions):
     """The base of every error that a user can cause and mend."""
 
 
@@ -18,12 +47,12 @@ class SettingsError(Error, ValueError):
 
 
 class DivergenceError(Error, ArithmeticError):
-    """Training ran away, which a lower learning rate cures."""
+    """Training ran away, because the learning rate is too high."""
 
 
 class MissingExtraError(Error, ImportError):
     """An optional dependency is not installed."""
 
 
-class InputWarning(UserWarning):
+class InputWarning(_NamesOptions, UserWarning):
     """An input was read, but something in it is odd."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ct2vec import _core
+from ct2vec._core import train as core
 
 
 class Batch(NamedTuple):
@@ -121,8 +121,8 @@ class Reference:
             targets = self.targets("skipgram", word, batch.negatives[at])
             reaching = np.flatnonzero((batch.first <= at) & (at <= batch.last))
             reaching = reaching[reaching != at]
-            for first in range(0, len(reaching), _core.BLOCK_INPUTS):
-                centres = reaching[first : first + _core.BLOCK_INPUTS]
+            for first in range(0, len(reaching), core.BLOCK_INPUTS):
+                centres = reaching[first : first + core.BLOCK_INPUTS]
                 vectors = inputs[batch.words[centres]]
                 totals[centres] += (found := log_probability(vectors, targets))
                 if learn:
@@ -165,7 +165,7 @@ class Reference:
         inputs, rule = self.matrices["skipgram", "inputs"], self.step.rule
         actions = [kept_actions[w] if w in kept_actions else self.generate(w) for w in batch.words]
         kept_actions.update(
-            (w, a) for w, a in zip(batch.words, actions, strict=True) if w < _core.KEPT_ACTIONS
+            (w, a) for w, a in zip(batch.words, actions, strict=True) if w < core.KEPT_ACTIONS
         )
         contexts = [batch.words[batch.context(centre)] for centre in range(len(actions))]
         weights = np.array([a not in c for a, c in zip(actions, contexts, strict=True)], float)

@@ -3,7 +3,7 @@
 import numpy as np
 from reference import Batch, Reference
 
-from ct2vec import _core
+from ct2vec._core import train as core
 from ct2vec._corpus import LINE_END, Vocabulary
 from ct2vec._model.parameters import Parameters
 from ct2vec._training.start import add_missing
@@ -47,5 +47,5 @@ def make_reference(parameters, step):
     return Reference(matrices, parameters.tree, parameters.vocabulary.counts, step, RATES)
 
 
-def batches_of(worker: _core.Worker, ids, seed=1):
+def batches_of(worker: core.Worker, ids, seed=1):
     return [Batch(*arrays) for arrays in worker.batches(ids, seed)]

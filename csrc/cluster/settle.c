@@ -38,21 +38,21 @@ static float add_change(float *restrict sum, const float *restrict copy, const f
     return sum_of(lanes);
 }
 
-static float weight(float strength, float dose, float movers) {
-    float each = expm1f(-strength * dose / movers);
-    return each < -FLT_EPSILON ? expm1f(-strength * dose) / (movers * each) : 1;
+static float weight(float strength, float rate_sum, float movers) {
+    float each = expm1f(-strength * rate_sum / movers);
+    return each < -FLT_EPSILON ? expm1f(-strength * rate_sum) / (movers * each) : 1;
 }
 
-static void add_damped(const ct_damping *damping, const float *sum, float own, float dose,
+static void add_damped(const ct_damping *damping, const float *sum, float own, float rate_sum,
                        float movers, float *base) {
     size_t stride = damping->stride;
     int count = damping->direction_count;
-    float rest = weight(damping->strengths[count], dose, movers), extras[CT_MAX_DIRECTIONS];
+    float rest = weight(damping->strengths[count], rate_sum, movers), extras[CT_MAX_DIRECTIONS];
     /* If the ranks agree exactly, reach / own is how many times as far as one of them the row goes. */
     float reach = rest * dot(sum, sum, stride);
     for (int k = 0; k < count; k++) {
         float along = dot(sum, damping->directions + (size_t)k * stride, stride);
-        extras[k] = along * (weight(damping->strengths[k], dose, movers) - rest);
+        extras[k] = along * (weight(damping->strengths[k], rate_sum, movers) - rest);
         reach += along * extras[k];
     }
     float allowed = damping->max_overshoot * own, limit = reach > allowed ? allowed / reach : 1;
@@ -67,7 +67,7 @@ static float gain(const ct_damping *damping, const float *row, float before) {
     return (after - before) * (after + before);
 }
 
-float ct_settle_row(const ct_damping *damping, const float *copies, float dose, float *base,
+float ct_settle_row(const ct_damping *damping, const float *copies, float rate_sum, float *base,
                     float *merged) {
     size_t stride = damping->stride;
     float *sum = memset(merged, 0, stride * sizeof(float));
@@ -82,7 +82,7 @@ float ct_settle_row(const ct_damping *damping, const float *copies, float dose, 
     }
     int is_shared = own * own > own_squares;
     if (is_shared)
-        add_damped(damping, sum, (float)own, dose, (float)(own * own / own_squares), base);
+        add_damped(damping, sum, (float)own, rate_sum, (float)(own * own / own_squares), base);
     else
         add_scaled(base, 1, sum, stride);
     memcpy(merged, base, stride * sizeof(float));

@@ -21,6 +21,6 @@ typedef struct {
 
 /* Moves `base` by the damped sum of the copies' changes, and puts the result in `merged` too.
    Returns the squared length along the axis that the plain changes had added and this one lacks. */
-float ct_settle_row(const ct_damping *, const float *copies, float dose, float *base, float *merged);
+float ct_settle_row(const ct_damping *, const float *copies, float rate_sum, float *base, float *merged);
 
 #endif

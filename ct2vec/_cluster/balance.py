@@ -12,7 +12,8 @@ import numpy as np
 
 from ct2vec._cluster.merging import Table
 from ct2vec._cluster.team import Team
-from ct2vec._model.parameters import Matrix, blocks_of
+from ct2vec._model.parameters import Matrix
+from ct2vec._row_blocks import row_blocks
 
 _SAMPLE_ROWS = 1024
 _MAX_STRETCH = 0.5  # as a logarithm
@@ -21,7 +22,7 @@ _MAX_STRETCH = 0.5  # as a logarithm
 def aim(team: Team, tables: Sequence[Table]) -> None:
     """Find the shared direction of the inputs, which come first. All rows must be merged."""
     mean = _sample(tables[0].rows).mean(axis=0)
-    mean = team.total(mean * team.leads)  # another processor's last bits may differ
+    mean = team.allreduce(mean * team.is_root)  # another processor's last bits may differ
     for table in tables:
         table.axis = mean / max(np.linalg.norm(mean), np.float32(1e-30))
 
@@ -33,12 +34,12 @@ def restore(team: Team, tables: Sequence[Table]) -> None:
     signs = np.array([1] + [-1] * (len(tables) - 1))
     lost = [table.lost for table in tables]
     held = [np.square(table.bases @ axis).sum(dtype=np.float64) for table in tables]
-    owed, total = team.total(np.array([signs @ lost, sum(held)]))
+    owed, total = team.allreduce(np.array([signs @ lost, sum(held)]))
     stretch = np.clip(owed / max(2 * total, 1e-30), -_MAX_STRETCH, _MAX_STRETCH)
     for table, sign in zip(tables, signs, strict=True):
         gain = axis * np.float32(np.expm1(sign * stretch))
-        for block in blocks_of(table.rows):
-            block += np.outer(block @ axis, gain)
+        for part in row_blocks(table.rows):
+            table.rows[part] += np.outer(table.rows[part] @ axis, gain)
         table.remember()
 
 

@@ -27,7 +27,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core_cluster import MAX_DIRECTIONS
+from ct2vec._core.cluster import MAX_DIRECTIONS
 from ct2vec._model.parameters import Matrix
 
 _SLOPE = 0.1  # the sigmoid's, at a typical dot product

@@ -12,17 +12,17 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec import _core_cluster
 from ct2vec._cluster.damping import MAX_OVERSHOOT, Curvature, sample_rows
 from ct2vec._cluster.schedule import Schedule
 from ct2vec._cluster.team import Team
+from ct2vec._core import cluster as core
 from ct2vec._model.parameters import Matrix
 
 # Rows travel in blocks, with a part for each rank, that fit in the cache.
 _PART_BYTES = 1 << 18
 _MAX_BLOCK_BYTES = 4 << 20
 # A step moves every value of a row, so its first cache line tells whether it has changed.
-_TELLTALE_COLUMNS = 16
+_PREFIX_COLUMNS = 16
 
 Indices = NDArray[np.intp]
 
@@ -44,7 +44,7 @@ class Table:
     def __post_init__(self) -> None:
         self.schedule = Schedule.for_ranks(self.team.size)
         self.bases = np.empty_like(self.rows[self.team.rank :: self.team.size])
-        self.telltales = np.empty_like(self.rows[:, :_TELLTALE_COLUMNS])
+        self.prefixes = np.empty_like(self.rows[:, :_PREFIX_COLUMNS])
         self.remember()
         self.axis: Matrix | None = None  # along which to count, in ``lost``, what damping takes
         self.typical_rows = sample_rows(self.exposures)
@@ -54,7 +54,7 @@ class Table:
     def remember(self) -> None:
         """Take the rows, which are the same on every rank, as merged."""
         self.bases[:] = self.rows[self.team.rank :: self.team.size]
-        self.telltales[:] = self.rows[:, :_TELLTALE_COLUMNS]
+        self.prefixes[:] = self.rows[:, :_PREFIX_COLUMNS]
         self.lost = 0.0
 
     def plan(self, rate: float) -> None:
@@ -65,18 +65,18 @@ class Table:
 
     def take_due(self, round_number: int, rate: float) -> tuple[Indices, NDArray[np.float32]]:
         """The rows to merge after this round, each with its exposure times the rate since."""
-        rows, doses = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+        rows, rate_sums = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
         for period, tier in self.tiers.items():
             self.pending[period] += rate / self.schedule.rounds
             if round_number % period == 0 or self.schedule.merges_all(round_number):
                 rows.append(tier)
-                doses.append(self.exposures[tier] * np.float32(self.pending[period]))
+                rate_sums.append(self.exposures[tier] * np.float32(self.pending[period]))
                 self.pending[period] = 0
-        return np.concatenate(rows), np.concatenate(doses)
+        return np.concatenate(rows), np.concatenate(rate_sums)
 
     def changed(self, rows: Indices) -> NDArray[np.int32]:
         marks = np.empty(len(rows), np.int32)
-        _core_cluster.mark_changed(self.rows, self.telltales, rows, marks)
+        core.mark_changed(self.rows, self.prefixes, rows, marks)
         return marks
 
     def curvature(self) -> Curvature:
@@ -92,12 +92,12 @@ class _Changes:
     curvature: Curvature
     grid: Indices
     """A line for each rank, with the rows that it keeps and then -1."""
-    doses: NDArray[np.float32]
+    rate_sums: NDArray[np.float32]
     """For this rank's line."""
 
     @classmethod
     def of(
-        cls, table: Table, rows: Indices, doses: NDArray[np.float32], movers: NDArray[np.int32]
+        cls, table: Table, rows: Indices, rate_sums: NDArray[np.float32], movers: NDArray[np.int32]
     ) -> Self:
         rank, size = table.team.rank, table.team.size
         keepers = np.where(movers > 0, rows % size, size).astype(np.min_scalar_type(size))
@@ -105,18 +105,18 @@ class _Changes:
         order = np.argsort(keepers, kind="stable")[: lengths.sum()]
         grid = np.full((size, lengths.max()), -1)
         grid[np.arange(lengths.max()) < lengths[:, None]] = rows[order]
-        return cls(table, table.curvature(), grid, doses[keepers == rank])
+        return cls(table, table.curvature(), grid, rate_sums[keepers == rank])
 
 
 def merge(team: Team, tables: Sequence[Table], rates: Sequence[float], round_number: int) -> None:
     """After this round of a phase, from 1, in which each table had its rate."""
     due = [table.take_due(round_number, rate) for table, rate in zip(tables, rates, strict=True)]
     mine = [table.changed(rows) for table, (rows, _) in zip(tables, due, strict=True)]
-    counted = team.total(np.concatenate(mine))
+    counted = team.allreduce(np.concatenate(mine))
     movers = np.split(counted, np.cumsum([len(flags) for flags in mine])[:-1])
     changes = [
-        _Changes.of(table, rows, doses, each)
-        for table, (rows, doses), each in zip(tables, due, movers, strict=True)
+        _Changes.of(table, rows, rate_sums, each)
+        for table, (rows, rate_sums), each in zip(tables, due, movers, strict=True)
     ]
     part_bytes = min(_PART_BYTES, _MAX_BLOCK_BYTES // team.size)
     width = max(part_bytes // tables[0].rows.strides[0], 1)
@@ -143,26 +143,26 @@ def _merge_block(team: Team, pieces: Sequence[_Piece]) -> None:
     # The grids' gaps are sent too, so they must not hold whatever the memory did.
     block = np.zeros((team.size, end.stop, last.table.rows.shape[1]), np.float32)
     for part, columns, place in pieces:
-        _core_cluster.pack(part.table.rows, part.grid[:, columns], block, place.start)
+        core.pack(part.table.rows, part.grid[:, columns], block, place.start)
 
-    copies = team.deal(block)
+    copies = team.alltoall(block)
     merged = np.zeros_like(copies[0])
     for part, columns, place in pieces:
-        doses = part.doses[columns]
-        part.table.lost += _core_cluster.settle(
+        rate_sums = part.rate_sums[columns]
+        part.table.lost += core.settle(
             copies,
             merged,
             place.start,
             bases=part.table.bases,
-            kept=part.grid[team.rank, columns][: len(doses)] // team.size,
-            doses=doses,
+            kept=part.grid[team.rank, columns][: len(rate_sums)] // team.size,
+            rate_sums=rate_sums,
             directions=part.curvature.directions,
             strengths=part.curvature.strengths,
             max_overshoot=MAX_OVERSHOOT,
             axis=part.table.axis,
         )
 
-    team.pool(merged, block)
+    team.allgather_into(merged, block)
     for part, columns, place in pieces:
         table = part.table
-        _core_cluster.unpack(table.rows, table.telltales, part.grid[:, columns], block, place.start)
+        core.unpack(table.rows, table.prefixes, part.grid[:, columns], block, place.start)

@@ -50,19 +50,19 @@ class MpiTeam(Team):
             # The merge's products are small, and the idle threads of a BLAS spin.
             with threadpool_limits(1, "blas"):
                 yield
-            self._meet()
+            self._barrier()
         except BaseException as error:
             if not self._all_know:
-                self._meet(error)
+                self._barrier(error)
             raise
         finally:
             self._comm.Free()
 
     def check(self) -> None:
         if self._comm.Iprobe(tag=_FAILURE):
-            self._meet()
+            self._barrier()
 
-    def _meet(self, error: BaseException | None = None) -> None:
+    def _barrier(self, error: BaseException | None = None) -> None:
         """Wait for every rank. Unless this one has an ``error``, raise the first other one's."""
         with self._or_abort():
             notices = []
@@ -93,67 +93,67 @@ class MpiTeam(Team):
         try:
             yield
         except BaseException as error:
-            if self.leads or not isinstance(error, KeyboardInterrupt):
+            if self.is_root or not isinstance(error, KeyboardInterrupt):
                 cause = traceback.format_exception_only(error)[-1].strip()
                 print(f"ct2vec: rank {self.rank} aborts: {cause}", file=sys.stderr, flush=True)
             self._comm.Abort(1)
 
     @contextmanager
     def exchange(self) -> Iterator[None]:
-        self._meet()
+        self._barrier()
         with self._or_abort():
             yield
 
-    def everyones(self, value: T) -> list[T]:
+    def allgather(self, value: T) -> list[T]:
         own = np.frombuffer(pickle.dumps(value), np.uint8)
         with self.exchange():
             lengths = np.empty((self.size, 1), np.int64)
-            self.pool(np.array([len(own)], np.int64), lengths)
+            self.allgather_into(np.array([len(own)], np.int64), lengths)
             padded = np.empty((self.size, lengths.max()), np.uint8)
-            self.pool(np.resize(own, lengths.max()), padded)
+            self.allgather_into(np.resize(own, lengths.max()), padded)
         return [pickle.loads(each.data) for each in padded]
 
-    def leaders(self, value: T) -> T:
-        content = bytearray(pickle.dumps(value) if self.leads else b"")
-        length = self.everyones(len(content))[0]
+    def broadcast(self, value: T) -> T:
+        content = bytearray(pickle.dumps(value) if self.is_root else b"")
+        length = self.allgather(len(content))[0]
         content = content or bytearray(length)
         with self.exchange():
             for piece in _pieces(content):
                 _wait(self._comm.Ibcast(piece))
-        return value if self.leads else pickle.loads(content)
+        return value if self.is_root else pickle.loads(content)
 
-    def in_turn(self, value: T) -> Iterator[T]:
-        content = bytearray(b"" if self.leads else pickle.dumps(value))
-        lengths = self.everyones(len(content))
-        if self.leads:
+    def gather(self, value: T) -> Iterator[T]:
+        content = bytearray(b"" if self.is_root else pickle.dumps(value))
+        lengths = self.allgather(len(content))
+        if self.is_root:
             yield value
         del value
         for sender in range(1, self.size):
-            if self.leads:
+            if self.is_root:
                 content = bytearray(lengths[sender])
             with self.exchange():
                 for piece in _pieces(content) if self.rank in (0, sender) else ():
-                    if self.leads:
+                    if self.is_root:
                         _wait(self._comm.Irecv(piece, sender, _VALUE))
                     else:
                         _wait(self._comm.Isend(piece, 0, _VALUE))
-            if self.leads:
+            if self.is_root:
                 yield pickle.loads(content)
 
-    def total(self, array: Array) -> Array:
+    def allreduce(self, array: Array) -> Array:
         sums = array.copy()
         for piece in _pieces(sums):
             _wait(self._comm.Iallreduce(MPI.IN_PLACE, np.frombuffer(piece, sums.dtype)))
         self.bytes_sent += 2 * array.nbytes * (self.size - 1) // self.size
         return sums
 
-    def deal(self, parts: Array) -> Array:
-        dealt: Array = np.empty_like(parts)
-        _wait(self._comm.Ialltoall(parts, dealt))
+    def alltoall(self, parts: Array) -> Array:
+        received: Array = np.empty_like(parts)
+        _wait(self._comm.Ialltoall(parts, received))
         self.bytes_sent += parts[1:].nbytes
-        return dealt
+        return received
 
-    def pool(self, part: NDArray[Any], parts: NDArray[Any]) -> None:
+    def allgather_into(self, part: NDArray[Any], parts: NDArray[Any]) -> None:
         _wait(self._comm.Iallgather(part, parts))
         self.bytes_sent += parts[1:].nbytes
 

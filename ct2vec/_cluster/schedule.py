@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 _MOST_ROUNDS = 64
 _LONGEST_PERIOD = 32  # in rounds
 # A row with this exposure times rate in an epoch, or more, is merged after every round.
-_BUSY_DOSE = 3200.0
+_BUSY_RATE_SUM = 3200.0
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,10 @@ class Schedule:
     def longest_period(self) -> int:
         return min(self.rounds, _LONGEST_PERIOD)
 
-    def periods(self, doses: NDArray[np.float32]) -> NDArray[np.float64]:
-        """The rounds between each row's merges, a power of two, from its dose in an epoch."""
+    def periods(self, rate_sums: NDArray[np.float32]) -> NDArray[np.float64]:
+        """The rounds between each row's merges, a power of two, from its rate_sum in an epoch."""
         with np.errstate(divide="ignore"):
-            wanted = np.round(np.log2(_BUSY_DOSE / doses))
+            wanted = np.round(np.log2(_BUSY_RATE_SUM / rate_sums))
         return np.asarray(2 ** np.clip(wanted, 0, np.log2(self.longest_period)), np.float64)
 
     def merges_all(self, round_number: int) -> bool:

@@ -19,7 +19,7 @@ class Team:
     """Of arrays, by this rank."""
 
     @property
-    def leads(self) -> bool:
+    def is_root(self) -> bool:
         """Whether this is the rank that prints and writes."""
         return self.rank == 0
 
@@ -36,26 +36,26 @@ class Team:
         """Wait for all the ranks. The methods on arrays are called only in here."""
         yield
 
-    def everyones(self, value: T) -> list[T]:
+    def allgather(self, value: T) -> list[T]:
         """Each rank's small ``value``."""
         return [value]
 
-    def leaders(self, value: T) -> T:
+    def broadcast(self, value: T) -> T:
         """Rank 0's ``value``, of any size."""
         return value
 
-    def in_turn(self, value: T) -> Iterator[T]:
+    def gather(self, value: T) -> Iterator[T]:
         """For rank 0, each rank's ``value``, of any size, one at a time. The others get none."""
         yield value
 
-    def total(self, array: Array) -> Array:
+    def allreduce(self, array: Array) -> Array:
         """The sum over the ranks."""
         return array
 
-    def deal(self, parts: Array) -> Array:
+    def alltoall(self, parts: Array) -> Array:
         """Hand ``parts[r]`` to rank r, and return the part that each rank handed to this one."""
         return parts
 
-    def pool(self, part: NDArray[Any], parts: NDArray[Any]) -> None:
+    def allgather_into(self, part: NDArray[Any], parts: NDArray[Any]) -> None:
         """Fill ``parts[r]`` with rank r's ``part``."""
         parts[0] = part

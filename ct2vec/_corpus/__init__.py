@@ -17,7 +17,7 @@ That vocabulary is one machine's, ties included. The ranks' ``scan.token_count``
 ``stream.counts`` add up to one machine's, and a rank with an empty share has an empty stream.
 """
 
-from ct2vec._core_text import LINE_END
+from ct2vec._core.text import LINE_END
 from ct2vec._corpus.scan import Scan, scan_corpus
 from ct2vec._corpus.sources import Corpus, corpus_paths
 from ct2vec._corpus.stream import TokenStream

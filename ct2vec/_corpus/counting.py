@@ -15,7 +15,7 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core_text import MAX_WORD_BYTES, LongWord, NulByte, WordTable, count_sentences
+from ct2vec._core.text import MAX_WORD_BYTES, LongWord, NulByte, WordTable, count_sentences
 from ct2vec._corpus.blocks import Block
 from ct2vec._corpus.scratch import Scratch
 from ct2vec._errors import InputError

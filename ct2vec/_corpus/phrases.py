@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core_text import LINE_END
+from ct2vec._core.text import LINE_END
 from ct2vec._corpus.scan import Scan
 
 _Ids = NDArray[np.uint32]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core_text import ABSENT, LINE_END, renumber
+from ct2vec._core.text import ABSENT, LINE_END, renumber
 from ct2vec._corpus.counting import Tally, count_words
 from ct2vec._corpus.scratch import Scratch
 from ct2vec._corpus.sources import Corpus, corpus_blocks

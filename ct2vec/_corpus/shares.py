@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
 
-from ct2vec._core_text import MAX_WORD_BYTES
+from ct2vec._core.text import MAX_WORD_BYTES
 
 # A line that goes on for this much longer is cut between words, or text8 would go to one worker.
 GIANT_LINE_BYTES = 1 << 20

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import BinaryIO, NamedTuple
 
-from ct2vec._core_text import MAX_WORD_BYTES
+from ct2vec._core.text import MAX_WORD_BYTES
 from ct2vec._corpus import blocks
 from ct2vec._corpus.blocks import Block, Source
 from ct2vec._corpus.shares import Cursor, file_parts

@@ -46,19 +46,19 @@ def token_list_blocks(
 
 def _tokens_of(sentence: Any, index: int) -> Iterator[str]:
     if isinstance(sentence, str | bytes):
-        cure = "split it, as in sentence.split()"
+        advice = "split it, as in sentence.split()"
     elif isinstance(sentence, os.PathLike):
-        cure = "to read files, pass a list that holds only paths"
+        advice = "to read files, pass a list that holds only paths"
     else:
         try:
             tokens: Iterator[str] = iter(sentence)
         except TypeError:
-            cure = "leave it out"
+            advice = "leave it out"
         else:
             return tokens
     raise InputError(
         f"sentence {index + 1} of the corpus is {_described(sentence)}, "
-        f"not a list of tokens; {cure}"
+        f"not a list of tokens; {advice}"
     )
 
 

@@ -2,13 +2,13 @@
 
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import InputError
+from ct2vec._errors import InputError, option
 from ct2vec._files import StrPath, display_name, open_output, open_text
 
 LINE_END_WORD = "</s>"
@@ -54,32 +54,39 @@ def most_frequent(
     return kept[np.argsort(-counts[kept], kind="stable")[:max_words]]
 
 
-def read_vocabulary(path: StrPath, encoding: str = "utf-8") -> Vocabulary:
-    """Read lines of a word and its count, and sort them by descending count."""
-    name = display_name(path)
-    counts: dict[str, int] = {}
-    total = 0
-    with open_text(path, encoding) as file:
+def read_word_counts(
+    path: StrPath, encoding: str = "utf-8", errors: str = "strict"
+) -> Iterator[tuple[int, str, int]]:
+    """The number, the word and the count of each line of a vocabulary file."""
+    with open_text(path, encoding, errors) as file:
         for number, line in enumerate(file, 1):
             if not (line := line.strip(" \t\n")):
                 continue
             if not (match := _WORD_AND_COUNT.fullmatch(line)):
                 raise InputError(
-                    f"{name}, line {number}: expected a word, a space and a whole number, as "
-                    f"-save-vocab writes them, but found {reprlib.repr(line)}"
+                    f"{display_name(path)}, line {number}: expected a word, a space and a whole "
+                    f"number, as {option('save_vocab')} writes them, but found {reprlib.repr(line)}"
                 )
-            word, count = match[1], int(match[2])
-            if word == LINE_END_WORD:
-                continue
-            if word in counts:
-                raise InputError(
-                    f"{name}, line {number}: {reprlib.repr(word)} is listed twice; keep one"
-                )
-            if (total := total + count) > _MAX_TOTAL:
-                raise InputError(f"{name}, line {number}: the counts add up to over 2^63 - 1")
-            counts[word] = count
+            yield number, match[1], int(match[2])
+
+
+def read_vocabulary(path: StrPath, encoding: str = "utf-8") -> Vocabulary:
+    """Read lines of a word and its count, and sort them by descending count."""
+    name = display_name(path)
+    counts: dict[str, int] = {}
+    total = 0
+    for number, word, count in read_word_counts(path, encoding):
+        if word == LINE_END_WORD:
+            continue
+        if word in counts:
+            raise InputError(
+                f"{name}, line {number}: {reprlib.repr(word)} is listed twice; keep one"
+            )
+        if (total := total + count) > _MAX_TOTAL:
+            raise InputError(f"{name}, line {number}: the counts add up to over 2^63 - 1")
+        counts[word] = count
     if not counts:
-        raise InputError(f"{name} lists no words; write it again with -save-vocab")
+        raise InputError(f"{name} lists no words; write it again with {option('save_vocab')}")
     return Vocabulary(list(counts), np.array(list(counts.values()), np.int64)).pruned(0)
 
 

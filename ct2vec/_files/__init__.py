@@ -3,6 +3,7 @@
 from ct2vec._files.reading import (
     StrPath,
     display_name,
+    is_plain_file,
     is_remote,
     local_name,
     open_input,
@@ -14,6 +15,7 @@ __all__ = [
     "StrPath",
     "check_output",
     "display_name",
+    "is_plain_file",
     "is_remote",
     "is_standard_output",
     "is_stream",

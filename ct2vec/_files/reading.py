@@ -15,7 +15,19 @@ from ct2vec._errors import Error, InputError, SettingsError
 StrPath = str | os.PathLike[str]
 
 # smart_open passes these through, and importing it takes as long as counting five million words.
-PLAIN_SUFFIXES = ("", ".txt", ".bin", ".vec", ".ct2vec", ".jsonl", ".log", ".tsv", ".csv")
+PLAIN_SUFFIXES = (
+    "",
+    ".txt",
+    ".bin",
+    ".vec",
+    ".ct2vec",
+    ".ctv",
+    ".ctc",
+    ".jsonl",
+    ".log",
+    ".tsv",
+    ".csv",
+)
 
 _REMOTE = re.compile(r"(?!file:)[A-Za-z][A-Za-z0-9+.-]+://")
 
@@ -31,6 +43,12 @@ def is_compressed(path: StrPath) -> bool:
 
 def _suffix(path: StrPath) -> str:
     return os.path.splitext(path)[1].lower()
+
+
+def is_plain_file(path: StrPath) -> bool:
+    """Whether reading ``path`` gives the very bytes of a file on disk."""
+    name = os.fspath(path)
+    return name != "-" and os.path.isfile(name) and not is_compressed(name)
 
 
 def is_remote(path: StrPath) -> bool:

@@ -11,13 +11,13 @@ from ct2vec._errors import SettingsError
 CONTROL_GROUP = Path("/sys/fs/cgroup")
 
 
-def check_memory(needed: int, cure: str) -> None:
+def check_memory(needed: int, advice: str) -> None:
     if sys.platform == "win32":  # which refuses the allocation itself
         return
     if needed > (room := _room()):
         raise SettingsError(
             f"the model needs {needed / 1e9:,.2f} GB of memory, "
-            f"and this process may use {room / 1e9:,.2f} GB; {cure}"
+            f"and this process may use {room / 1e9:,.2f} GB; {advice}"
         )
 
 

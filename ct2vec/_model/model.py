@@ -9,11 +9,11 @@ import numpy as np
 
 from ct2vec._errors import InputWarning, SettingsError
 from ct2vec._files import StrPath, display_name
+from ct2vec._files.tensors import damaged
 from ct2vec._model.memory import check_memory
 from ct2vec._model.parameters import Architecture, Parameters
 from ct2vec._model.saving import Saved, map_model, write_model
 from ct2vec._model.settings import Settings
-from ct2vec._vectors.formats.tensors import damaged
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import no_attribute
 

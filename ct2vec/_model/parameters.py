@@ -1,15 +1,15 @@
 """Everything that training changes, laid out as the core wants it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec import _core
+from ct2vec._core import train as core
 from ct2vec._corpus import Vocabulary
 from ct2vec._model.tree import Tree
+from ct2vec._row_blocks import row_blocks
 
 Matrix = NDArray[np.float32]
 Architecture = Literal["skipgram", "cbow"]
@@ -18,8 +18,6 @@ Role = Literal["inputs", "nodes", "outputs"]
 
 ARCHITECTURES: tuple[Architecture, ...] = ("skipgram", "cbow")
 ROLES: tuple[Role, ...] = ("inputs", "nodes", "outputs")
-
-_BLOCK_VALUES = 1 << 18
 
 
 @dataclass(eq=False)
@@ -40,7 +38,7 @@ class Parameters:
 
     @property
     def matrix_bytes(self) -> int:
-        return len(self.vocabulary) * _core.aligned_zeros(1, self.size).nbytes
+        return len(self.vocabulary) * core.aligned_zeros(1, self.size).nbytes
 
     def row_count(self, role: Role) -> int:
         return len(self.vocabulary) - (role == "nodes")
@@ -48,20 +46,14 @@ class Parameters:
     def add_zeros(self, architecture: Architecture, role: Role) -> Matrix:
         """Add or replace a matrix, and return its view."""
         self.matrices.pop((architecture, role), None)
-        self.matrices[architecture, role] = _core.aligned_zeros(self.row_count(role), self.size)
+        self.matrices[architecture, role] = core.aligned_zeros(self.row_count(role), self.size)
         return self.rows(architecture, role)
 
 
 def randomize(rows: Matrix, seed: tuple[int, ...]) -> None:
     """Give input vectors their start: uniform within 1 / size, as in gensim."""
     random = np.random.default_rng(seed)
-    for block in blocks_of(rows):
-        values = random.random(block.shape, np.float32)
+    for part in row_blocks(rows):
+        values = random.random(rows[part].shape, np.float32)
         values -= 0.5
-        np.multiply(values, 2 / rows.shape[1], out=block)
-
-
-def blocks_of(rows: Matrix) -> Iterator[Matrix]:
-    """Views that cover the rows, each small enough that a temporary copy does not matter."""
-    height = max(1, _BLOCK_VALUES // rows.shape[1])
-    return (rows[first : first + height] for first in range(0, len(rows), height))
+        np.multiply(values, 2 / rows.shape[1], out=rows[part])

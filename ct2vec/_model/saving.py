@@ -23,12 +23,19 @@ from ct2vec._corpus import Vocabulary
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, open_input, open_output
+from ct2vec._files.packed_words import pack_words, unpack_words
+from ct2vec._files.tensors import (
+    Tensors,
+    damaged,
+    is_safetensors,
+    map_opened,
+    map_tensors,
+    write_tensors,
+)
 from ct2vec._model.parameters import ARCHITECTURES, ROLES, Matrix, Parameters
 from ct2vec._model.settings import Settings, restore_settings
 from ct2vec._model.tree import Tree
-from ct2vec._vectors.formats import map_tensors, pack_words, unpack_words, write_tensors
-from ct2vec._vectors.formats.blocks import non_finite_rows, row_ranges
-from ct2vec._vectors.formats.tensors import Tensors, damaged, is_safetensors, map_opened
+from ct2vec._row_blocks import non_finite_rows, row_blocks
 
 _FORMAT = "ct2vec-model"
 _VERSION = "1"
@@ -73,7 +80,7 @@ def checksum(tensors: Mapping[str, NDArray[Any]], metadata: Mapping[str, str]) -
     for key in sorted(tensors):
         value = zlib.crc32(ascii(key).encode(), value)
         array = np.atleast_1d(tensors[key])
-        for rows in row_ranges(array) if array.size else ():
+        for rows in row_blocks(array) if array.size else ():
             value = zlib.crc32(np.ascontiguousarray(array[rows]).data, value)
     return f"{value:08x}"
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
 
-from ct2vec import _core
+from ct2vec._core import train as core
 from ct2vec._errors import SettingsError
 from ct2vec._model.recipes import recipe_defaults
 
@@ -54,11 +54,11 @@ _FOR_COMPLEMENTARY = ("update", "lambda_")
 
 _RANGES: dict[str, tuple[float, float]] = {
     "vector_size": (1, 1 << 16),
-    "window": (1, _core.MAX_SENTENCE),
+    "window": (1, core.MAX_SENTENCE),
     "min_count": (0, 2**63 - 1),
     "max_final_vocab": (2, 2**63 - 1),
     "sample": (0, math.inf),
-    "negative": (0, _core.MAX_NEGATIVE),
+    "negative": (0, core.MAX_NEGATIVE),
     "ns_exponent": (-10, 10),
     "alpha": (1e-30, 1e30),
     "cbow_alpha": (1e-30, 1e30),
@@ -79,8 +79,8 @@ def choose_settings(given: Mapping[str, Any], spell: Spelling = str, tokens: int
     kinds = {field.name: field.type for field in fields(Settings)}
     for name in given.keys() - kinds.keys():
         close = difflib.get_close_matches(name, kinds, 1)
-        cure = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(kinds)}"
-        raise SettingsError(f"unknown keyword {name}; {cure}")
+        advice = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(kinds)}"
+        raise SettingsError(f"unknown keyword {name}; {advice}")
     chosen = {
         name: _checked(name, value, kinds[name], spell)
         for name, value in given.items()

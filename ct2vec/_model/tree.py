@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec import _core
+from ct2vec._core import train as core
 
 Counts = NDArray[np.int64]
 
@@ -44,7 +44,7 @@ class Tree:
         path_starts = np.zeros(nodes + 2, np.int64)
         for writing in (False, True):
             words, at = np.arange(nodes + 1), step_into_word
-            for height in range(1, _core.MAX_DEPTH + 1):
+            for height in range(1, core.MAX_DEPTH + 1):
                 if writing:
                     path_steps[path_starts[words + 1] - height] = at
                 else:
@@ -54,10 +54,10 @@ class Tree:
                 if not len(words):
                     break
             else:
-                raise ValueError(f"its tree is more than {_core.MAX_DEPTH} levels deep")
+                raise ValueError(f"its tree is more than {core.MAX_DEPTH} levels deep")
             if not writing:
                 np.cumsum(depths, out=path_starts[1:])
-                path_steps = np.zeros(path_starts[-1] + _core.PATH_PADDING, np.uint32)
+                path_steps = np.zeros(path_starts[-1] + core.PATH_PADDING, np.uint32)
         return cls(np.ascontiguousarray(children, np.int32), path_starts, path_steps)
 
     @classmethod
@@ -65,7 +65,7 @@ class Tree:
         """The tree with the shortest mean path. The busiest nodes come first."""
         order = np.argsort(-counts, kind="stable")
         # Words with a count of zero would otherwise hang in one long chain.
-        children = _core.build_huffman(np.maximum(counts[order], 1))
+        children = core.build_huffman(np.maximum(counts[order], 1))
         leaves = children < 0
         children[leaves] = ~order[~children[leaves]]
         return cls.from_children(children)

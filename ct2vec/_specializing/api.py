@@ -6,16 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ct2vec._errors import InputError, SettingsError
+from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath
 from ct2vec._lexicons import Coverage, Paths, Request, Sources, load_lexicon
 from ct2vec._model.model import Model, load_model
 from ct2vec._model.saving import is_model
-from ct2vec._model.settings import Spelling
+from ct2vec._row_blocks import non_finite_rows
 from ct2vec._specializing.methods import FOR_MODELS, Results, run_method
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
 from ct2vec._vectors.formats import Layout, read_vectors
-from ct2vec._vectors.formats.blocks import non_finite_rows
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
 
@@ -93,10 +92,10 @@ def specialize(
     return run(vectors, request, options)
 
 
-def check(request: Request, options: Options, spell: Spelling = str) -> None:
-    options.check(bool(request.antonyms), spell)
+def check(request: Request, options: Options) -> None:
+    options.check(bool(request.antonyms))
     if not request.lexicons and not request.antonyms:
-        raise SettingsError(f"there is nothing to learn from; name a file with {spell('lexicon')}")
+        raise SettingsError(f"there is nothing to learn from; name a file with {option('lexicon')}")
 
 
 def open_source(

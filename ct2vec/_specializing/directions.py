@@ -1,17 +1,17 @@
 """Vectors as directions from their mean, so that neither their scale nor their origin matters."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._lexicons.pairs import Rows
 from ct2vec._model.parameters import Matrix
+from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors import search
 
 # The mean of fewer words is more what they mean than where the tool put its origin.
 _FEWEST_WORDS_TO_CENTRE = 100
-_BLOCK_ROWS = 4096
+# Vectors are gathered this many at a time, so that no temporary copy is large.
+BLOCK_ROWS = 4096
 
 
 class Directions:
@@ -28,7 +28,7 @@ class Directions:
         return unit(self.matrix[rows] - self.origin)
 
     def __setitem__(self, rows: Rows, directions: Matrix) -> None:
-        for part in blocks(len(rows)):
+        for part in row_blocks(rows, BLOCK_ROWS):
             lengths = search.lengths(self.matrix[rows[part]] - self.origin)
             self.matrix[rows[part]] = self.origin + lengths[:, None] * unit(directions[part])
 
@@ -48,8 +48,3 @@ class Directions:
 
 def unit(vectors: Matrix) -> Matrix:
     return search.unit(vectors).astype(np.float32, copy=False)
-
-
-def blocks(count: int) -> Iterator[slice]:
-    """Slices that cover ``count`` rows, each so short that a temporary copy does not matter."""
-    return (slice(first, first + _BLOCK_ROWS) for first in range(0, count, _BLOCK_ROWS))

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.pairs import Pairs, Rows
 from ct2vec._model.parameters import Matrix
-from ct2vec._specializing.directions import Directions, blocks
+from ct2vec._row_blocks import row_blocks
+from ct2vec._specializing.directions import BLOCK_ROWS, Directions
 from ct2vec._vectors.search import lengths
 
 # However many antonyms a word has, they turn it by no more than about 35 degrees.
@@ -38,7 +39,7 @@ def push_apart(vectors: Directions, opposites: Pairs, strength: float) -> None:
     rows, heads, others = _numbered(opposites)
     old = vectors[rows]
     cosines = np.empty(len(heads), np.float32)
-    for part in blocks(len(heads)):
+    for part in row_blocks(heads, BLOCK_ROWS):
         cosines[part] = np.einsum("ij,ij->i", old[heads[part]], old[others[part]])
     weights = strength * np.maximum(cosines, 0) / np.sqrt(np.bincount(heads))[heads]
     push: Matrix = _sparse(weights, heads, others) @ old

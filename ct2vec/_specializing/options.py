@@ -5,8 +5,8 @@ import numbers
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from ct2vec._errors import SettingsError
-from ct2vec._model.settings import Spelling, checked_count
+from ct2vec._errors import SettingsError, option
+from ct2vec._model.settings import checked_count
 from ct2vec._training.machine import MAX_THREADS
 
 Method = Literal["mixed", "complementary", "skipgram", "rcm", "graph", "fit"]
@@ -28,20 +28,20 @@ class Options:
     seed: int
     workers: int
 
-    def check(self, has_antonyms: bool, spell: Spelling = str) -> None:
+    def check(self, has_antonyms: bool) -> None:
         kinds: dict[str, object] = {"method": Method, "aim": Aim, "unlisted": Unlisted}
         for name, kind in (kinds if self.update is None else kinds | {"update": Update}).items():
             if (value := getattr(self, name)) not in get_args(kind):
                 choices = ", ".join(get_args(kind))
-                raise SettingsError(f"{spell(name)} is {value!r}; choose from {choices}")
+                raise SettingsError(f"{option(name)} is {value!r}; choose from {choices}")
         if self.epochs is not None:
-            checked_count(spell("epochs"), self.epochs, 1, 10**6)
-        checked_count(spell("seed"), self.seed, 0, 2**64 - 1)
-        checked_count(spell("workers"), self.workers, 1, MAX_THREADS)
+            checked_count(option("epochs"), self.epochs, 1, 10**6)
+        checked_count(option("seed"), self.seed, 0, 2**64 - 1)
+        checked_count(option("workers"), self.workers, 1, MAX_THREADS)
         if self.alpha is not None and not (
             isinstance(self.alpha, numbers.Real) and 0 < self.alpha < math.inf
         ):
-            raise SettingsError(f"{spell('alpha')} must be a number above 0, not {self.alpha!r}")
+            raise SettingsError(f"{option('alpha')} must be a number above 0, not {self.alpha!r}")
         # Each option that only some methods have: whether it is misplaced, and such a method.
         misplaced = {
             "aim": (self.aim != "both" and self.method != "mixed", "mixed"),
@@ -52,6 +52,6 @@ class Options:
         for name, (is_misplaced, method) in misplaced.items():
             if is_misplaced:
                 raise SettingsError(
-                    f"{spell(name)} has no effect when the method is {self.method}; "
-                    f"leave it out, or set {spell('method')} to {method}"
+                    f"{option(name)} has no effect when the method is {self.method}; "
+                    f"leave it out, or set {option('method')} to {method}"
                 )

@@ -11,9 +11,10 @@ from ct2vec._lexicons import pairs
 from ct2vec._lexicons.pairs import Rows
 from ct2vec._model.memory import check_memory
 from ct2vec._model.model import Model
-from ct2vec._model.parameters import Architecture, Matrix, Parameters, blocks_of
+from ct2vec._model.parameters import Architecture, Matrix, Parameters
 from ct2vec._model.tree import Counts
-from ct2vec._specializing.directions import Directions, blocks, unit
+from ct2vec._row_blocks import non_finite_rows, row_blocks
+from ct2vec._specializing.directions import Directions, unit
 from ct2vec._specializing.options import Options
 from ct2vec._specializing.recipes import Recipe
 from ct2vec._specializing.sentences import Groups, shuffled_ids
@@ -78,7 +79,7 @@ class Lessons:
         for architecture in recipe.architectures:
             inputs, outputs = (parameters.rows(architecture, r) for r in ("inputs", "outputs"))
             inputs[:, -1], outputs[:, -1] = _BIAS_INPUT, _BIAS_OUTPUT
-            for part in blocks(len(inputs)):
+            for part in row_blocks(inputs):
                 inputs[part, :-1] = outputs[part, :-1] = _LENGTH * vectors[self.rows[part]]
         counts, rates = parameters.vocabulary.counts, (recipe.alpha, recipe.alpha)
         if step.tree_gain:
@@ -91,7 +92,7 @@ class Lessons:
         for architecture in recipe.architectures:
             inputs, outputs = (parameters.rows(architecture, r) for r in ("inputs", "outputs"))
             results[architecture] = result = inputs[:, :-1]
-            for part in blocks(len(result)):
+            for part in row_blocks(result):
                 new = unit(unit(result[part]) + unit(outputs[part, :-1]))
                 result[part] = new + recipe.kept * vectors[self.rows[part]]
         return results
@@ -155,5 +156,5 @@ class Lessons:
             ids = shuffled_ids(self.groups, np.random.default_rng(seed))
             trainer.train(ids, Chunks.shuffled(cut(ids), (*seed, 1)), partial(phase.rates, epoch))
         for matrix in parameters.matrices.values():
-            if not all(np.isfinite(block).all() for block in blocks_of(matrix)):
+            if non_finite_rows(matrix):
                 raise diverged()

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ct2vec._lexicons.pairs import Rows
-from ct2vec._specializing.directions import Directions, blocks
+from ct2vec._row_blocks import row_blocks
+from ct2vec._specializing.directions import BLOCK_ROWS, Directions
 from ct2vec._vectors import search
 
 # Against the sum over the listed words, so that a short list gives a map close to no move at all.
@@ -26,13 +27,13 @@ def follow(before: Directions, after: Directions, listed: Rows) -> None:
     moves -= anchors
     ridge = _RIDGE * np.eye(anchors.shape[1])
     linear = np.linalg.solve(anchors.T @ anchors + ridge, anchors.T @ moves).astype(np.float32)
-    for part in blocks(len(listed)):
+    for part in row_blocks(listed, BLOCK_ROWS):
         moves[part] -= anchors[part] @ linear
 
     follows = before.in_use
     follows[listed] = False
     others = np.flatnonzero(follows)
-    for part in blocks(len(others)):
+    for part in row_blocks(others, BLOCK_ROWS):
         old = before[others[part]]
         new = old + old @ linear
         if part.start < _MOST_SEARCHES:

@@ -20,7 +20,7 @@ from ct2vec._training.start import open_start
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import refuse
 
-# gensim's keywords that ct2vec lacks: the value that asks for what ct2vec does anyway, and a cure.
+# gensim's keywords that ct2vec lacks: the value that asks for what ct2vec does anyway, and advice.
 _GENSIM_ONLY: dict[str, tuple[object, str]] = {
     "size": (None, "use vector_size"),
     "iter": (None, "use epochs"),
@@ -83,8 +83,8 @@ def train(
     if len(sources) != 1:
         raise SettingsError("give the text once: as corpus, sentences or corpus_file")
     settings.pop("compute_loss", None)  # gensim's; model.history has the loss either way
-    for keyword, (allowed, cure) in _GENSIM_ONLY.items():
-        refuse(keyword, settings.pop(keyword, allowed), cure, allowed=allowed)
+    for keyword, (allowed, advice) in _GENSIM_ONLY.items():
+        refuse(keyword, settings.pop(keyword, allowed), advice, allowed=allowed)
     team = Team() if comm is None else mpi_team(comm)
     with team.failing_together():
         cores = default_threads(team)

@@ -12,12 +12,12 @@ import numpy as np
 from ct2vec._corpus import Vocabulary
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._files import StrPath, is_stream
+from ct2vec._files.tensors import damaged
 from ct2vec._model.model import Model
 from ct2vec._model.saving import Saved, map_model
 from ct2vec._model.settings import Settings, Spelling
+from ct2vec._row_blocks import row_blocks
 from ct2vec._training.trainer import Totals
-from ct2vec._vectors.formats.blocks import row_ranges
-from ct2vec._vectors.formats.tensors import damaged
 
 
 @dataclass(kw_only=True)
@@ -139,7 +139,7 @@ def fingerprint(*values: object) -> str:
 
     def add(value: object) -> None:
         if isinstance(value, np.ndarray):
-            for rows in row_ranges(value):
+            for rows in row_blocks(value):
                 digest.update(np.ascontiguousarray(value[rows]).data)
         elif is_dataclass(value):
             add(vars(value))

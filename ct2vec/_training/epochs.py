@@ -13,7 +13,7 @@ from ct2vec._cluster.noise import own_noise
 from ct2vec._cluster.team import Team
 from ct2vec._corpus import TokenStream
 from ct2vec._model.model import Epoch, Model
-from ct2vec._model.parameters import blocks_of
+from ct2vec._row_blocks import non_finite_rows
 from ct2vec._training.checkpoint import Checkpoint, Position
 from ct2vec._training.chunks import Chunks, cut
 from ct2vec._training.observer import Observer, Progress
@@ -42,7 +42,7 @@ class Epochs:
 
     def run(self) -> None:
         bounds = cut(self.stream.ids, ClusterRounds.chunks_wanted(self.team, self.threads))
-        self._tokens = sum(self.team.everyones(self.stream.token_count))
+        self._tokens = sum(self.team.allgather(self.stream.token_count))
         add_missing(self.model._parameters, self.phases[0].step, self.model.settings.seed)
         for observer in self.observers:
             observer.training_began(self.model)
@@ -79,7 +79,7 @@ class Epochs:
         if self.team.size == 1:
             return None
         with self.team.exchange():
-            found = self.team.total(self.stream.counts)
+            found = self.team.allreduce(self.stream.counts)
         return own_noise(phase.step.noise_weights(self.counts), self.stream.counts, found)
 
     def _run_epoch(
@@ -105,7 +105,7 @@ class Epochs:
                 at.bytes_sent = self.team.bytes_sent - sent_before
                 self.stream.release()
             may_save = end < 1 and rounds.is_whole(end)
-            if may_save and self.checkpoint and self.team.everyones(self.checkpoint.is_due)[0]:
+            if may_save and self.checkpoint and self.team.allgather(self.checkpoint.is_due)[0]:
                 self._save(trainer)
         self._end_epoch(trainer, phase)
 
@@ -146,16 +146,16 @@ class Epochs:
     def _save(self, trainer: Trainer) -> None:
         if not self.checkpoint:
             return
-        baselines = self.team.everyones([worker.reward_baseline for worker in trainer.workers])
+        baselines = self.team.allgather([worker.reward_baseline for worker in trainer.workers])
         self.position.baselines = list(chain(*baselines))
-        if self.team.leads:
+        if self.team.is_root:
             self._check_finite()
             self.checkpoint.save(self.model, self.position)
 
     def _check_finite(self) -> None:
         # The loss shows a runaway only at the next prediction, and the last step has none.
         for matrix in self.model._parameters.matrices.values():
-            if not all(np.isfinite(block).all() for block in blocks_of(matrix)):
+            if non_finite_rows(matrix):
                 raise diverged()
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec import _core
+from ct2vec._core import train as core
 from ct2vec._model.parameters import Architecture, Matrix, Parameters, Role
 from ct2vec._training.step import Step
 
@@ -45,11 +45,11 @@ def share_models(
     """The models of ``step`` as ``threads`` threads share them, on a text with ``counts``."""
     masks = dict.fromkeys(step.roles, np.zeros(0, np.uint32))
     if threads > 1:
-        batches = (counts * step.keep_probabilities(counts)).sum() / _core.BATCH_WORDS / threads
+        batches = (counts * step.keep_probabilities(counts)).sum() / core.BATCH_WORDS / threads
         longest = min(_MAX_BATCHES_PER_MERGE, batches / _MIN_MERGES_PER_EPOCH)
         room = _COPY_BYTES * len(counts) // parameters.matrix_bytes
         for role, uses in _uses_per_word(parameters, step, counts).items():
-            masks[role] = _merge_masks(uses[:room] * _core.BATCH_WORDS, longest)
+            masks[role] = _merge_masks(uses[:room] * core.BATCH_WORDS, longest)
     return {
         architecture: SharedModel(
             **{r: SharedRows(parameters.matrices[architecture, r], masks[r]) for r in step.roles}
@@ -67,7 +67,7 @@ def shared_write_share(
         if role == "inputs":
             writes = writes * (step.window + 1 if step.shrink else 2 * step.window)
         masks = getattr(model, role).merge_masks
-        shared += writes[len(masks) :].sum() + (1 / (masks + 1) / _core.BATCH_WORDS).sum()
+        shared += writes[len(masks) :].sum() + (1 / (masks + 1) / core.BATCH_WORDS).sum()
         total += writes.sum()
     return shared / total
 

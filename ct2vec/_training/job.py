@@ -43,7 +43,7 @@ class Job:
 
     def check_outputs(self, *more: StrPath | None) -> None:
         """Raise now if an output cannot be written, or would replace an input or another output."""
-        if not self.team.leads:
+        if not self.team.is_root:
             return
         inputs = (*corpus_paths(self.corpus), self.read_vocab, self.start.path)
         taken = [path for path in inputs if path is not None]

@@ -23,4 +23,4 @@ def default_threads(team: Team) -> int:
     """The usable cores, shared among the ranks that were given the very same ones."""
     cores = os.sched_getaffinity(0) if sys.platform == "linux" else None
     place = (platform.node(), cores)
-    return max(usable_cores() // team.everyones(place).count(place), 1)
+    return max(usable_cores() // team.allgather(place).count(place), 1)

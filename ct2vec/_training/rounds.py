@@ -76,7 +76,7 @@ class ClusterRounds(Rounds):
                 balance.restore(self._team, self._balanced)
             elif self._balanced and self._schedule.merges_all(number):
                 balance.aim(self._team, self._balanced)
-            sums = self._team.total(np.array(astuple(totals), np.float64))
+            sums = self._team.allreduce(np.array(astuple(totals), np.float64))
         return Totals(*(int(total) if total.is_integer() else total for total in sums.tolist()))
 
     def is_whole(self, fraction: float) -> bool:
@@ -95,12 +95,12 @@ def _tables(
     if step.links is not None:
         kept += _linked_pairs(step.links, kept) / context
     # How often each target row is met in predicting every word once, weighted by its rate.
-    meetings: dict[Role, NDArray[np.float64]] = {}
+    target_uses: dict[Role, NDArray[np.float64]] = {}
     if step.tree_gain and parameters.tree:
-        meetings["nodes"] = step.tree_gain * parameters.tree.node_weights(kept)
+        target_uses["nodes"] = step.tree_gain * parameters.tree.node_weights(kept)
     if step.negative:
-        meetings["outputs"] = kept + step.negative * kept.sum() * step.noise_weights(counts)
-    total = sum(each.sum() for each in meetings.values())
+        target_uses["outputs"] = kept + step.negative * kept.sum() * step.noise_weights(counts)
+    total = sum(each.sum() for each in target_uses.values())
     # Skip-gram predicts a word from each word of its context, and CBOW once from their mean.
     predictions, blend = (context, 1) if architecture == "skipgram" else (1, context)
 
@@ -115,7 +115,7 @@ def _tables(
 
     inputs = table("inputs", kept * (total / kept.sum()))
     tables = [inputs]
-    for role, uses in meetings.items():
+    for role, uses in target_uses.items():
         tables.append(target := table(role, uses, blend))
         inputs.partners.append((float(step.input_gain * uses.sum() / total), target))
         target.partners.append((1, inputs))

@@ -33,7 +33,7 @@ def run_job(job: Job, observers: Sequence[Observer]) -> Model:
 
 def _run(job: Job, observers: Sequence[Observer]) -> Model:
     kernel_name()
-    if job.log is not None and job.team.leads:
+    if job.log is not None and job.team.is_root:
         observers = [Log(job.log), *observers]
     checkpoint = None
     if job.checkpoint is not None:
@@ -85,7 +85,7 @@ def _starting_point(
     known = job.start.fill(parameters, matrices, text.counts, settings.seed)
     model = Model(parameters, settings)
     if checkpoint:
-        digests = job.team.everyones(text.stream.digest())
+        digests = job.team.allgather(text.stream.digest())
         origins = {
             "number of ranks": str(job.team.size),
             "corpus": fingerprint(text.vocabulary.words, text.counts, digests),
@@ -104,7 +104,7 @@ def _starting_point(
 def _check_same_start(job: Job, model: Model, phases: Sequence[Phase], position: Position) -> None:
     """Each rank has read the settings and the files for itself."""
     start = fingerprint(model.settings, phases, position, vars(model._parameters))
-    starts = job.team.everyones(start)
+    starts = job.team.allgather(start)
     if odd := [rank for rank, theirs in enumerate(starts) if theirs != starts[0]]:
         raise SettingsError(
             f"ranks 0 and {odd[0]} would not start alike; give every rank the same settings, "

@@ -16,8 +16,8 @@ from ct2vec._model.parameters import ARCHITECTURES, Architecture, Parameters, Ro
 from ct2vec._model.saving import map_model
 from ct2vec._model.settings import Settings, Spelling, choose_settings
 from ct2vec._model.tree import Counts, Tree
+from ct2vec._row_blocks import row_blocks
 from ct2vec._training.step import Step
-from ct2vec._vectors.formats.blocks import row_ranges
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 
 Needed = set[tuple[Architecture, Role]]
@@ -145,7 +145,7 @@ class _FromVectors(Start):
         for architecture in sorted({architecture for architecture, _ in needed}):
             _add(parameters, architecture, "inputs", seed)
             inputs = parameters.rows(architecture)
-            for part in row_ranges(inputs):
+            for part in row_blocks(inputs):
                 rows = part.start + np.flatnonzero(sources[part] >= 0)
                 inputs[rows] = vectors.vectors[sources[rows]]
                 if len(odd := rows[~np.isfinite(inputs[rows]).all(axis=1)]):

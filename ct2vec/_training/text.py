@@ -50,7 +50,7 @@ def read_text(job: Job, observers: Observers) -> Text:
         on_progress=counting,
         share=(team.rank, team.size),
     ) as scan:
-        if not any(team.everyones(scan.token_count)):
+        if not any(team.allgather(scan.token_count)):
             raise InputError(f"{_name(job)} has no words; give a text to train on")
         vocabulary = _chosen_words(job, scan, listed)
         if not len(vocabulary) + len(known):
@@ -62,12 +62,12 @@ def read_text(job: Job, observers: Observers) -> Text:
         words = list(dict.fromkeys(known.words + vocabulary.words)) if known else vocabulary.words
         stream = scan.encode(words)
     with team.exchange():
-        found = team.total(stream.counts)
-        lines, length = team.total(np.array([scan.line_count, len(stream.ids)])).tolist()
+        found = team.allreduce(stream.counts)
+        lines, length = team.allreduce(np.array([scan.line_count, len(stream.ids)])).tolist()
     counts, tokens = found if known else vocabulary.counts, int(found.sum())
     if known:
         vocabulary = Vocabulary(words, counts + np.pad(known.counts, (0, len(words) - len(known))))
-    if job.save_vocab is not None and team.leads:
+    if job.save_vocab is not None and team.is_root:
         write_vocabulary(job.save_vocab, vocabulary, lines)
     for observer in observers:
         observer.counted(vocabulary, tokens)
@@ -80,18 +80,20 @@ def _chosen_words(job: Job, scan: Scan, listed: Vocabulary | None) -> Vocabulary
         return listed.pruned(*limits)
     if job.team.size == 1:
         return scan.vocabulary(*limits)
-    return job.team.leaders(merge_vocabularies(job.team.in_turn(scan.first_seen())).pruned(*limits))
+    return job.team.broadcast(
+        merge_vocabularies(job.team.gather(scan.first_seen())).pruned(*limits)
+    )
 
 
 def check_trainable(job: Job, text: Text) -> None:
     """Refuse a text that would leave the vectors as they started."""
-    cure = f"lower {job.spell('min_count')}" if job.settings.min_count > 1 else "give more text"
+    advice = f"lower {job.spell('min_count')}" if job.settings.min_count > 1 else "give more text"
     if len(text.vocabulary) < 2:
-        raise InputError(f"the vocabulary is one word, and training needs two or more; {cure}")
+        raise InputError(f"the vocabulary is one word, and training needs two or more; {advice}")
     if text.tokens == text.sentences:
         raise InputError(
             f"no line of {_name(job)} has two known words, so none has a context; "
-            f"put a sentence on each line with spaces between its words, or {cure}"
+            f"put a sentence on each line with spaces between its words, or {advice}"
         )
 
 

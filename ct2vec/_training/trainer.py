@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec import _core
+from ct2vec._core import train as core
 from ct2vec._errors import DivergenceError, SettingsError
 from ct2vec._model.parameters import Parameters
 from ct2vec._training.chunks import Chunks
@@ -28,7 +28,7 @@ _RUNAWAY_LOSS = 1000
 
 def kernel_name() -> str:
     """The widest kernel that this processor runs, unless CT2VEC_KERNEL names another."""
-    usable = _core.kernel_names()
+    usable = core.kernel_names()
     name = os.environ.get("CT2VEC_KERNEL") or usable[0]
     if name not in usable:
         raise SettingsError(f"CT2VEC_KERNEL is {name!r}; this processor runs {', '.join(usable)}")
@@ -72,9 +72,9 @@ class Trainer:
         if noise_weights is None:
             noise_weights = step.noise_weights(counts)
         keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
-        noise = _core.build_alias(noise_weights) if step.negative else None
+        noise = core.build_alias(noise_weights) if step.negative else None
         decays = step.decays(counts) if step.weight_decay else None
-        self._plan = _core.Plan(
+        self._plan = core.Plan(
             kernel_name(), parameters.size, step, keep, noise, decays, parameters.tree
         )
         models = share_models(parameters, step, counts, threads)
@@ -82,7 +82,7 @@ class Trainer:
             shared_write_share, parameters, step, counts, models[step.architectures[0]]
         )
         self.workers = [
-            _core.Worker(self._plan, models.get("skipgram"), models.get("cbow"))
+            core.Worker(self._plan, models.get("skipgram"), models.get("cbow"))
             for _ in range(threads)
         ]
 

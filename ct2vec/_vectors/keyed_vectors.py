@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ct2vec._errors import InputError, InputWarning, SettingsError
-from ct2vec._files import StrPath, check_output, display_name, open_output, open_text
+from ct2vec._corpus.vocabulary import read_word_counts
+from ct2vec._errors import InputWarning, SettingsError
+from ct2vec._files import StrPath, check_output, display_name, open_output
 from ct2vec._vectors.formats import Layout, read_vectors, write_vectors
 from ct2vec._vectors.keywords import check_row_count, no_attribute, refuse
 from ct2vec._vectors.queries import VectorQueries
@@ -96,10 +97,10 @@ class KeyedVectors(VectorQueries):
 
         Rows keep their order unless ``sort_attr="count"``. ``fvocab`` gets ``word count`` lines.
         """
-        cure = "gather the words with add_vectors, then save once"
-        refuse("append", append, cure, allowed=False)
+        advice = "gather the words with add_vectors, then save once"
+        refuse("append", append, advice, allowed=False)
         if total_vec != len(self):
-            refuse("total_vec", total_vec, cure)
+            refuse("total_vec", total_vec, advice)
         if binary:
             refuse("write_header", write_header, "a binary file needs its header", allowed=True)
         if fvocab is not None:
@@ -149,8 +150,8 @@ class KeyedVectors(VectorQueries):
         """(accuracy, sections) on a file of analogies. The last section is the total."""
         from ct2vec._evaluation import gensim_results, lookup
 
-        cure = "analogies are scored by 'most_similar'"
-        refuse("similarity_function", similarity_function, cure, allowed="most_similar")
+        advice = "analogies are scored by 'most_similar'"
+        refuse("similarity_function", similarity_function, advice, allowed="most_similar")
         words = lookup.Lookup(self, case_insensitive, restrict_vocab)
         return gensim_results.word_analogies(words, analogies, dummy4unknown)
 
@@ -187,13 +188,8 @@ def load_vectors(
 
 def _read_counts(path: StrPath, encoding: str) -> dict[str, int]:
     counts: dict[str, int] = {}
-    with open_text(path, encoding, "surrogateescape") as lines:
-        for number, line in enumerate(lines, 1):
-            if text := line.replace("\t", " ").strip(" \n"):
-                word, _, count = text.rpartition(" ")
-                if not word or not count.isdecimal():
-                    raise InputError(f"{display_name(path)}, line {number}: expected 'word count'")
-                counts.setdefault(word.rstrip(" "), int(count))
+    for _, word, count in read_word_counts(path, encoding, "surrogateescape"):
+        counts.setdefault(word, count)
     return counts
 
 

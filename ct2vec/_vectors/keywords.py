@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from ct2vec._errors import SettingsError
 
 
-def refuse(keyword: str, value: object, cure: str, *, allowed: object = None) -> None:
+def refuse(keyword: str, value: object, advice: str, *, allowed: object = None) -> None:
     """Raise unless ``value`` is the one that asks for nothing."""
     if value is not allowed and value != allowed:
-        raise SettingsError(f"ct2vec does not support {keyword}={value!r}; {cure}")
+        raise SettingsError(f"ct2vec does not support {keyword}={value!r}; {advice}")
 
 
-def no_attribute(owner: str, name: str, cures: Mapping[str, str]) -> AttributeError:
+def no_attribute(owner: str, name: str, advice: Mapping[str, str]) -> AttributeError:
     """What a ``__getattr__`` raises. Type checkers must not see one, or any name would pass."""
-    cure = f"; {cures[name]}" if name in cures else ""
-    return AttributeError(f"{owner} has no attribute {name!r}{cure}")
+    hint = f"; {advice[name]}" if name in advice else ""
+    return AttributeError(f"{owner} has no attribute {name!r}{hint}")
 
 
 def check_row_count(keyword: str, value: int | None) -> None:

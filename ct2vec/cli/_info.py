@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ct2vec._files import display_name
+from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.formats import VectorFile, inspect_vectors
-from ct2vec._vectors.formats.blocks import non_finite_rows, row_ranges
 from ct2vec._vectors.formats.oddities import non_finite_note, some
 from ct2vec.cli._display import printable
 from ct2vec.cli._options import add_reading_options
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _lengths(file: VectorFile) -> dict[str, float] | None:
-    blocks = (file.vectors[rows].astype(np.float64) for rows in row_ranges(file.vectors))
+    blocks = (file.vectors[rows].astype(np.float64) for rows in row_blocks(file.vectors))
     lengths = np.concatenate([[], *(np.linalg.norm(block, axis=1) for block in blocks)])
     lengths = lengths[np.isfinite(lengths)]
     if not len(lengths):

@@ -43,7 +43,11 @@ _OTHER_NAMES = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return the exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    return run("ct2vec", lambda: _dispatch(arguments))
+    return run("ct2vec", lambda: _dispatch(arguments), _spell)
+
+
+def _spell(keyword: str) -> str:
+    return "--threads" if keyword == "workers" else f"--{keyword.replace('_', '-')}"
 
 
 def _dispatch(arguments: list[str]) -> None:

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from typing import NoReturn
 
-from ct2vec._errors import Error, SettingsError
+from ct2vec._errors import Error, SettingsError, spelled
 from ct2vec._version import __version__
 
 _INTERRUPTED = 130
@@ -31,8 +31,8 @@ def exit_status(error: BaseException) -> int:
     return 2 if isinstance(error, SettingsError) else 1
 
 
-def run(program: str, command: Callable[[], None]) -> int:
-    """Run ``command`` and return the exit status."""
+def run(program: str, command: Callable[[], None], spell: Callable[[str], str]) -> int:
+    """Run ``command`` and return the exit status. ``spell`` gives the flag for a keyword."""
 
     def say(message: object) -> None:
         print(f"{program}: {message}", file=sys.stderr)
@@ -42,7 +42,9 @@ def run(program: str, command: Callable[[], None]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: say(
+                f"warning: {spelled(message, spell)}"
+            )
             command()
         sys.stdout.flush()
     except BrokenPipeError:
@@ -56,6 +58,6 @@ def run(program: str, command: Callable[[], None]) -> int:
         say(f"error: out of memory{f': {error}' if str(error) else ''}")
         return 1
     except (Error, OSError) as error:
-        say(f"error: {error}")
+        say(f"error: {spelled(error, spell)}")
         return exit_status(error)
     return 0

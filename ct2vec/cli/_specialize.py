@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> None:
     held_out = [word for path in args.exclude_words for word in _words(path, args.encoding)]
     request = Request.of(args.lexicon, args.antonyms, args.exclude, held_out, args.encoding)
     options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
-    api.check(request, options, lambda name: "--threads" if name == "workers" else f"--{name}")
+    api.check(request, options)
     inputs = [args.vectors, *request.files, *args.exclude_words]
     check_output(args.output, inputs)
     if args.output_cb is not None:

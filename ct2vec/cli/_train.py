@@ -36,7 +36,7 @@ _RESULTS = ("output", "output_cb", "save_model")
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return the exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    return run("ct2vec-train", lambda: _dispatch(arguments))
+    return run("ct2vec-train", lambda: _dispatch(arguments), spell)
 
 
 def _dispatch(arguments: list[str]) -> None:
@@ -59,16 +59,16 @@ def _train(flags: dict[str, Any], team: Team) -> None:
 
     outputs = [path for path in (*results, job.log, job.save_vocab) if path is not None]
     out = sys.stderr if any(map(is_standard_output, outputs)) else sys.stdout
-    if not team.leads:
+    if not team.is_root:
         out = io.StringIO()
     print(_headline(job), file=out, flush=True)
-    with reporter(flags.get("debug", 2) if team.leads else 0, out) as observer:
+    with reporter(flags.get("debug", 2) if team.is_root else 0, out) as observer:
         if not results and job.log is None and job.checkpoint is None:
             read_text(job, [observer])
             print("There is no -output, so the words were only counted.", file=out)
             return
         model = run_job(job, [observer])
-    if not team.leads:
+    if not team.is_root:
         return
     if "save_model" in flags:
         model.save(flags["save_model"])

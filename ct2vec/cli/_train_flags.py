@@ -135,10 +135,10 @@ def _find(argument: str) -> Flag:
     if name != argument and name in _FLAGS:
         return _FLAGS[name]
     close = difflib.get_close_matches(name, _FLAGS, 1)
-    cure = f"did you mean -{close[0]}?" if close else "see ct2vec-train -help"
+    advice = f"did you mean -{close[0]}?" if close else "see ct2vec-train -help"
     if name == argument and os.path.exists(argument):  # as a shell makes of -train *.txt
         raise SettingsError(f"the file {argument!r} follows no flag; put -train before each text")
-    raise SettingsError(f"unknown flag {argument!r}; {cure}")
+    raise SettingsError(f"unknown flag {argument!r}; {advice}")
 
 
 def usage() -> str:

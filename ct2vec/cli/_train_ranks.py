@@ -38,12 +38,12 @@ def flags_and_team(arguments: Sequence[str]) -> Iterator[tuple[dict[str, Any], T
     if size > team.size and not rank:
         message = f"the {size} ranks each train alone, and any with the same output overwrite it"
         warnings.warn(message, InputWarning, stacklevel=1)
-    if not team.leads:
+    if not team.is_root:
         warnings.simplefilter("ignore", InputWarning)
     try:
         with team.failing_together():
             yield flags, team
     except (Error, OSError, MemoryError, KeyboardInterrupt) as error:
-        if team.leads:
+        if team.is_root:
             raise
         raise SystemExit(exit_status(error)) from None

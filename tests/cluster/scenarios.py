@@ -11,8 +11,8 @@ from mpi4py import MPI
 from topic_runs import METHODS, matrices, purity, sentences, train
 
 import ct2vec
-from ct2vec import _core
 from ct2vec._cluster import merging, mpi, schedule
+from ct2vec._core import train as core
 
 comm = MPI.COMM_WORLD
 # Sorted, so that no rank could learn all the topics from its own share.
@@ -49,7 +49,7 @@ def shares():
 
 def noise():
     """Rank 0 holds the first two topics of six, and draws mostly their words."""
-    with mock.patch.object(_core, "build_alias", wraps=_core.build_alias) as build:
+    with mock.patch.object(core, "build_alias", wraps=core.build_alias) as build:
         words = together(TEXT, sg=1, epochs=1).wv.index_to_key
     (weights,) = build.call_args.args
     assert (weights[[word < "c" for word in words]].sum() > 0.75) == (comm.rank == 0)
@@ -113,7 +113,7 @@ def faults():
     assert purity(together(TEXT, **METHODS["cbow"]).wv, "abcdef") > 0.9  # nothing was left open
 
 
-# The ranks outnumber the cores, so meetings are slow.
+# The ranks outnumber the cores, so collective calls are slow.
 schedule._MOST_ROUNDS, schedule._LONGEST_PERIOD = 8, 4
 for name in sys.argv[1:]:
     globals()[name]()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from small_models import batches_of, make_step, make_workers, random_parameters, zipf_ids
 
-from ct2vec import _core
+from ct2vec._core import train as core
 from ct2vec._corpus import LINE_END
 from ct2vec._model.tree import Tree
 from ct2vec._training.chunks import cut
@@ -99,7 +99,7 @@ def test_the_most_lopsided_counts_fit_the_depth_limit():
     counts = [1, 1]
     while sum(counts) < 2**61:
         counts.append(counts[-1] + counts[-2])
-    assert 80 < np.diff(Tree.huffman(np.array(counts)).path_starts).max() <= _core.MAX_DEPTH
+    assert 80 < np.diff(Tree.huffman(np.array(counts)).path_starts).max() <= core.MAX_DEPTH
 
 
 def test_a_line_as_long_as_text8s_is_shared_among_threads_like_short_ones():

@@ -17,7 +17,7 @@ from small_models import (
 )
 
 import ct2vec
-from ct2vec import _core
+from ct2vec._core import train as core
 from ct2vec._training.step import Links
 
 NOISE = {"tree_gain": 0, "negative": 5}
@@ -48,7 +48,7 @@ def kernels(monkeypatch):
     """Forces each in turn. A test for each would repeat the reference, which is slow."""
 
     def each():
-        for name in _core.kernel_names():
+        for name in core.kernel_names():
             monkeypatch.setenv("CT2VEC_KERNEL", name)
             yield name
 
@@ -94,11 +94,11 @@ def test_any_size(kernels, size):
 
 
 def test_long_paths_and_words_too_rare_to_keep_an_action(kernels):
-    words = 5 * _core.KEPT_ACTIONS
+    words = 5 * core.KEPT_ACTIONS
     ids = np.random.default_rng(0).integers(words, size=150).astype(np.uint32)
     step = make_step(BOTH, rule="advantage", window=2)
     reference = assert_kernels_match(kernels, step, np.tile(ids, 2), words=words, size=4)
-    assert np.diff(reference.tree.path_starts)[ids].max() > _core.PATH_PADDING
+    assert np.diff(reference.tree.path_starts)[ids].max() > core.PATH_PADDING
 
 
 def test_merging_hot_rows(kernels):

@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ct2vec import InputError, OutputError, SettingsError
-from ct2vec._core_text import MAX_WORD_BYTES
+from ct2vec._core.text import MAX_WORD_BYTES
 
 LINES = "".join(f"line {number}\n" for number in range(20_000))
 

@@ -24,7 +24,7 @@ from corpus_texts import (
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ct2vec._core_text import MAX_WORD_BYTES
+from ct2vec._core.text import MAX_WORD_BYTES
 from ct2vec._corpus import LINE_END, scan_corpus
 
 TEXT = "the café is open\nthe end\n"

@@ -9,7 +9,8 @@ import pytest
 import safetensors.numpy
 
 from ct2vec import InputError, InputWarning, load_vectors
-from ct2vec._vectors.formats import pack_words, read_vectors, write_vectors
+from ct2vec._files.packed_words import pack_words
+from ct2vec._vectors.formats import read_vectors, write_vectors
 
 VERSION_1 = Path(__file__).with_name("version-1.ctv")
 WORDS = ["ika", "sea cow", "語", "ab\udce8"]

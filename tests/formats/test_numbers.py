@@ -3,7 +3,7 @@ from decimal import Decimal, localcontext
 import numpy as np
 import pytest
 
-from ct2vec._core_numbers import is_number, parse_text, print_rows
+from ct2vec._core.numbers import is_number, parse_text, print_rows
 
 RANDOM = np.random.default_rng(0)
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 import ct2vec
-from ct2vec import _core
+from ct2vec._core import train as core
 
 
 def command(name, *arguments, status=0, **variables):
@@ -30,7 +30,7 @@ def try_it(folder):
     draw = random.Random(0)
     lines = [[f"{topic}{draw.randrange(10)}" for _ in range(8)] for topic in "abc" * 1500]
     text.write_text("".join(" ".join(words) + "\n" for words in lines))
-    for kernel in _core.kernel_names():
+    for kernel in core.kernel_names():
         flags = ["-train", text, "-output", vectors, "-save-model", model, "-binary", "1"]
         shown = command("ct2vec-train", *flags, "-sample", "0", CT2VEC_KERNEL=kernel)
         assert f"kernel {kernel}" in shown
@@ -51,5 +51,5 @@ if __name__ == "__main__":
         try_it(Path(name))
     print(
         f"ct2vec {ct2vec.__version__} works on Python {platform.python_version()} with "
-        f"NumPy {np.__version__}; kernels {', '.join(_core.kernel_names())}"
+        f"NumPy {np.__version__}; kernels {', '.join(core.kernel_names())}"
     )

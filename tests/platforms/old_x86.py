@@ -9,9 +9,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from topic_runs import purity, text_file, train
 
 import ct2vec
-from ct2vec import _core
+from ct2vec._core import train as core
 
-assert _core.kernel_names() == ["plain"], _core.kernel_names()
+assert core.kernel_names() == ["plain"], core.kernel_names()
 with tempfile.TemporaryDirectory() as name:
     model = train(text_file(Path(name, "text")), workers=2)
     model.wv.save_word2vec_format(Path(name, "v.txt"))

@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import re
 from collections import defaultdict
 
 from doc_pages import PAGES, ROOT, quoted
@@ -10,8 +11,12 @@ from doc_pages import PAGES, ROOT, quoted
 EXCEPTION = ("ct2vec._vectors.keyed_vectors", "ct2vec._evaluation")
 
 
+def sources(folder, *suffixes):
+    return [path for path in (ROOT / folder).rglob("*") if path.suffix in suffixes]
+
+
 def modules(folder):
-    paths = {path.relative_to(ROOT): path for path in (ROOT / folder).rglob("*.py")}
+    paths = {path.relative_to(ROOT): path for path in sources(folder, ".py", ".pyi")}
     return {
         ".".join(name.with_suffix("").parts).removesuffix(".__init__"): path
         for name, path in paths.items()
@@ -45,13 +50,22 @@ def test_a_layer_imports_only_those_listed_before_it():
             assert rank[other] < rank[layer] or (module, f"ct2vec.{other}") == EXCEPTION, module
 
 
+def test_the_cython_modules_import_nothing_of_ct2vec():
+    """Python cannot parse them, so their import and cimport lines are matched as text."""
+    paths = sources("ct2vec", ".pyx", ".pxd")
+    assert {path.parent.name for path in paths} == {"_core"}
+    for path in paths:
+        imported = re.findall(r"^\s*(?:from|c?import) +([\w.]+)", path.read_text(), re.MULTILINE)
+        assert imported
+        assert not [name for name in imported if name.startswith((".", "ct2vec"))], path
+
+
 def test_no_modules_import_each_other():
     known, needs = modules("ct2vec"), defaultdict(set)
     for module, path in known.items():
         for name in imports(path):
             source = name if name in known else name.rpartition(".")[0]
-            if source != "ct2vec":  # which only holds the native modules here
-                needs[module].add(source)
+            needs[module].add(source)
     assert len(list(graphlib.TopologicalSorter(needs).static_order())) > 100
 
 

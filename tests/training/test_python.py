@@ -62,12 +62,12 @@ def test_one_model_has_no_second_vectors():
 
 def test_gensims_attributes_say_what_to_use():
     model = train(sentences(count=50))
-    for owner, name, cure in (
+    for owner, name, advice in (
         (model, "build_vocab", "init_model=model"),
         (model, "vector_size", "model.settings.vector_size"),
         (model.wv, "vocab", "key_to_index"),
     ):
-        with pytest.raises(AttributeError, match=cure):
+        with pytest.raises(AttributeError, match=advice):
             getattr(owner, name)
     with pytest.raises(ct2vec.SettingsError, match=r"model\.wv"):
         ct2vec.combine_vectors([model, model])

@@ -1,9 +1,7 @@
 """Reading and writing files of word vectors, as a list of words beside a matrix."""
 
 from ct2vec._vectors.formats.layouts import Layout, VectorFile, layout_for
-from ct2vec._vectors.formats.native import pack_words, unpack_words
 from ct2vec._vectors.formats.reading import inspect_vectors, read_vectors
-from ct2vec._vectors.formats.tensors import map_tensors, write_tensors
 from ct2vec._vectors.formats.writing import check_words, write_projector, write_vectors
 
 __all__ = [
@@ -12,11 +10,7 @@ __all__ = [
     "check_words",
     "inspect_vectors",
     "layout_for",
-    "map_tensors",
-    "pack_words",
     "read_vectors",
-    "unpack_words",
     "write_projector",
-    "write_tensors",
     "write_vectors",
 ]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ct2vec._core_numbers import parse_binary
+from ct2vec._core.numbers import parse_binary
 from ct2vec._errors import InputError
 from ct2vec._vectors.formats.fields import explain_line, final_numbers, split_fields
 from ct2vec._vectors.formats.foreign import refuse_by_likeness, refuse_by_signature

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from ct2vec._core_numbers import is_number
+from ct2vec._core.numbers import is_number
 
 _QUOTED_CHARACTERS = 40
 
@@ -26,7 +26,7 @@ def quote(text: str | bytes) -> str:
 
 
 def explain_line(line: bytes, size: int | None) -> str:
-    """Why the line is not a word and ``size`` numbers, and the cure."""
+    """Why the line is not a word and ``size`` numbers, and what to do about it."""
     fields, found = split_fields(line), final_numbers(line)
     last = fields[-1 - found] if len(fields) > found else b""
     numbers = "numbers" if size is None else f"{size:,} number{'s' * (size != 1)}"

@@ -37,9 +37,3 @@ def layout_for(path: StrPath) -> Layout | None:
     if extension in _COMPRESSED:
         extension = os.path.splitext(stem)[1]
     return _EXTENSIONS.get(extension)
-
-
-def is_plain_file(path: StrPath) -> bool:
-    """Whether reading ``path`` gives the very bytes of a file on disk."""
-    name = os.fspath(path)
-    return name != "-" and os.path.isfile(name) and not name.lower().endswith(_COMPRESSED)

@@ -1,36 +1,22 @@
 """The native layout: a safetensors file of ``vectors``, ``words`` and perhaps ``counts``."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core_numbers import split_words
 from ct2vec._errors import InputError
-from ct2vec._vectors.formats.blocks import non_finite_rows
+from ct2vec._files.packed_words import WORD_END, pack_words, unpack_words
+from ct2vec._files.tensors import Tensors, damaged, foreign, write_tensors
+from ct2vec._row_blocks import non_finite_rows
 from ct2vec._vectors.formats.layouts import Matrix, VectorFile
 from ct2vec._vectors.formats.oddities import non_finite_note
-from ct2vec._vectors.formats.tensors import Tensors, damaged, foreign, write_tensors
 
 _VECTORS_FORMAT = "ct2vec-vectors"
 _MODEL_FORMAT = "ct2vec-model"
 _VERSION = "1"
-_WORD_END = b"\xff"  # no UTF-8 holds this byte, so a word may hold any character
-
-
-def pack_words(words: Iterable[str]) -> NDArray[np.uint8]:
-    """The words as one tensor: each in UTF-8, lone surrogates included, and then the byte ff."""
-    encoded = [word.encode("utf-8", "surrogatepass") for word in words]
-    return np.frombuffer(_WORD_END.join([*encoded, b""]), np.uint8)
-
-
-def unpack_words(packed: NDArray[np.uint8], limit: int | None = None) -> list[str]:
-    """The reverse of ``pack_words``. Bytes that it cannot have made are a ValueError."""
-    if packed.dtype != np.uint8 or packed.ndim != 1:
-        raise ValueError("words are packed as a row of bytes")
-    return split_words(packed, _WORD_END[0], len(packed[:limit]))
 
 
 def write_native(
@@ -69,7 +55,7 @@ def read_native(
         raise damaged(name, "it does not have one count for each vector")
     if "words_crc32" in metadata and metadata["words_crc32"] != _checksum(packed):
         raise damaged(name, "its words do not match their checksum")
-    if (found := np.count_nonzero(packed == _WORD_END[0])) != len(vectors):
+    if (found := np.count_nonzero(packed == WORD_END[0])) != len(vectors):
         raise damaged(name, f"it has {found:,} words for {len(vectors):,} vectors")
     try:
         words = unpack_words(packed, limit)

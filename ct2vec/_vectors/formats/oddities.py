@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 
-from ct2vec._core_numbers import is_number
-from ct2vec._vectors.formats.blocks import row_ranges
+from ct2vec._core.numbers import is_number
+from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.formats.detection import Start
 from ct2vec._vectors.formats.fields import quote, split_fields
 from ct2vec._vectors.formats.rows import Rows
@@ -79,7 +79,7 @@ def drop_repeats(rows: Rows) -> list[str]:
     repeats = [word for row, word in enumerate(rows.words) if first.setdefault(word, row) != row]
     kept = list(first.values())
     vectors = rows.vectors[: len(kept)]
-    for block in row_ranges(vectors):
+    for block in row_blocks(vectors):
         vectors[block] = rows.vectors[kept[block]]
     rows.words, rows.vectors = list(first), vectors
     return repeats

@@ -5,15 +5,15 @@ import warnings
 from collections.abc import Callable
 
 from ct2vec._errors import InputError, InputWarning
-from ct2vec._files import StrPath, display_name, open_input, open_text
+from ct2vec._files import StrPath, display_name, is_plain_file, open_input, open_text
 from ct2vec._files.reading import text_codec
+from ct2vec._files.tensors import is_safetensors, map_opened
 from ct2vec._vectors.formats.detection import HEAD_BYTES, detect
 from ct2vec._vectors.formats.foreign import refuse_by_likeness
-from ct2vec._vectors.formats.layouts import VectorFile, is_plain_file
+from ct2vec._vectors.formats.layouts import VectorFile
 from ct2vec._vectors.formats.native import read_native
 from ct2vec._vectors.formats.oddities import describe_oddities, drop_repeats, some
 from ct2vec._vectors.formats.rows import read_rows
-from ct2vec._vectors.formats.tensors import is_safetensors, map_opened
 from ct2vec._vectors.keywords import check_row_count
 
 _Read = Callable[[int], bytes]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ct2vec._core_numbers import parse_binary, parse_text
+from ct2vec._core.numbers import parse_binary, parse_text
 from ct2vec._errors import InputError
-from ct2vec._vectors.formats.blocks import BLOCK_BYTES, non_finite_rows
+from ct2vec._row_blocks import BLOCK_BYTES, non_finite_rows
 from ct2vec._vectors.formats.detection import Start
 from ct2vec._vectors.formats.fields import explain_line
 from ct2vec._vectors.formats.layouts import Matrix

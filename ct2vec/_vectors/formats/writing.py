@@ -10,10 +10,10 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core_numbers import is_number, print_rows
+from ct2vec._core.numbers import is_number, print_rows
 from ct2vec._errors import OutputError
 from ct2vec._files import StrPath, check_output, open_output
-from ct2vec._vectors.formats.blocks import row_ranges
+from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.formats.fields import quote
 from ct2vec._vectors.formats.layouts import Layout, Matrix
 from ct2vec._vectors.formats.limits import MAX_DIMENSIONS, MAX_WORD_CHARACTERS
@@ -67,10 +67,10 @@ def write_projector(
 def check_words(path: StrPath, words: Sequence[str], layout: Layout) -> None:
     """Raise unless these words, written in this layout, would be read back as they are."""
 
-    def refuse(word: str, cause: str, cure: str = "use the native layout (.ctv)") -> OutputError:
+    def refuse(word: str, cause: str, advice: str = "use the native layout (.ctv)") -> OutputError:
         return OutputError(
             f"cannot write {os.fspath(path)}: the word {quote(word)} {cause}, "
-            f"which the {layout} layout cannot hold; rename it, or {cure}"
+            f"which the {layout} layout cannot hold; rename it, or {advice}"
         )
 
     if layout == "native":
@@ -124,7 +124,7 @@ def _write_rows(
 ) -> None:
     remaining, buffer = iter(labels), bytearray()
     for part in parts:
-        for rows in row_ranges(part):
+        for rows in row_blocks(part):
             block = np.require(part[rows], np.float32, ("C", "A"))
             length = print_rows(list(islice(remaining, len(block))), block, separator, buffer)
             with memoryview(buffer)[:length] as printed:

@@ -8,14 +8,14 @@ Indices: TypeAlias = NDArray[np.intp]
 
 MAX_DIRECTIONS: int
 
-def mark_changed(rows: Floats, telltales: Floats, asked: Indices, marks: NDArray[np.int32]) -> None:
-    """Give each asked row a 1 if its first values are not its telltales, and else a 0."""
+def mark_changed(rows: Floats, prefixes: Floats, asked: Indices, marks: NDArray[np.int32]) -> None:
+    """Give each asked row a 1 if its first values are not its prefixes, and else a 0."""
 
 def pack(rows: Floats, grid: Indices, block: Floats, at: int) -> None:
     """Copy row ``grid[rank, column]``, unless that is -1, to ``block[rank, at + column]``."""
 
-def unpack(rows: Floats, telltales: Floats, grid: Indices, block: Floats, at: int) -> None:
-    """The reverse of ``pack``. It renews the rows' telltales too."""
+def unpack(rows: Floats, prefixes: Floats, grid: Indices, block: Floats, at: int) -> None:
+    """The reverse of ``pack``. It renews the rows' prefixes too."""
 
 def settle(
     copies: Floats,
@@ -24,7 +24,7 @@ def settle(
     *,
     bases: Floats,
     kept: Indices,
-    doses: Floats,
+    rate_sums: Floats,
     directions: Floats,
     strengths: Floats,
     max_overshoot: float,

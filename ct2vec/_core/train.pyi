@@ -1,11 +1,7 @@
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-
-from ct2vec._model.tree import Tree
-from ct2vec._training.hot_rows import SharedModel
-from ct2vec._training.step import Step
 
 ROW_ALIGNMENT: int
 MAX_DEPTH: int
@@ -21,23 +17,47 @@ def build_huffman(counts: NDArray[np.int64]) -> NDArray[np.int32]: ...
 def build_alias(weights: NDArray[np.float64]) -> NDArray[np.uint32]: ...
 def aligned_zeros(rows: int, size: int) -> NDArray[np.float32]: ...
 
+class _Tree(Protocol):
+    @property
+    def children(self) -> NDArray[np.int32]: ...
+    @property
+    def path_starts(self) -> NDArray[np.int64]: ...
+    @property
+    def path_steps(self) -> NDArray[np.uint32]: ...
+
+class _SharedRows(Protocol):
+    @property
+    def matrix(self) -> NDArray[np.float32]: ...
+    @property
+    def merge_masks(self) -> NDArray[np.uint32]: ...
+
+class _SharedModel(Protocol):
+    @property
+    def inputs(self) -> _SharedRows: ...
+    @property
+    def nodes(self) -> _SharedRows | None: ...
+    @property
+    def outputs(self) -> _SharedRows | None: ...
+
 class Plan:
+    """``step`` has an attribute for each option in ``ct_sampling`` and ``ct_objective``."""
+
     def __init__(
         self,
         kernel: str,
         size: int,
-        step: Step,
+        step: Any,
         keep: NDArray[np.uint32],
         noise: NDArray[np.uint32] | None,
         decays: NDArray[np.float32] | None,
-        tree: Tree | None,
+        tree: _Tree | None,
     ) -> None: ...
     def stop(self) -> None: ...
 
 class Worker:
     reward_baseline: tuple[float, int]
     def __init__(
-        self, plan: Plan, skipgram: SharedModel | None, cbow: SharedModel | None
+        self, plan: Plan, skipgram: _SharedModel | None, cbow: _SharedModel | None
     ) -> None: ...
     def train(
         self, ids: NDArray[np.uint32], seed: int, skipgram_rate: float, cbow_rate: float

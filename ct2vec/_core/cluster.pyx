@@ -14,7 +14,7 @@ cdef extern from "cluster/settle.h" nogil:
         const float *axis
 
     float ct_settle_row(
-        const ct_damping *, const float *copies, float dose, float *base, float *merged
+        const ct_damping *, const float *copies, float rate_sum, float *base, float *merged
     )
 
 MAX_DIRECTIONS = CT_MAX_DIRECTIONS
@@ -32,23 +32,23 @@ cdef int check_block(
     return require(0 <= at <= block.shape[1] - width and 0 < stride == block.shape[2])
 
 
-cdef int check_telltales(const float[:, ::1] rows, const float[:, ::1] telltales) except -1:
-    return require(rows.shape[0] == telltales.shape[0] and 0 < telltales.shape[1] <= rows.shape[1])
+cdef int check_prefixes(const float[:, ::1] rows, const float[:, ::1] prefixes) except -1:
+    return require(rows.shape[0] == prefixes.shape[0] and 0 < prefixes.shape[1] <= rows.shape[1])
 
 
 def mark_changed(
     const float[:, ::1] rows not None,
-    const float[:, ::1] telltales not None,
+    const float[:, ::1] prefixes not None,
     const Py_ssize_t[::1] asked not None,
     int[::1] marks not None,
 ):
-    check_telltales(rows, telltales)
+    check_prefixes(rows, prefixes)
     require(asked.shape[0] == marks.shape[0])
-    cdef Py_ssize_t place, row, width = telltales.shape[1] * sizeof(float)
+    cdef Py_ssize_t place, row, width = prefixes.shape[1] * sizeof(float)
     for place in range(asked.shape[0]):
         row = asked[place]
         require(0 <= row < rows.shape[0])
-        marks[place] = memcmp(&rows[row, 0], &telltales[row, 0], width) != 0
+        marks[place] = memcmp(&rows[row, 0], &prefixes[row, 0], width) != 0
 
 
 def pack(
@@ -70,13 +70,13 @@ def pack(
 
 def unpack(
     float[:, ::1] rows not None,
-    float[:, ::1] telltales not None,
+    float[:, ::1] prefixes not None,
     const Py_ssize_t[:, :] grid not None,
     const float[:, :, ::1] block not None,
     Py_ssize_t at,
 ):
     check_block(block, at, grid.shape[1], rows.shape[1])
-    check_telltales(rows, telltales)
+    check_prefixes(rows, prefixes)
     require(grid.shape[0] == block.shape[0])
     cdef Py_ssize_t rank, column, row
     cdef const float *values
@@ -87,7 +87,7 @@ def unpack(
             if row >= 0:
                 values = &block[rank, at + column, 0]
                 memcpy(&rows[row, 0], values, rows.shape[1] * sizeof(float))
-                memcpy(&telltales[row, 0], values, telltales.shape[1] * sizeof(float))
+                memcpy(&prefixes[row, 0], values, prefixes.shape[1] * sizeof(float))
 
 
 def settle(
@@ -97,7 +97,7 @@ def settle(
     *,
     float[:, ::1] bases not None,
     const Py_ssize_t[::1] kept not None,
-    const float[::1] doses not None,
+    const float[::1] rate_sums not None,
     const float[:, ::1] directions not None,
     const float[::1] strengths not None,
     float max_overshoot,
@@ -107,7 +107,7 @@ def settle(
     check_block(copies, at, count, stride)
     require(copies.shape[0] and copies.shape[1] == merged.shape[0])
     require(stride % CT_ROW_ALIGNMENT == 0 and stride == merged.shape[1] == directions.shape[1])
-    require(count == doses.shape[0])
+    require(count == rate_sums.shape[0])
     require(0 < directions.shape[0] == strengths.shape[0] - 1 <= CT_MAX_DIRECTIONS)
     require(axis is None or axis.shape[0] == stride)
     cdef ct_damping damping
@@ -127,7 +127,7 @@ def settle(
         lost += ct_settle_row(
             &damping,
             &copies[0, at + place, 0],
-            doses[place],
+            rate_sums[place],
             &bases[kept[place], 0],
             &merged[at + place, 0],
         )

@@ -19,9 +19,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from ct2vec._errors import InputError
-from ct2vec._files import StrPath, display_name, open_input
-from ct2vec._vectors.formats.blocks import BLOCK_BYTES, row_ranges
-from ct2vec._vectors.formats.layouts import is_plain_file
+from ct2vec._files.reading import StrPath, display_name, is_plain_file, open_input
+from ct2vec._row_blocks import BLOCK_BYTES, row_blocks
 
 Tensors = dict[str, NDArray[Any]]
 
@@ -121,5 +120,5 @@ def write_tensors(
     text += b" " * (-(_LENGTH_BYTES + len(text)) % _CACHE_LINE)  # aligns the first tensor
     file.write(len(text).to_bytes(_LENGTH_BYTES, "little") + text)
     for array, dtype in arrays:
-        for rows in row_ranges(array):
+        for rows in row_blocks(array):
             file.write(np.ascontiguousarray(array[rows], dtype).reshape(-1).view(np.uint8).data)

@@ -1,0 +1,1 @@
+"""The Cython modules. Each wraps the folder of its name in csrc/, and imports nothing above it."""
