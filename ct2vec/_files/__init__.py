@@ -1,19 +1,16 @@
 """Opening inputs and writing outputs, for every stage."""
 
-from ct2vec._files.reading import (
-    StrPath,
-    display_name,
-    is_plain_file,
-    is_remote,
-    local_name,
-    open_input,
-    open_text,
-)
-from ct2vec._files.writing import check_output, is_standard_output, is_stream, open_output
+from ct2vec._files.outputs import check_output, check_outputs, write_all
+from ct2vec._files.paths import StrPath, display_name, is_remote, resolve_path
+from ct2vec._files.reading import is_plain_file, open_input, open_text
+from ct2vec._files.writing import is_standard_output, is_stream, open_output
+
+local_name = resolve_path
 
 __all__ = [
     "StrPath",
     "check_output",
+    "check_outputs",
     "display_name",
     "is_plain_file",
     "is_remote",
@@ -23,4 +20,6 @@ __all__ = [
     "open_input",
     "open_output",
     "open_text",
+    "resolve_path",
+    "write_all",
 ]

@@ -3,7 +3,6 @@
 import codecs
 import io
 import os
-import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -11,8 +10,7 @@ from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
 from ct2vec._errors import Error, InputError, SettingsError
-
-StrPath = str | os.PathLike[str]
+from ct2vec._files.paths import StrPath, display_name, is_remote, resolve_path
 
 # smart_open passes these through, and importing it takes as long as counting five million words.
 PLAIN_SUFFIXES = (
@@ -28,8 +26,6 @@ PLAIN_SUFFIXES = (
     ".tsv",
     ".csv",
 )
-
-_REMOTE = re.compile(r"(?!file:)[A-Za-z][A-Za-z0-9+.-]+://")
 
 
 def is_compressed(path: StrPath) -> bool:
@@ -49,21 +45,6 @@ def is_plain_file(path: StrPath) -> bool:
     """Whether reading ``path`` gives the very bytes of a file on disk."""
     name = os.fspath(path)
     return name != "-" and os.path.isfile(name) and not is_compressed(name)
-
-
-def is_remote(path: StrPath) -> bool:
-    return bool(_REMOTE.match(os.fspath(path)))
-
-
-def local_name(path: StrPath) -> str:
-    """The name as the system takes it: ``~`` and ``file://`` mean what they do to smart_open."""
-    return os.path.expanduser(os.fspath(path).removeprefix("file://"))
-
-
-def display_name(path: StrPath) -> str:
-    """What a message calls the input."""
-    name = os.fspath(path)
-    return "standard input" if name == "-" else name
 
 
 @contextmanager
@@ -109,13 +90,13 @@ def _is_failure_to_read(error: Exception) -> bool:
 
 def _opened(name: str) -> BinaryIO:
     if not is_remote(name) and not is_compressed(name):
-        return open(local_name(name), "rb")
+        return open(resolve_path(name), "rb")
     import smart_open
 
     compression = "infer_from_extension"
     if not is_remote(name):
         # Else smart_open takes the start of wiki:en.gz for a scheme, and older ones miss .GZ.
-        name, compression = os.path.join(os.curdir, local_name(name)), _suffix(name)
+        name, compression = os.path.join(os.curdir, resolve_path(name)), _suffix(name)
     file: BinaryIO = smart_open.open(name, "rb", compression=compression)
     return file
 

@@ -19,7 +19,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from ct2vec._errors import InputError
-from ct2vec._files.reading import StrPath, display_name, is_plain_file, open_input
+from ct2vec._files.paths import StrPath, display_name
+from ct2vec._files.reading import is_plain_file, open_input
 from ct2vec._row_blocks import BLOCK_BYTES, row_blocks
 
 Tensors = dict[str, NDArray[Any]]

@@ -7,20 +7,20 @@ import stat
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
 
 from ct2vec._errors import Error, OutputError
-from ct2vec._files.reading import StrPath, is_compressed, is_remote, local_name, missing_library
+from ct2vec._files.paths import StrPath, is_remote, resolve_path
+from ct2vec._files.reading import is_compressed, missing_library
 
 # At four bytes each, these leave a draft's name under the usual limit of 255 bytes.
 _DRAFT_CHARACTERS = 50
 
 
-def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
-    """Raise now, before any work, if ``path`` cannot be written or is one of ``inputs``."""
-    name = os.fspath(path)
+def check_writable(name: str) -> None:
+    """Raise if no file can be written under this name."""
     if not name or "\0" in name:
         raise OutputError(f"cannot write {name!r}: that is not a file's name")
     try:
@@ -36,9 +36,6 @@ def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
         os.stat(target)  # fails for a name that is too long, or a link that leads in a circle
     if os.path.isdir(target) or name.endswith(("/", os.sep)):
         raise OutputError(f"cannot write {name}: it is a folder; name a file in it")
-    for source in map(_target, inputs):
-        if source == target or _same_file(source, target):
-            raise OutputError(f"{name} is both an input and an output; choose another output")
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise OutputError(f"cannot write {name}: the file is read-only")
     folder = os.path.dirname(target)
@@ -61,7 +58,7 @@ def open_output(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
     ``-`` is standard output, which is written directly, as pipes and devices are.
     """
     name = os.fspath(path)
-    check_output(name)
+    check_writable(name)
     with (
         _as_output_error(name),
         _destination(name) as descriptor,
@@ -89,19 +86,14 @@ def is_stream(path: StrPath) -> bool:
     if is_standard_output(path):
         return True
     try:
-        mode = os.stat(local_name(path)).st_mode
+        mode = os.stat(resolve_path(path)).st_mode
     except (OSError, ValueError):
         return False
     return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
 
 
 def _target(path: StrPath) -> str:
-    # An input that holds a NUL is refused when it is read.
-    return os.path.realpath(local_name(path).replace("\0", " "))
-
-
-def _same_file(first: StrPath, second: StrPath) -> bool:
-    return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
+    return os.path.realpath(resolve_path(path))
 
 
 @contextmanager
@@ -120,7 +112,7 @@ def _destination(name: str) -> Iterator[int]:
         sys.stdout.flush()
         yield 1
     elif is_stream(name):
-        with open(local_name(name), "wb") as stream:
+        with open(resolve_path(name), "wb") as stream:
             yield stream.fileno()
     else:
         with _replacement(_target(name)) as descriptor:

@@ -6,7 +6,7 @@ import sys
 from typing import Literal, get_args
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output
+from ct2vec._files import check_output, check_outputs
 from ct2vec._vectors.formats import Layout, layout_for, read_vectors, write_projector, write_vectors
 from ct2vec.cli._display import printable
 from ct2vec.cli._options import add_reading_options
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
         if not args.metadata and not is_tsv:
             raise SettingsError("the projector needs two files; name the second with --metadata")
         metadata = args.metadata or f"{stem}.metadata.tsv"
-        check_output(metadata, [args.input, args.output])
+        check_outputs([args.output, metadata], [args.input])
     elif args.metadata:
         raise SettingsError(f"--metadata is for --format projector, not {layout}")
 

@@ -1,0 +1,45 @@
+"""What a path that a user gives means. It is resolved once, where it enters ct2vec."""
+
+import os
+import re
+import reprlib
+from urllib.parse import unquote
+
+from ct2vec._errors import SettingsError
+
+StrPath = str | os.PathLike[str]
+
+_REMOTE = re.compile(r"(?!file:)[A-Za-z][A-Za-z0-9+.-]+://")
+_FILE_ADDRESS = re.compile(r"file://(?:localhost(?=/))?(.*)", re.DOTALL)
+
+
+def resolve_path(path: StrPath) -> str:
+    """The name as the system takes it, without ``~`` or ``file://``.
+
+    ``-``, which is a standard stream, and remote addresses pass unchanged. A relative name stays
+    relative, so that messages show it as it was typed. Resolving twice changes nothing.
+    """
+    try:
+        name = os.fsdecode(path)
+    except TypeError:
+        raise SettingsError(
+            f"expected a file's name, as a str or a Path, but got {reprlib.repr(path)}"
+        ) from None
+    if address := _FILE_ADDRESS.fullmatch(name):
+        name = address[1]
+        # An address spells a space %20, but people also put file:// before a name as it stands.
+        if not os.path.lexists(name):
+            name = unquote(name, errors="surrogateescape")
+        if name == "-":
+            return os.path.join(os.curdir, name)
+    return name if "\0" in name else os.path.expanduser(name)
+
+
+def is_remote(path: StrPath) -> bool:
+    return bool(_REMOTE.match(os.fspath(path)))
+
+
+def display_name(path: StrPath) -> str:
+    """What a message calls the input."""
+    name = os.fspath(path)
+    return "standard input" if name == "-" else name
