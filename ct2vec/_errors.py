@@ -1,6 +1,9 @@
 """What a user's mistake raises. Each message is one line: the file, the place and what to do."""
 
+import os
 import re
+import sys
+import warnings
 from collections.abc import Callable
 
 # Unicode reserves these two code points for a program's own use, so no user's text holds them.
@@ -38,6 +41,13 @@ class InputError(Error, ValueError):
     """A file or other input is missing, unreadable or not what it should be."""
 
 
+class MissingFileError(InputError, FileNotFoundError):
+    """An input does not exist. Programs written for gensim catch a ``FileNotFoundError``."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # OSError would show errno and filename instead
+
+
 class OutputError(Error, OSError):
     """A file cannot be written."""
 
@@ -56,3 +66,12 @@ class MissingExtraError(Error, ImportError):
 
 class InputWarning(_NamesOptions, UserWarning):
     """An input was read, but something in it is odd."""
+
+
+def warn(message: str, category: type[Warning] = InputWarning) -> None:
+    """Warn, naming the line of the user's program that called into ct2vec."""
+    package = os.path.dirname(__file__) + os.sep
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)

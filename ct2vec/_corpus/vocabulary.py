@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import InputError, option
-from ct2vec._files import StrPath, display_name, open_output, open_text
+from ct2vec._errors import InputError, option, warn
+from ct2vec._files import File, StrPath, display_name, open_output, open_text
+from ct2vec._files.index_column import index_column_note
 
 LINE_END_WORD = "</s>"
 
@@ -55,9 +56,10 @@ def most_frequent(
 
 
 def read_word_counts(
-    path: StrPath, encoding: str = "utf-8", errors: str = "strict"
+    path: File, encoding: str = "utf-8", errors: str = "strict"
 ) -> Iterator[tuple[int, str, int]]:
     """The number, the word and the count of each line of a vocabulary file."""
+    words = []
     with open_text(path, encoding, errors) as file:
         for number, line in enumerate(file, 1):
             if not (line := line.strip(" \t\n")):
@@ -67,7 +69,10 @@ def read_word_counts(
                     f"{display_name(path)}, line {number}: expected a word, a space and a whole "
                     f"number, as {option('save_vocab')} writes them, but found {reprlib.repr(line)}"
                 )
+            words.append(match[1])
             yield number, match[1], int(match[2])
+    if note := index_column_note(words):
+        warn(f"{display_name(path)} {note}")
 
 
 def read_vocabulary(path: StrPath, encoding: str = "utf-8") -> Vocabulary:

@@ -1,23 +1,61 @@
-"""A list of words as one tensor of bytes, which is how all of ct2vec's own formats hold them."""
+"""A list of keys as one tensor, which is how all of ct2vec's own formats hold them.
 
-from collections.abc import Iterable
+Words are bytes. Integer keys are 64-bit integers, which a file holds from its version 2 on.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._core.numbers import split_words
+from ct2vec._errors import OutputError
 
 WORD_END = b"\xff"  # no UTF-8 holds this byte, so a word may hold any character
 
 
-def pack_words(words: Iterable[str]) -> NDArray[np.uint8]:
-    """The words as one tensor: each in UTF-8, lone surrogates included, and then the byte ff."""
-    encoded = [word.encode("utf-8", "surrogatepass") for word in words]
-    return np.frombuffer(WORD_END.join([*encoded, b""]), np.uint8)
+def are_integers(keys: Sequence[object]) -> bool:
+    """Whether these are integer keys. The keys of one list are all of a kind."""
+    return len(keys) > 0 and isinstance(keys[0], int | np.integer)
 
 
-def unpack_words(packed: NDArray[np.uint8], limit: int | None = None) -> list[str]:
-    """The reverse of ``pack_words``. Bytes that it cannot have made are a ValueError."""
-    if packed.dtype != np.uint8 or packed.ndim != 1:
-        raise ValueError("words are packed as a row of bytes")
+def as_words(keys: Sequence[Any]) -> Sequence[str]:
+    """The keys as text spells them: integers become digits."""
+    return list(map(str, keys)) if are_integers(keys) else keys
+
+
+def pack_words(words: Iterable[str] | Iterable[int]) -> NDArray[Any]:
+    """The keys as one tensor.
+
+    Words are uint8: each in UTF-8, lone surrogates included, and then the byte ff. Integers are
+    int64, or uint64 if one needs it, as ids made by hashing do.
+    """
+    keys: list[Any] = list(words)
+    if not are_integers(keys):
+        encoded = [word.encode("utf-8", "surrogatepass") for word in keys]
+        return np.frombuffer(WORD_END.join([*encoded, b""]), np.uint8)
+    low, high = min(keys), max(keys)
+    for dtype in ("<i8", "<u8"):
+        if np.iinfo(dtype).min <= low and high <= np.iinfo(dtype).max:
+            return np.array(keys, dtype)
+    raise OutputError(f"keys from {low} to {high} do not fit in 64 bits; use them as strings")
+
+
+def holds_integers(packed: NDArray[Any]) -> bool:
+    """Whether ``pack_words`` was given integers, so that the file needs version 2."""
+    return packed.dtype in ("<i8", "<u8")
+
+
+def count_words(packed: NDArray[Any]) -> int:
+    """How many keys the tensor holds, without unpacking them."""
+    return len(packed) if holds_integers(packed) else int(np.count_nonzero(packed == WORD_END[0]))
+
+
+def unpack_words(packed: NDArray[Any], limit: int | None = None) -> list[Any]:
+    """The reverse of ``pack_words``. A tensor that it cannot have made is a ValueError."""
+    if packed.ndim != 1 or not (packed.dtype == np.uint8 or holds_integers(packed)):
+        raise ValueError("keys are packed as a row of bytes or of 64-bit integers")
+    if holds_integers(packed):
+        return list(packed[:limit].tolist())
     return split_words(packed, WORD_END[0], len(packed[:limit]))

@@ -1,13 +1,17 @@
 """What a path that a user gives means. It is resolved once, where it enters ct2vec."""
 
+import io
 import os
 import re
 import reprlib
+from typing import BinaryIO, cast
 from urllib.parse import unquote
 
 from ct2vec._errors import SettingsError
 
 StrPath = str | os.PathLike[str]
+# A path, or a binary file that the caller has opened and will close.
+File = StrPath | BinaryIO
 
 _REMOTE = re.compile(r"(?!file:)[A-Za-z][A-Za-z0-9+.-]+://")
 _FILE_ADDRESS = re.compile(r"file://(?:localhost(?=/))?(.*)", re.DOTALL)
@@ -35,11 +39,23 @@ def resolve_path(path: StrPath) -> str:
     return name if "\0" in name else os.path.expanduser(name)
 
 
+def resolve_file(file: File) -> str | BinaryIO:
+    """``resolve_path``, where an open binary file is taken too."""
+    if isinstance(file, str | os.PathLike):
+        return resolve_path(file)
+    if isinstance(file, io.TextIOBase):
+        raise SettingsError(f"{display_name(file)} is open as text; open it with 'rb' or 'wb'")
+    is_open = hasattr(file, "read") or hasattr(file, "write")
+    return file if is_open else resolve_path(cast(StrPath, file))
+
+
 def is_remote(path: StrPath) -> bool:
     return bool(_REMOTE.match(os.fspath(path)))
 
 
-def display_name(path: StrPath) -> str:
+def display_name(path: File) -> str:
     """What a message calls the input."""
+    if not isinstance(path, str | os.PathLike):
+        return own if isinstance(own := getattr(path, "name", None), str) else "the open file"
     name = os.fspath(path)
     return "standard input" if name == "-" else name

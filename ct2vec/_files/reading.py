@@ -7,10 +7,10 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, TypeGuard
 
-from ct2vec._errors import Error, InputError, SettingsError
-from ct2vec._files.paths import StrPath, display_name, is_remote, resolve_path
+from ct2vec._errors import Error, InputError, MissingFileError, SettingsError
+from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_file
 
 # smart_open passes these through, and importing it takes as long as counting five million words.
 PLAIN_SUFFIXES = (
@@ -41,22 +41,30 @@ def _suffix(path: StrPath) -> str:
     return os.path.splitext(path)[1].lower()
 
 
-def is_plain_file(path: StrPath) -> bool:
+def is_plain_file(path: File) -> TypeGuard[StrPath]:
     """Whether reading ``path`` gives the very bytes of a file on disk."""
+    if not isinstance(path, str | os.PathLike):
+        return False
     name = os.fspath(path)
     return name != "-" and os.path.isfile(name) and not is_compressed(name)
 
 
 @contextmanager
-def open_input(path: StrPath) -> Iterator[BinaryIO]:
+def open_input(path: File) -> Iterator[BinaryIO]:
     """The file's bytes, decompressed by its extension. ``-`` is standard input."""
-    name = display_name(path)
+    source = resolve_file(path)
+    name = display_name(source)
     try:
-        if os.fspath(path) == "-":
+        if not isinstance(source, str):
+            yield source
+            return
+        if source == "-":
+            if sys.stdin is None:
+                raise InputError("cannot read standard input: it is closed")
             yield sys.stdin.buffer
             return
         try:
-            opened = _opened(os.fspath(path))
+            opened = _opened(source)
         except ImportError as error:
             raise InputError(f"cannot read {name}: {missing_library(error)}") from error
         except (NotImplementedError, ValueError) as error:
@@ -72,7 +80,17 @@ def open_input(path: StrPath) -> Iterator[BinaryIO]:
     except Exception as error:
         if not _is_failure_to_read(error):
             raise
-        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', 0) or error}") from error
+        raise unreadable(name, error) from error
+
+
+def unreadable(name: str, cause: Exception) -> InputError:
+    """The error for an input. If the file does not exist, it is a ``FileNotFoundError`` too."""
+    message = f"cannot read {name}: {getattr(cause, 'strerror', 0) or cause}"
+    if not isinstance(cause, FileNotFoundError):
+        return InputError(message)
+    missing = MissingFileError(message)
+    missing.errno, missing.strerror, missing.filename = cause.errno, cause.strerror, name
+    return missing
 
 
 def missing_library(error: ImportError) -> str:
@@ -90,13 +108,13 @@ def _is_failure_to_read(error: Exception) -> bool:
 
 def _opened(name: str) -> BinaryIO:
     if not is_remote(name) and not is_compressed(name):
-        return open(resolve_path(name), "rb")
+        return open(name, "rb")
     import smart_open
 
     compression = "infer_from_extension"
     if not is_remote(name):
         # Else smart_open takes the start of wiki:en.gz for a scheme, and older ones miss .GZ.
-        name, compression = os.path.join(os.curdir, resolve_path(name)), _suffix(name)
+        name, compression = os.path.join(os.curdir, name), _suffix(name)
     file: BinaryIO = smart_open.open(name, "rb", compression=compression)
     return file
 
@@ -114,7 +132,7 @@ def text_codec(encoding: str) -> str:
 
 
 @contextmanager
-def open_text(path: StrPath, encoding: str = "utf-8", errors: str = "strict") -> Iterator[TextIO]:
+def open_text(path: File, encoding: str = "utf-8", errors: str = "strict") -> Iterator[TextIO]:
     """The file's text, with any kind of line end read as ``\\n``."""
     codec = text_codec(encoding)
     with open_input(path) as file:

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from ct2vec._errors import InputError
-from ct2vec._files.paths import StrPath, display_name
+from ct2vec._files.paths import File, StrPath, display_name
 from ct2vec._files.reading import is_plain_file, open_input
 from ct2vec._row_blocks import BLOCK_BYTES, row_blocks
 
@@ -56,7 +56,7 @@ def map_tensors(path: StrPath) -> tuple[dict[str, str], Tensors]:
         return map_opened(path, file.read(_CACHE_LINE), file)
 
 
-def map_opened(path: StrPath, head: bytes, file: BinaryIO) -> tuple[dict[str, str], Tensors]:
+def map_opened(path: File, head: bytes, file: BinaryIO) -> tuple[dict[str, str], Tensors]:
     """``map_tensors`` for an open file, from which ``head`` has been read."""
     name = display_name(path)
     if not is_safetensors(head):

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
 
 from ct2vec._errors import Error, OutputError
-from ct2vec._files.paths import StrPath, is_remote, resolve_path
+from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_file, resolve_path
 from ct2vec._files.reading import is_compressed, missing_library
 
 # At four bytes each, these leave a draft's name under the usual limit of 255 bytes.
@@ -31,7 +31,7 @@ def check_writable(name: str) -> None:
         return
     if is_remote(name):
         raise OutputError(f"cannot write {name}: write a local file, then upload it")
-    target = _target(name)
+    target = os.path.realpath(name)
     with _as_output_error(name), suppress(FileNotFoundError):
         os.stat(target)  # fails for a name that is too long, or a link that leads in a circle
     if os.path.isdir(target) or name.endswith(("/", os.sep)):
@@ -51,13 +51,19 @@ def check_writable(name: str) -> None:
 
 
 @contextmanager
-def open_output(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
+def open_output(path: File, *, compress: bool = True) -> Iterator[BinaryIO]:
     """A binary file that takes the place of ``path`` once the block ends without an error.
 
     It is compressed by its extension, unless ``compress`` is false. A symbolic link is followed.
-    ``-`` is standard output, which is written directly, as pipes and devices are.
+    ``-`` is standard output, which is written directly, as pipes, devices and open files are.
     """
-    name = os.fspath(path)
+    name = resolve_file(path)
+    if not isinstance(name, str):
+        with _as_output_error(display_name(name)):
+            yield name
+            if hasattr(name, "flush"):
+                name.flush()
+        return
     check_writable(name)
     with (
         _as_output_error(name),
@@ -92,10 +98,6 @@ def is_stream(path: StrPath) -> bool:
     return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
 
 
-def _target(path: StrPath) -> str:
-    return os.path.realpath(resolve_path(path))
-
-
 @contextmanager
 def _as_output_error(name: str) -> Iterator[None]:
     try:
@@ -112,10 +114,10 @@ def _destination(name: str) -> Iterator[int]:
         sys.stdout.flush()
         yield 1
     elif is_stream(name):
-        with open(resolve_path(name), "wb") as stream:
+        with open(name, "wb") as stream:
             yield stream.fileno()
     else:
-        with _replacement(_target(name)) as descriptor:
+        with _replacement(os.path.realpath(name)) as descriptor:
             yield descriptor
 
 

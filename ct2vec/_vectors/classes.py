@@ -29,7 +29,9 @@ def find_classes(vectors: NDArray[np.float32], count: int) -> NDArray[np.intp]:
     return classes
 
 
-def write_classes(path: StrPath, words: Sequence[str], classes: NDArray[np.intp]) -> None:
+def write_classes(
+    path: StrPath, words: Sequence[str] | Sequence[int], classes: NDArray[np.intp]
+) -> None:
     with open_output(path) as file:
         for word, number in zip(words, classes.tolist(), strict=True):
             file.write(f"{word} {number}\n".encode(errors="surrogateescape"))

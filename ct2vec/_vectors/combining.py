@@ -7,6 +7,7 @@ import numpy as np
 
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._vectors import search
+from ct2vec._vectors.conversion import as_vectors, check_same_kind, is_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
 _ROWS_AT_ONCE = 8192
@@ -28,14 +29,10 @@ def combine_vectors(
         raise SettingsError(f"unknown method {method!r}; use 'concatenate' or 'average'")
     if words not in ("shared", "all"):
         raise SettingsError(f"words is {words!r}; use 'shared' or 'all'")
-    if len(parts) < 2:
-        raise SettingsError("give two or more sets of vectors to combine")
-    for part in parts:
-        if not hasattr(part, "index_to_key"):
-            raise SettingsError(
-                f"cannot combine a {type(part).__name__}; "
-                "pass ct2vec.load_vectors(path) or model.wv"
-            )
+    if isinstance(parts, str) or is_vectors(parts) or len(parts := list(parts)) < 2:
+        raise SettingsError("give a list of two or more sets of vectors to combine")
+    parts = [as_vectors(part, f"part {number}") for number, part in enumerate(parts, 1)]
+    check_same_kind(parts)
     sizes = [part.vector_size for part in parts]
     if method == "average" and len(set(sizes)) > 1:
         raise InputError(

@@ -1,30 +1,43 @@
 """The public vectors object: a table that answers queries, with its files and its scores."""
 
-import warnings
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ct2vec._corpus.vocabulary import read_word_counts
-from ct2vec._errors import InputWarning, SettingsError
-from ct2vec._files import StrPath, check_output, display_name, open_output
-from ct2vec._vectors.formats import Layout, read_vectors, write_vectors
+from ct2vec._errors import InputError, SettingsError, warn
+from ct2vec._files import (
+    File,
+    StrPath,
+    check_outputs,
+    display_name,
+    open_output,
+    resolve_file,
+    resolve_path,
+    write_all,
+)
+from ct2vec._files.packed_words import are_integers, as_words
+from ct2vec._vectors.editing import EditableVectors
+from ct2vec._vectors.formats import Layout, VectorFile, check_words, read_vectors, write_vectors
+from ct2vec._vectors.gensim_files import read_as_gensim
+from ct2vec._vectors.keys import Key, plain_keys
 from ct2vec._vectors.keywords import check_row_count, no_attribute, refuse
 from ct2vec._vectors.queries import VectorQueries
+from ct2vec._vectors.search import Floats
 
 # Those of gensim 3, which old code and tutorials still use.
 _RENAMED = {
     "vocab": "use key_to_index",
     "index2word": "use index_to_key",
     "syn0": "use vectors",
-    "word_vec": "use get_vector",
-    "init_sims": "leave it out, or use get_normed_vectors",
 }
 
 
-class KeyedVectors(VectorQueries):
-    """Word vectors, with the methods of gensim's class of the same name."""
+class KeyedVectors(VectorQueries, EditableVectors):
+    """Word vectors, with the methods of gensim's class of the same name.
+
+    The keys are all strings or all integers. Among strings, an integer means a row.
+    """
 
     if not TYPE_CHECKING:
 
@@ -32,26 +45,45 @@ class KeyedVectors(VectorQueries):
             raise no_attribute("a ct2vec.KeyedVectors", name, _RENAMED)
 
     @classmethod
-    def load(cls, fname: StrPath, mmap: Literal["r"] | None = None) -> Self:
+    def load(cls, fname: File, mmap: Literal["r"] | None = None) -> Self:
         """Read what ``save`` wrote: into memory, or as a shared read-only map if ``mmap="r"``."""
         if mmap != "r":
             refuse("mmap", mmap, "use 'r' to share the file, or None for a copy to change")
-        file = read_vectors(fname)
-        matrix = file.vectors if mmap else np.require(file.vectors, requirements="W")
-        return cls._wrap(file.words, matrix, file.counts)
+        table = cls._from_file(read_vectors(resolve_file(fname)))
+        if not mmap:
+            table._writable()
+        return table
 
-    def save(self, fname: StrPath) -> None:
-        """Write the native format, which keeps counts and opens by memory map."""
-        self._write(fname, self.index_to_key, slice(None), "native")
+    def save(
+        self,
+        fname: File,
+        separately: object = None,
+        sep_limit: object = None,
+        *,
+        pickle_protocol: object = None,
+    ) -> None:
+        """Write the native format, which keeps counts and attributes, and opens by memory map.
+
+        The other arguments say how gensim lays out its pickle, and have no effect here.
+        """
+        file = self._as_file("native")
+        write_vectors(
+            resolve_file(fname),
+            file.words,
+            file.vectors,
+            "native",
+            counts=file.counts,
+            attributes=file.attributes,
+        )
 
     @classmethod
     def load_word2vec_format(
         cls,
-        fname: StrPath,
-        fvocab: StrPath | None = None,
+        fname: File,
+        fvocab: File | None = None,
         binary: bool = False,
         encoding: str = "utf8",
-        unicode_errors: str = "strict",
+        unicode_errors: str = "surrogateescape",
         limit: int | None = None,
         datatype: DTypeLike = np.float32,
         no_header: bool = False,
@@ -59,43 +91,40 @@ class KeyedVectors(VectorQueries):
         """``load_vectors`` under gensim's name. ``fvocab`` is a file of ``word count`` lines.
 
         The layout is read from the file itself, so ``binary`` and ``no_header`` are not needed.
-        Setting one for a file that is otherwise gives a warning.
+        Setting one for a file that is otherwise gives a warning. Bytes that are not ``encoding``
+        are kept with a warning, unless ``unicode_errors`` is "strict", "ignore" or "replace".
         """
         check_row_count("limit", limit)
         if np.dtype(datatype).kind != "f":
             raise SettingsError(f"datatype is {np.dtype(datatype)}; use a floating type")
-        if unicode_errors not in ("strict", "surrogateescape", "ignore", "replace"):
-            refuse("unicode_errors", unicode_errors, "use 'strict', 'ignore' or 'replace'")
-        counts = None if fvocab is None else _read_counts(fvocab, encoding)
-        file = read_vectors(fname, limit=limit or None, encoding=encoding)
+        path, counts = resolve_file(fname), None if fvocab is None else resolve_file(fvocab)
+        file = read_as_gensim(path, counts, encoding, unicode_errors, limit or None)
         for keyword, given, layout in (
             ("binary", binary, "binary"),
             ("no_header", no_header, "glove"),
         ):
             if given and file.layout != layout:
-                _warn(fname, f"was read in its own layout, {file.layout}, despite {keyword}=True")
-        matrix = file.vectors.astype(datatype, copy=False)
-        table = cls._wrap(file.words, matrix, file.counts)
-        if counts is not None:
-            table._counts = np.array([counts.get(word, 0) for word in file.words], np.int64)
-        if unicode_errors in ("ignore", "replace"):
-            table = table._with_valid_words(fname, encoding, unicode_errors)
+                name = display_name(path)
+                warn(f"{name} was read in its own layout, {file.layout}, despite {keyword}=True")
+        table = cls._from_file(file)
+        table.vectors = file.vectors.astype(datatype, copy=False)
         return table
 
     def save_word2vec_format(
         self,
-        fname: StrPath,
-        fvocab: StrPath | None = None,
+        fname: File,
+        fvocab: File | None = None,
         binary: bool = False,
         total_vec: int | None = None,
         write_header: bool = True,
         prefix: str = "",
         append: bool = False,
-        sort_attr: Literal["count"] | None = None,
+        sort_attr: str | None = None,
     ) -> None:
         """Write word2vec's text or binary layout, or GloVe's if not ``write_header``.
 
-        Rows keep their order unless ``sort_attr="count"``. ``fvocab`` gets ``word count`` lines.
+        Rows keep their order, or fall by the attribute ``sort_attr``, such as ``"count"``.
+        ``fvocab`` gets ``word count`` lines. Integer keys are written as digits.
         """
         advice = "gather the words with add_vectors, then save once"
         refuse("append", append, advice, allowed=False)
@@ -103,20 +132,67 @@ class KeyedVectors(VectorQueries):
             refuse("total_vec", total_vec, advice)
         if binary:
             refuse("write_header", write_header, "a binary file needs its header", allowed=True)
-        if fvocab is not None:
-            check_output(fvocab, [fname])
-        order = list(range(len(self)))
-        if sort_attr is not None:
-            refuse("sort_attr", sort_attr, "rows sort only by 'count'", allowed="count")
-            order.sort(key=lambda row: -self.get_vecattr(row, "count"))
-        words = [prefix + self.index_to_key[row] for row in order]
-        layout: Layout = "binary" if binary else "text" if write_header else "glove"
-        self._write(fname, words, slice(None) if sort_attr is None else order, layout)
-        if fvocab is not None:
-            with open_output(fvocab) as file:
-                for word, row in zip(words, order, strict=True):
-                    line = f"{word} {self.get_vecattr(row, 'count')}\n"
-                    file.write(line.encode(errors="surrogateescape"))
+        path, counts_path = resolve_file(fname), None if fvocab is None else resolve_file(fvocab)
+        check_outputs(each for each in (path, counts_path) if isinstance(each, str))
+        file = self._as_file("binary" if binary else "text" if write_header else "glove")
+        if counts_path is not None:
+            file.counts = self._attribute("count")
+        if sort_attr in self.expandos:
+            values = self.expandos[sort_attr].tolist()
+            rows = range(len(file.words))
+            file = file.select(sorted(rows, key=values.__getitem__, reverse=True))
+        elif sort_attr != "count":
+            refuse("sort_attr", sort_attr, "name 'count', or an attribute from set_vecattr")
+        words = [prefix + word for word in as_words(file.words)]
+
+        def write_counts() -> None:
+            if counts_path is not None and file.counts is not None:
+                check_words(counts_path, words, "text")
+                with open_output(counts_path) as lines:
+                    for word, count in zip(words, file.counts.tolist(), strict=False):
+                        lines.write(f"{word} {count}\n".encode(errors="surrogateescape"))
+
+        if counts_path is not None:
+            check_words(path, words, file.layout)  # before either file is replaced
+        write_all(lambda: write_vectors(path, words, file.vectors, file.layout), write_counts)
+
+    def intersect_word2vec_format(
+        self,
+        fname: File,
+        lockf: float = 0.0,
+        binary: bool = False,
+        encoding: str = "utf8",
+        unicode_errors: str = "surrogateescape",
+    ) -> None:
+        """Replace, in place, the vector of each key that a file has too. No key is added.
+
+        Args:
+            fname: A file of vectors in any layout.
+            lockf: What ``vectors_lockf`` becomes for those keys.
+            binary: As in ``load_word2vec_format``.
+            encoding: As in ``load_word2vec_format``.
+            unicode_errors: As in ``load_word2vec_format``.
+
+        Raises:
+            InputError: The file cannot be read, or its vectors have another size.
+
+        Example:
+            >>> model.wv.intersect_word2vec_format("v.bin", lockf=1.0)
+        """
+        other = KeyedVectors.load_word2vec_format(fname, None, binary, encoding, unicode_errors)
+        name = display_name(fname)
+        if other.vector_size != self.vector_size:
+            raise InputError(f"{name} has {other.vector_size} dimensions, not {self.vector_size}")
+        theirs = other.key_to_index
+        if are_integers(other.index_to_key):
+            theirs = {str(key): row for key, row in theirs.items()}
+        sources = np.array([theirs.get(word, -1) for word in as_words(self.index_to_key)], np.intp)
+        if not len(rows := np.flatnonzero(sources >= 0)):
+            warn(f"{name} has none of these keys, so no vector was replaced")
+        self._writable()[rows] = other.vectors[sources[rows]]
+        if len(self.vectors_lockf) != len(self):
+            self.vectors_lockf = np.resize(self.vectors_lockf, len(self))
+        self.vectors_lockf[rows] = lockf
 
     # Scoring is a later stage, which gensim's interface puts on this class: hence late imports.
 
@@ -137,7 +213,9 @@ class KeyedVectors(VectorQueries):
 
         words = lookup.Lookup(self, case_insensitive, restrict_vocab)
         separator = None if delimiter == "\t" else delimiter
-        return gensim_results.word_pairs(words, pairs, separator, encoding, dummy4unknown)
+        return gensim_results.word_pairs(
+            words, resolve_path(pairs), separator, encoding, dummy4unknown
+        )
 
     def evaluate_word_analogies(
         self,
@@ -153,45 +231,51 @@ class KeyedVectors(VectorQueries):
         advice = "analogies are scored by 'most_similar'"
         refuse("similarity_function", similarity_function, advice, allowed="most_similar")
         words = lookup.Lookup(self, case_insensitive, restrict_vocab)
-        return gensim_results.word_analogies(words, analogies, dummy4unknown)
+        return gensim_results.word_analogies(words, resolve_path(analogies), dummy4unknown)
 
-    def _write(
-        self, path: StrPath, words: list[str], rows: slice | list[int], layout: Layout
-    ) -> None:
-        matrix = self.vectors[rows].astype(np.float32, copy=False)
-        counts = None if self._counts is None else self._counts[rows]
-        write_vectors(path, words, matrix, layout, counts=counts)
+    # gensim 4 still answers to these three names of gensim 3.
 
-    def _with_valid_words(self, path: StrPath, encoding: str, errors: str) -> Self:
-        """The table with the undecodable bytes of its words dropped or replaced."""
-        rows: dict[str, int] = {}
-        for row, word in enumerate(self.index_to_key):
-            rows.setdefault(word.encode(encoding, "surrogateescape").decode(encoding, errors), row)
-        if len(rows) == len(self):
-            return self._wrap(list(rows), self.vectors, self._counts)
-        _warn(path, f"lost {len(self) - len(rows)} words that unicode_errors made alike")
-        kept = list(rows.values())
-        counts = None if self._counts is None else self._counts[kept]
-        return self._wrap(list(rows), self.vectors[kept], counts)
+    def init_sims(self, replace: bool = False) -> None:
+        """Deprecated: ``fill_norms``, or ``unit_normalize_all`` if ``replace``."""
+        warn("init_sims is deprecated; use fill_norms or unit_normalize_all", DeprecationWarning)
+        if replace:
+            self.unit_normalize_all()
+        self.fill_norms()
+
+    def word_vec(self, word: Key, use_norm: bool = False, *, norm: bool = False) -> Floats:
+        """Deprecated: ``get_vector``."""
+        warn("word_vec is deprecated; use get_vector", DeprecationWarning)
+        return self.get_vector(word, use_norm or norm)
+
+    def words_closer_than(self, word1: Key, word2: Key) -> list[Any]:
+        """Deprecated: ``closer_than``."""
+        warn("words_closer_than is deprecated; use closer_than", DeprecationWarning)
+        return self.closer_than(word1, word2)
+
+    @classmethod
+    def _from_file(cls, file: VectorFile) -> Self:
+        table = cls._wrap(file.words, file.vectors, file.counts)
+        table.expandos |= file.attributes
+        return table
+
+    def _as_file(self, layout: Layout) -> VectorFile:
+        """What there is to save. The keys are checked, since a program may have set them itself."""
+        rows = self._named_rows()
+        attributes = {attr: np.asarray(values)[:rows] for attr, values in self.expandos.items()}
+        matrix = self.vectors if rows == len(self) else self.vectors[:rows]
+        keys = plain_keys(self.index_to_key[:rows])
+        return VectorFile(keys, matrix, layout, attributes.pop("count", None), attributes)
 
 
 def load_vectors(
-    path: StrPath, limit: int | None = None, *, encoding: str = "utf-8"
+    path: File, limit: int | None = None, *, encoding: str = "utf-8", integer_keys: bool = False
 ) -> KeyedVectors:
     """Read a word2vec, GloVe, fastText ``.vec`` or native file, plain or compressed.
 
     ``limit`` reads only the first so many words. A native file is mapped, not copied.
+    ``integer_keys`` reads the digits of a text or binary file as integers, and leaves out ``</s>``.
     """
-    file = read_vectors(path, limit=limit, encoding=encoding)
-    return KeyedVectors._wrap(file.words, file.vectors, file.counts)
-
-
-def _read_counts(path: StrPath, encoding: str) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for _, word, count in read_word_counts(path, encoding, "surrogateescape"):
-        counts.setdefault(word, count)
-    return counts
-
-
-def _warn(path: StrPath, message: str) -> None:
-    warnings.warn(f"{display_name(path)} {message}", InputWarning, stacklevel=3)
+    file = read_vectors(
+        resolve_file(path), limit=limit, encoding=encoding, integer_keys=integer_keys
+    )
+    return KeyedVectors._from_file(file)

@@ -1,6 +1,6 @@
-"""Questions about closeness, with gensim's names, arguments and results."""
+"""Searches for the nearest words, with gensim's names, arguments and results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, overload
 
 import numpy as np
@@ -8,20 +8,20 @@ from numpy.typing import ArrayLike
 
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._vectors import search
+from ct2vec._vectors.comparisons import VectorComparisons
+from ct2vec._vectors.keys import Key
 from ct2vec._vectors.keywords import check_row_count, refuse
 from ct2vec._vectors.search import Floats, Rows
-from ct2vec._vectors.table import Key, VectorTable
+from ct2vec._vectors.terms import Term, Terms
 
-Term = Key | Floats
-Terms = Term | Iterable[Term | tuple[Term, float]] | None
-Neighbors = list[tuple[str, float]]
+Neighbors = list[tuple[Any, float]]
 
 # Keeps the quotient of 3CosMul finite (Levy and Goldberg, 2014). gensim uses the same value.
 _COSMUL_EPSILON = 1e-6
 
 
-class VectorQueries(VectorTable):
-    """The part of ``KeyedVectors`` that compares."""
+class VectorQueries(VectorComparisons):
+    """The part of ``KeyedVectors`` that searches."""
 
     @overload
     def most_similar(
@@ -111,17 +111,20 @@ class VectorQueries(VectorTable):
         restrict_vocab: int | None = None,
     ) -> Any:
         """Like ``most_similar``, but multiplying and dividing the similarities (3CosMul)."""
-        added, subtracted = _listed(positive), _listed(negative)
+        added, subtracted = self._listed(positive), self._listed(negative)
         if not added or any(isinstance(term, tuple) for term in added + subtracted):
             raise SettingsError("most_similar_cosmul needs a positive term, and takes no weights")
         part = _first(restrict_vocab)
 
         def product(terms: list[Term]) -> Any:
-            vectors = (self._vector(term, norm=True) for term in terms)
+            vectors = (self._asked(term, norm=True) for term in terms)
             cosines = [search.cosines(self.vectors[part], self.norms[part], v) for v in vectors]
             return np.prod([(1 + cosine) / 2 for cosine in cosines], axis=0, dtype=self.norms.dtype)
 
-        scores = product(added) / (product(subtracted) + _COSMUL_EPSILON)
+        with np.errstate(all="ignore"):
+            scores = product(added) / (product(subtracted) + _COSMUL_EPSILON)
+        if not np.isfinite(scores).all():
+            raise InputError("the product of the similarities overflows; scale each vector to 1")
         return self._top(scores, topn, self._rows_of(added + subtracted))
 
     def similar_by_word(
@@ -142,118 +145,43 @@ class VectorQueries(VectorTable):
         """``most_similar`` for one vector."""
         return self.most_similar([np.asarray(vector)], topn=topn, restrict_vocab=restrict_vocab)
 
-    def similarity(self, w1: Key, w2: Key) -> float:
-        """The cosine of two words."""
-        return float(self.get_vector(w1, norm=True) @ self.get_vector(w2, norm=True))
+    def relative_cosine_similarity(self, wa: Key, wb: Key, topn: int = 10) -> np.float64:
+        """The cosine of two words, over the sum of those of the first with its nearest words.
 
-    def distance(self, w1: Key, w2: Key) -> float:
-        """One minus the cosine of two words."""
-        return 1 - self.similarity(w1, w2)
+        Args:
+            wa: The word whose neighbours set the scale.
+            wb: The word to compare with it.
+            topn: How many neighbours are summed.
 
-    def distances(self, word_or_vector: Term, other_words: Iterable[Key] = ()) -> Floats:
-        """One minus the cosine with each of ``other_words``, or else with every word."""
-        query = search.unit(self._vector(word_or_vector))
-        rows = [self.get_index(word) for word in other_words] or slice(None)
-        return 1 - search.cosines(self.vectors[rows], self.norms[rows], query)
+        Returns:
+            The quotient. Above ``1 / topn``, ``wb`` is nearer than the average neighbour.
 
-    def n_similarity(self, ws1: Iterable[Term], ws2: Iterable[Term]) -> float:
-        """The cosine of the means of two lists of words. Unknown words are skipped."""
-        first, second = (self.get_mean_vector(words, pre_normalize=False) for words in (ws1, ws2))
-        return float(search.unit(first) @ search.unit(second))
+        Raises:
+            UnknownWordError: A word has no vector.
+            InputError: ``wa`` has no neighbours, or their cosines add up to 0.
 
-    def doesnt_match(self, words: Iterable[str]) -> str:
-        """The word furthest from the mean of them all. Unknown words are skipped."""
-        known = [word for word in _listed(words) if word in self]
-        if not known:
-            raise InputError("none of the words has a vector, so none can be chosen")
-        cosines = search.unit(self[known]) @ self.get_mean_vector(known, post_normalize=True)
-        return str(min(zip(cosines.tolist(), known, strict=True))[1])
-
-    def most_similar_to_given(self, key1: Key, keys_list: Sequence[str]) -> str:
-        """The one of ``keys_list`` that is nearest to ``key1``."""
-        return max(keys_list, key=lambda key: self.similarity(key1, key))
-
-    def closer_than(self, key1: Key, key2: Key) -> list[str]:
-        """The words that are nearer to ``key1`` than ``key2`` is."""
-        distances, own = self.distances(key1), self.get_index(key1)
-        rows = np.flatnonzero(distances < distances[self.get_index(key2)])
-        return [self.index_to_key[row] for row in rows if row != own]
-
-    def rank(self, key1: Key, key2: Key) -> int:
-        """The place of ``key2`` among the neighbours of ``key1``, counted from 1."""
-        return len(self.closer_than(key1, key2)) + 1
-
-    def get_mean_vector(
-        self,
-        keys: Iterable[Term],
-        weights: ArrayLike | None = None,
-        pre_normalize: bool = True,
-        post_normalize: bool = False,
-        ignore_missing: bool = True,
-    ) -> Floats:
-        """The weighted mean of words and vectors: zeros if no word is known.
-
-        ``pre_normalize`` scales each word to length 1, and ``post_normalize`` the result.
+        Example:
+            >>> wv.relative_cosine_similarity("france", "spain") > 0.1
+            np.True_
         """
-        terms = _listed(keys)
-        if not terms:
-            raise InputError("there is nothing to average; give at least one word or vector")
-        factors = np.ones(len(terms)) if weights is None else np.asarray(weights, np.float64)
-        if factors.shape != (len(terms),):
-            raise SettingsError(f"{len(terms)} keys need as many weights, not {factors.size}")
-        mean, total = np.zeros(self.vector_size), 0.0
-        for term, factor in zip(terms, factors, strict=True):
-            if isinstance(term, np.ndarray) or not ignore_missing or term in self:
-                mean += factor * self._vector(term, norm=pre_normalize)
-                total += abs(factor)
-        result = search.unit(mean) if post_normalize else mean / (total or 1)
-        return result.astype(np.promote_types(self.vectors.dtype, np.float32))
-
-    def _vector(self, term: Term, norm: bool = False) -> Floats:
-        """A word's vector. One that is given as an array is never scaled."""
-        if not isinstance(term, np.ndarray):
-            return self.get_vector(term, norm)
-        if term.shape != (self.vector_size,):
-            raise SettingsError(f"a vector has shape {term.shape}, not {(self.vector_size,)}")
-        return term
-
-    def _query(self, positive: Terms, negative: Terms) -> tuple[Floats, set[int]]:
-        """The unit vector to search for, and the rows of the words that made it."""
-        weighted = [
-            item if isinstance(item, tuple | list) else (item, sign)
-            for items, sign in ((positive, 1.0), (negative, -1.0))
-            for item in _listed(items)
-        ]
-        terms, weights = [item[0] for item in weighted], [item[1] for item in weighted]
-        mean = self.get_mean_vector(terms, weights, post_normalize=True, ignore_missing=False)
-        return mean, self._rows_of(terms)
-
-    def _rows_of(self, terms: list[Term]) -> set[int]:
-        return {self.get_index(term) for term in terms if not isinstance(term, np.ndarray)}
+        if not (total := sum(cosine for _, cosine in self.most_similar([wa], topn=topn))):
+            raise InputError(f"{wa!r} has no neighbours to compare {wb!r} with")
+        return self.similarity(wa, wb) / total
 
     def _top(
         self, scores: Floats, topn: int | None, asked: set[int], first_row: int = 0
     ) -> Neighbors | Floats:
         if topn is None:
             return scores
-        places = search.highest(scores, topn + len(asked) if topn > 0 else 0)
+        places = search.highest(scores, int(topn) + len(asked) if topn > 0 else 0)
         return self._named(places + first_row, scores[places], asked)[:topn]
 
     def _named(self, rows: Rows, scores: Floats, asked: set[int]) -> Neighbors:
         pairs = zip(rows.tolist(), scores.tolist(), strict=True)
-        return [(self.index_to_key[row], score) for row, score in pairs if row not in asked]
+        named = ((self.index_to_key[row], score) for row, score in pairs if row not in asked)
+        return [pair for pair in named if pair[0] is not None]
 
 
 def _first(restrict_vocab: int | None) -> slice:
     check_row_count("restrict_vocab", restrict_vocab)
     return slice(0, restrict_vocab or None)
-
-
-def _listed(terms: Terms) -> list[Any]:
-    """One word or vector as a list of one."""
-    if terms is None:
-        return []
-    is_vector = isinstance(terms, np.ndarray) and terms.ndim == 1 and terms.dtype.kind in "fiu"
-    if is_vector or isinstance(terms, str) or not isinstance(terms, Iterable):
-        return [terms]
-    return list(terms)

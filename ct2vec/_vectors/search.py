@@ -20,8 +20,13 @@ _TILE_ROWS = 2048
 def lengths(vectors: Floats) -> Floats:
     """The Euclidean length of each vector."""
     precision = np.promote_types(vectors.dtype, np.float32)
-    squares: Floats = np.einsum("...i,...i->...", vectors, vectors, dtype=precision)
-    return np.sqrt(squares)
+    norms: Floats = np.sqrt(np.einsum("...i,...i->...", vectors, vectors, dtype=precision))
+    if (overflowed := np.isinf(norms)).any():
+        # The square of 1e30 does not fit in a float32, and hypot never forms it.
+        norms = np.array(norms)
+        with np.errstate(over="ignore"):
+            norms[overflowed] = np.hypot.reduce(vectors[overflowed], axis=-1, initial=0)
+    return norms
 
 
 def unit(vectors: Floats, norms: Floats | None = None) -> Floats:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ct2vec._errors import Error
+from ct2vec._vectors.keys import spells_integer
 
 _SUGGESTIONS = 3
 # These bound the work, so that a suggestion costs the same in a vocabulary of any size.
@@ -19,15 +20,21 @@ _COMMON_WORDS = 20_000
 class UnknownWordError(Error, KeyError):
     """A word has no vector. It is a ``KeyError``, as in gensim."""
 
-    def __init__(self, word: object, known: Mapping[str, int] | None = None) -> None:
+    def __init__(self, word: object, known: Mapping[Any, int] | None = None) -> None:
         super().__init__(word)
         self.word = word
         self._known = known or {}
 
     @cached_property
-    def suggestions(self) -> list[str]:
+    def suggestions(self) -> list[Any]:
         """Close spellings that have a vector. Found on first use, so catching the error is free."""
-        return _close_spellings(self.word, self._known) if isinstance(self.word, str) else []
+        if not isinstance(self.word, str):
+            return [str(self.word)] * (str(self.word) in self._known)
+        if isinstance(next(iter(self._known), None), str):
+            return _close_spellings(self.word, self._known)
+        return (
+            [int(self.word)] if spells_integer(self.word) and int(self.word) in self._known else []
+        )
 
     def __str__(self) -> str:
         message = f"{self.word!r} is not in the vocabulary"

@@ -1,4 +1,4 @@
-"""Words with their rows: looking them up, and adding to them."""
+"""Keys with their rows, and looking them up."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -7,42 +7,64 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ct2vec._errors import SettingsError
+from ct2vec._errors import SettingsError, warn
+from ct2vec._files.packed_words import are_integers
 from ct2vec._vectors import search
-from ct2vec._vectors.keywords import check_row_count, refuse
+from ct2vec._vectors.keys import Key, plain_keys, spells_integer
+from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.spelling import UnknownWordError
-
-# A word, or the number of its row.
-Key = str | int | np.integer[Any]
 
 
 class VectorTable:
     """The part of ``KeyedVectors`` that stores."""
 
-    def __init__(self, vector_size: int, count: int = 0, dtype: DTypeLike = np.float32) -> None:
-        """An empty table, with room for ``count`` words before it has to grow."""
+    def __init__(
+        self,
+        vector_size: int,
+        count: int = 0,
+        dtype: DTypeLike = np.float32,
+        mapfile_path: object = None,
+    ) -> None:
+        """A table of ``count`` blank rows, whose keys are None.
+
+        Fill them in place, or add keys, which turns the blank rows into room to grow in. As in
+        gensim, ``mapfile_path`` has no effect.
+        """
         check_row_count("count", count)
         if vector_size < 1 or np.dtype(dtype).kind != "f":
             raise SettingsError("vectors need a vector_size of 1 or more and a floating dtype")
-        self.index_to_key: list[str] = []
-        self._counts: NDArray[np.int64] | None = None
+        self.index_to_key: list[Any] = [None] * count
+        self.expandos: dict[str, NDArray[Any]] = {}
+        self.vectors_lockf: Floats = np.ones(1, np.float32)
         self._room: Floats = np.zeros((count, vector_size), dtype)
-        self._vectors = self._room[:0]
+        self._vectors = self._room[:]
         self._norms: Floats | None = None
 
     @classmethod
-    def _wrap(cls, words: Sequence[str], vectors: Floats, counts: ArrayLike | None = None) -> Self:
+    def _wrap(cls, words: Sequence[Any], vectors: Floats, counts: ArrayLike | None = None) -> Self:
         """Distinct ``words`` over ``vectors``, which may be read-only, mapped or strided.
 
+        The words are all ``str`` or all ``int``.
         Neither the matrix nor a list of words is copied. Whoever changes the matrix afterwards
         calls ``fill_norms(force=True)``, or wraps it again.
         """
         table = cls(vectors.shape[1])
-        table.index_to_key = words if isinstance(words, list) else list(words)
+        table.index_to_key = words if isinstance(words, list) else plain_keys(words)
         table.vectors = vectors
-        table._counts = None if counts is None else np.asarray(counts, np.int64)
+        table._counts = None if counts is None else np.asarray(counts)
         return table
+
+    @property
+    def _counts(self) -> NDArray[np.int64] | None:
+        return self.expandos.get("count")
+
+    @_counts.setter
+    def _counts(self, counts: NDArray[np.int64] | None) -> None:
+        self.expandos.pop("count", None)
+        if counts is not None:
+            # A view, so that set_vecattr can tell that the numbers are not its own to change.
+            self.expandos["count"] = np.asarray(counts, np.int64).view()
 
     @property
     def vectors(self) -> Floats:
@@ -58,10 +80,16 @@ class VectorTable:
         """The number of dimensions."""
         return int(self._vectors.shape[1])
 
+    @vector_size.setter
+    def vector_size(self, size: int) -> None:
+        """It follows the matrix. Programs for gensim set it when they assign ``vectors``."""
+
     @cached_property
-    def key_to_index(self) -> dict[str, int]:
-        """Each word's row."""
-        return dict(zip(self.index_to_key, range(len(self)), strict=True))
+    def key_to_index(self) -> dict[Any, int]:
+        """Each key's row."""
+        rows = dict(zip(self.index_to_key, range(len(self)), strict=True))
+        rows.pop(None, None)
+        return rows
 
     @property
     def norms(self) -> Floats:
@@ -69,6 +97,10 @@ class VectorTable:
         if self._norms is None:
             self._norms = search.lengths(self._vectors)
         return self._norms
+
+    @norms.setter
+    def norms(self, lengths: Floats | None) -> None:
+        self._norms = lengths
 
     def fill_norms(self, force: bool = False) -> None:
         """Measure the rows now. Use ``force`` after changing ``vectors`` in place."""
@@ -82,9 +114,7 @@ class VectorTable:
         return f"{type(self).__name__}<vector_size={self.vector_size}, {len(self)} keys>"
 
     def __contains__(self, key: object) -> bool:
-        if isinstance(key, int | np.integer):
-            return bool(0 <= key < len(self))
-        return key in self.key_to_index
+        return self._row(key) is not None
 
     def __getitem__(self, key_or_keys: Key | Iterable[Key]) -> Floats:
         if isinstance(key_or_keys, str) or not isinstance(key_or_keys, Iterable):
@@ -93,14 +123,17 @@ class VectorTable:
 
     def __iter__(self) -> Iterator[Floats]:
         # Without this, Python would call __getitem__ until it met an unknown row.
-        return map(self.get_vector, range(len(self)))
-
-    def __setitem__(self, keys: str | Sequence[str], weights: ArrayLike) -> None:
-        self.add_vectors(keys, weights, replace=True)
+        return map(self._read_only, self._vectors)
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy of the spare room would no longer share memory with the copy of the matrix.
-        return {**self.__dict__, "_room": self._room[:0]}
+        return {**self.__dict__, "_room": self._room[:0], "expandos": dict(self.expandos)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The first release pickled the counts alone, and no other attribute.
+        self.__dict__.update({"expandos": {}, "vectors_lockf": np.ones(1, np.float32)}, **state)
+        if "_counts" in state:
+            self._counts = self.__dict__.pop("_counts")
 
     def has_index_for(self, key: Key) -> bool:
         """Whether ``key`` has a vector."""
@@ -108,17 +141,32 @@ class VectorTable:
 
     def get_index(self, key: Key, default: int | None = None) -> int:
         """The row of ``key``. For an unknown one, ``default``, or else ``UnknownWordError``."""
-        if key in self:
-            return self.key_to_index[key] if isinstance(key, str) else int(key)
+        if (row := self._row(key)) is not None:
+            return row
         if default is None:
             raise UnknownWordError(key, self.key_to_index)
         return default
 
+    def _row(self, key: object) -> int | None:
+        if not isinstance(key, int | np.integer) or are_integers(self.index_to_key):
+            return self.key_to_index.get(key)
+        if not 0 <= key < len(self):
+            return None
+        # The first row may be word2vec's mark for the end of a line.
+        if all(map(spells_integer, [*self.index_to_key[1:4], self.index_to_key[-1]])):
+            warn(
+                "these keys are strings of digits, so an integer means a row and not that key; "
+                "ask with str(key), or use load_vectors(path, integer_keys=True)"
+            )
+        return int(key)
+
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
         """The read-only vector of ``key``, scaled to length 1 if ``norm``."""
         vector: Floats = self._vectors[self.get_index(key)]
-        if norm:
-            vector = search.unit(vector)
+        return self._read_only(search.unit(vector) if norm else vector)
+
+    @staticmethod
+    def _read_only(vector: Floats) -> Floats:
         vector.flags.writeable = False
         return vector
 
@@ -126,70 +174,13 @@ class VectorTable:
         """A copy of the matrix with rows of length 1."""
         return search.unit(self._vectors, self.norms)
 
-    def get_vecattr(self, key: Key, attr: str) -> int:
-        """The ``"count"`` of ``key``. Without stored counts, they fall from ``len(self)`` to 1."""
-        refuse("attr", attr, "the only attribute is 'count'", allowed="count")
-        row = self.get_index(key)
-        return len(self) - row if self._counts is None else int(self._counts[row])
+    def _named_rows(self) -> int:
+        return count_named(self.index_to_key)
 
-    def add_vector(self, key: str, vector: ArrayLike) -> int:
-        """Add one word, unless it is known, and return its row."""
-        self.add_vectors(key, vector)
-        return self.get_index(key)
 
-    def add_vectors(
-        self,
-        keys: str | Sequence[str],
-        weights: ArrayLike,
-        extras: None = None,
-        replace: bool = False,
-    ) -> None:
-        """Add words with their vectors. A known word keeps its vector unless ``replace``."""
-        refuse("extras", extras, "keep other attributes in a dict of your own")
-        words = list(keys) if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]
-        if not all(isinstance(word, str) for word in words):
-            raise SettingsError("keys must be strings, since a number means a row; use str(key)")
-        matrix = np.atleast_2d(np.asarray(weights, self._vectors.dtype))
-        if not words and not matrix.size:
-            return
-        if matrix.shape != (len(words), self.vector_size):
-            raise SettingsError(
-                f"{len(words)} keys need weights of shape {(len(words), self.vector_size)}, "
-                f"not {matrix.shape}"
-            )
-        known = self.key_to_index
-        sources: dict[str, int] = {}
-        for source, word in enumerate(map(str, words)):
-            if replace or (word not in known and word not in sources):
-                sources[word] = source
-        if not sources:
-            return
-        self._append([word for word in sources if word not in known])
-        self._vectors[[known[word] for word in sources]] = matrix[list(sources.values())]
-
-    def _append(self, words: list[str]) -> None:
-        """Give ``words`` rows, in memory that is this table's own to change."""
-        old, new = len(self), len(self) + len(words)
-        if len(self._room) < new:
-            if not len(self._room):
-                # Until now the words and the matrix may have been a model's or a file's.
-                self.index_to_key = list(self.index_to_key)
-            # Growing by a share keeps one-at-a-time additions linear.
-            self._room = np.zeros((new + old // 4, self.vector_size), self._vectors.dtype)
-            self._room[:old] = self._vectors
-        self._vectors, self._norms = self._room[:new], None
-        self.key_to_index.update(zip(words, range(old, new), strict=True))
-        self.index_to_key.extend(words)
-        if self._counts is not None:
-            self._counts = np.pad(self._counts, (0, len(words)))
-
-    def vectors_for_all(
-        self, keys: Iterable[str], allow_inference: bool = True, copy_vecattrs: bool = False
-    ) -> Self:
-        """A new table of the known ``keys``, in their order, with counts if ``copy_vecattrs``.
-
-        As in gensim, there is nothing for ``allow_inference`` to infer without subwords.
-        """
-        words = [word for word in dict.fromkeys(keys) if word in self]
-        counts = [self.get_vecattr(word, "count") for word in words] if copy_vecattrs else None
-        return self._wrap(words, self[words], counts)
+def count_named(keys: Sequence[object]) -> int:
+    """The rows before the blank ones, which ``KeyedVectors(size, count)`` leaves at the end."""
+    rows = len(keys)
+    while rows and keys[rows - 1] is None:
+        rows -= 1
+    return rows

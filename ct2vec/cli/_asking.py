@@ -5,19 +5,24 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Any
 
 from ct2vec._errors import Error, InputError, SettingsError
-from ct2vec._files import open_text
+from ct2vec._files import open_text, resolve_path
+from ct2vec._files.packed_words import are_integers
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+from ct2vec._vectors.keys import spells_integer
 from ct2vec.cli._display import print_table
 from ct2vec.cli._options import add_reading_options, at_least
 
 # From the words typed to the words to add and those to subtract.
-Reading = Callable[[list[str]], tuple[list[str], list[str]]]
+Reading = Callable[[list[Any]], tuple[list[Any], list[Any]]]
 
 
 def add_query_arguments(parser: argparse.ArgumentParser, words_help: str) -> None:
-    parser.add_argument("vectors", metavar="VECTORS", help="a vectors file of any format")
+    parser.add_argument(
+        "vectors", metavar="VECTORS", type=resolve_path, help="a vectors file of any format"
+    )
     parser.add_argument("words", nargs="*", default=[], metavar="WORD", help=words_help)
     parser.add_argument(
         "-n", "--top", type=at_least(1), default=40, metavar="N", help="words shown (default: 40)"
@@ -26,9 +31,15 @@ def add_query_arguments(parser: argparse.ArgumentParser, words_help: str) -> Non
     add_reading_options(parser)
 
 
+def typed_keys(vectors: KeyedVectors, words: list[str]) -> list[Any]:
+    """The keys that these arguments spell: integers, if the vectors have integer keys."""
+    integers = are_integers(vectors.index_to_key)
+    return [int(word) if integers and spells_integer(word) else word for word in words]
+
+
 def nearest_words(
-    vectors: KeyedVectors, positive: list[str], negative: list[str], count: int
-) -> list[tuple[str, float]]:
+    vectors: KeyedVectors, positive: list[Any], negative: list[Any], count: int
+) -> list[tuple[Any, float]]:
     """``most_similar`` without word2vec's end-of-line mark, which is no word and is not trained."""
     found = vectors.most_similar(positive, negative, topn=count + 1)
     return [pair for pair in found if pair[0] != "</s>"][:count]
@@ -42,12 +53,15 @@ def answer_queries(args: argparse.Namespace, read: Reading, prompt: str) -> None
     vectors = load_vectors(args.vectors, args.limit, encoding=args.encoding)
 
     def answer(words: list[str]) -> None:
-        found = nearest_words(vectors, *read(words), args.top)
+        keys = typed_keys(vectors, words)
+        found = nearest_words(vectors, *read(keys), args.top)
         if args.json:
             neighbors = [{"word": word, "cosine": cosine} for word, cosine in found]
-            print(json.dumps({"query": words, "neighbors": neighbors}))
+            print(json.dumps({"query": keys, "neighbors": neighbors}))
         else:
-            print_table(["word", "cosine"], ([word, f"{cosine:.4f}"] for word, cosine in found))
+            print_table(
+                ["word", "cosine"], ([str(word), f"{cosine:.4f}"] for word, cosine in found)
+            )
 
     if args.words:
         answer(args.words)

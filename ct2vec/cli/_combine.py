@@ -4,7 +4,7 @@ import argparse
 import sys
 from typing import get_args
 
-from ct2vec._files import check_output, display_name
+from ct2vec._files import check_output, display_name, resolve_path
 from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.formats import Layout, layout_for, read_vectors, write_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
@@ -18,9 +18,15 @@ ct2vec combine cb.bin sg.bin --method average --output mean.txt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("first", metavar="VECTORS", help="the file whose word order is kept")
-    parser.add_argument("others", nargs="+", metavar="VECTORS", help="one or more other files")
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
+    parser.add_argument(
+        "first", metavar="VECTORS", type=resolve_path, help="the file whose word order is kept"
+    )
+    parser.add_argument(
+        "others", nargs="+", metavar="VECTORS", type=resolve_path, help="one or more other files"
+    )
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="FILE", type=resolve_path, help="the file to write"
+    )
     parser.add_argument(
         "--method",
         choices=["concatenate", "average"],

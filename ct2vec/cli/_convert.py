@@ -6,7 +6,7 @@ import sys
 from typing import Literal, get_args
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output, check_outputs
+from ct2vec._files import check_output, check_outputs, resolve_path
 from ct2vec._vectors.formats import Layout, layout_for, read_vectors, write_projector, write_vectors
 from ct2vec.cli._display import printable
 from ct2vec.cli._options import add_reading_options
@@ -19,8 +19,12 @@ ct2vec convert v.bin v.tsv --limit 10000    # v.tsv and v.metadata.tsv, for the 
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", metavar="VECTORS", help="a file in any layout, or -")
-    parser.add_argument("output", metavar="OUTPUT", help="the file to write, or -")
+    parser.add_argument(
+        "input", metavar="VECTORS", type=resolve_path, help="a file in any layout, or -"
+    )
+    parser.add_argument(
+        "output", metavar="OUTPUT", type=resolve_path, help="the file to write, or -"
+    )
     parser.add_argument(
         "--format",
         choices=[*get_args(Layout), "projector"],
@@ -30,7 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--metadata",
         metavar="FILE",
+        type=resolve_path,
         help="the projector's file of words (default: NAME.metadata.tsv beside NAME.tsv)",
+    )
+    parser.add_argument(
+        "--integer-keys", action="store_true", help="read words that are digits as integer keys"
     )
     add_reading_options(parser)
 
@@ -54,12 +62,21 @@ def run(args: argparse.Namespace) -> None:
     elif args.metadata:
         raise SettingsError(f"--metadata is for --format projector, not {layout}")
 
-    file = read_vectors(args.input, limit=args.limit, encoding=args.encoding)
+    file = read_vectors(
+        args.input, limit=args.limit, encoding=args.encoding, integer_keys=args.integer_keys
+    )
     if layout == "projector":
         write_projector(args.output, metadata, file.words, file.vectors)
         note = f"projector, with the words in {metadata}"
     else:
-        write_vectors(args.output, file.words, file.vectors, layout, counts=file.counts)
+        write_vectors(
+            args.output,
+            file.words,
+            file.vectors,
+            layout,
+            counts=file.counts,
+            attributes=file.attributes,
+        )
         note = layout
     count, size = file.vectors.shape
     print(printable(f"Wrote {count:,} words of {size:,} dimensions ({note})."), file=sys.stderr)

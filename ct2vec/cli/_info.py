@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ct2vec._files import display_name
+from ct2vec._files import display_name, resolve_path
+from ct2vec._files.packed_words import are_integers
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.formats import VectorFile, inspect_vectors
 from ct2vec._vectors.formats.oddities import non_finite_note, some
@@ -23,7 +24,9 @@ _FIRST_WORDS = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", metavar="VECTORS", help="a file in any layout, or a saved model")
+    parser.add_argument(
+        "path", metavar="VECTORS", type=resolve_path, help="a file in any layout, or a saved model"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON instead")
     add_reading_options(parser)
 
@@ -38,6 +41,7 @@ def run(args: argparse.Namespace) -> None:
         "limited": len(file.words) == args.limit,
         "dimensions": file.vectors.shape[1],
         "counts": file.counts is not None,
+        "integer_keys": are_integers(file.words),
         "lengths": _lengths(file),
         "first_words": file.words[:_FIRST_WORDS],
         "oddities": list(dict.fromkeys([*oddities, *_further_oddities(file)])),
@@ -61,7 +65,7 @@ def _further_oddities(file: VectorFile) -> list[str]:
         notes.append(non_finite_note([file.words[row] for row in rows]))
     if zero := [file.words[row] for row in np.flatnonzero(~file.vectors.any(axis=1))]:
         notes.append(f"has a vector of zeros for {some(zero)}")
-    if spaced := [word for word in file.words if " " in word]:
+    if spaced := [word for word in file.words if " " in str(word)]:
         notes.append(f"has a space in {some(spaced)}, which the binary layout cannot hold")
     return notes
 
@@ -71,11 +75,16 @@ def _as_text(facts: dict[str, Any]) -> str:
     rows = [
         ("file", facts["file"]),
         ("bytes", "" if facts["bytes"] is None else f"{facts['bytes']:,}"),
-        ("format", facts["format"] + ", with counts" * facts["counts"]),
+        (
+            "format",
+            facts["format"]
+            + ", with counts" * facts["counts"]
+            + ", with integer keys" * facts["integer_keys"],
+        ),
         ("words", f"{facts['words']:,}" + " (stopped at --limit)" * facts["limited"]),
         ("dimensions", f"{facts['dimensions']:,}"),
         ("lengths", ", ".join(f"{name} {value:.4g}" for name, value in lengths.items())),
-        ("first words", " ".join(facts["first_words"])),
+        ("first words", " ".join(map(str, facts["first_words"]))),
         *(("odd", oddity) for oddity in facts["oddities"] or ["nothing"]),
     ]
     return "\n".join(f"{label:<13}{printable(value)}" for label, value in rows if value)

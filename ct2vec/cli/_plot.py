@@ -4,9 +4,9 @@ import argparse
 from pathlib import PurePath
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output
+from ct2vec._files import check_output, resolve_path
 from ct2vec._vectors.keyed_vectors import load_vectors
-from ct2vec.cli._asking import nearest_words
+from ct2vec.cli._asking import nearest_words, typed_keys
 from ct2vec.cli._options import add_reading_options, at_least
 
 EXAMPLE = """
@@ -16,7 +16,9 @@ ct2vec plot --log ct.jsonl plain.jsonl --output loss.svg
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("vectors", nargs="?", metavar="VECTORS", help="a vectors file")
+    parser.add_argument(
+        "vectors", nargs="?", metavar="VECTORS", type=resolve_path, help="a vectors file"
+    )
     parser.add_argument("words", nargs="*", default=[], metavar="WORD", help="the words to draw")
     parser.add_argument(
         "-n",
@@ -32,9 +34,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="FILE",
+        type=resolve_path,
         help="draw the loss in these files from ct2vec-train -log instead",
     )
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="a .png or .svg file")
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        type=resolve_path,
+        help="a .png or .svg file",
+    )
     parser.add_argument("--title", default="", metavar="TEXT", help="shown above the plot")
     add_reading_options(parser)
 
@@ -57,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     vectors = load_vectors(args.vectors, args.limit, encoding=args.encoding)
     groups = {
         word: [near for near, _ in nearest_words(vectors, [word], [], args.neighbors)]
-        for word in args.words
+        for word in typed_keys(vectors, args.words)
     }
     with canvas.drawing(args.output, kind, args.title) as axes:
         word_map.draw(axes, vectors, groups)

@@ -107,7 +107,7 @@ def test_a_mistake_raises_the_same_kind_of_error(both, call, error):
 def test_every_shared_method_takes_the_same_arguments():
     shared = [name for name in dir(ct2vec.KeyedVectors) if name[0] != "_" and hasattr(Theirs, name)]
     assert len(shared) > 25
-    for name in set(shared) - {"save", "load"}:
+    for name in set(shared) - {"save", "load", "word_vec"}:
         ours, theirs = (
             list(inspect.signature(getattr(kind, name)).parameters)
             for kind in (ct2vec.KeyedVectors, Theirs)

@@ -18,8 +18,10 @@ def final_numbers(line: bytes) -> int:
     return sum(1 for _ in takewhile(is_number, reversed(fields)))
 
 
-def quote(text: str | bytes) -> str:
-    """The start of a word or line, fit for a one-line message."""
+def quote(text: str | bytes | int) -> str:
+    """The start of a key or line, fit for a one-line message."""
+    if isinstance(text, int):
+        return str(text)
     if isinstance(text, bytes):
         text = text[: 4 * _QUOTED_CHARACTERS + 4].decode(errors="replace")
     return repr(text[:_QUOTED_CHARACTERS]) + "..." * (len(text) > _QUOTED_CHARACTERS)

@@ -1,8 +1,8 @@
 """The layouts that a file of vectors can have, and what reading one gives."""
 
 import os
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +23,23 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".lz4")
 
 @dataclass
 class VectorFile:
-    """Distinct words and a row for each. Only the native layout holds counts."""
+    """Distinct keys and their rows. Only the native layout has integers, counts or attributes."""
 
-    words: list[str]
+    words: list[Any]
     vectors: Matrix
     layout: Layout
     counts: NDArray[np.int64] | None = None
+    attributes: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+    def select(self, rows: slice | list[int]) -> "VectorFile":
+        """Only these rows."""
+        return VectorFile(
+            self.words[rows] if isinstance(rows, slice) else [self.words[row] for row in rows],
+            self.vectors[rows],
+            self.layout,
+            None if self.counts is None else self.counts[rows],
+            {attr: values[rows] for attr, values in self.attributes.items()},
+        )
 
 
 def layout_for(path: StrPath) -> Layout | None:

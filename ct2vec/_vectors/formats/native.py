@@ -1,38 +1,42 @@
 """The native layout: a safetensors file of ``vectors``, ``words`` and perhaps ``counts``."""
 
 import zlib
-from collections.abc import Sequence
-from typing import BinaryIO
+from collections.abc import Mapping, Sequence
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._errors import InputError
-from ct2vec._files.packed_words import WORD_END, pack_words, unpack_words
+from ct2vec._files.packed_words import count_words, holds_integers, pack_words, unpack_words
 from ct2vec._files.tensors import Tensors, damaged, foreign, write_tensors
 from ct2vec._row_blocks import non_finite_rows
+from ct2vec._vectors.formats.attributes import pack_attributes, unpack_attributes
 from ct2vec._vectors.formats.layouts import Matrix, VectorFile
 from ct2vec._vectors.formats.oddities import non_finite_note
 
 _VECTORS_FORMAT = "ct2vec-vectors"
 _MODEL_FORMAT = "ct2vec-model"
-_VERSION = "1"
+# Version 2 adds integer keys and attributes, and is written only for them.
+_VERSIONS = ("1", "2")
 
 
 def write_native(
     file: BinaryIO,
-    words: Sequence[str],
+    words: Sequence[Any],
     parts: Sequence[Matrix],
     counts: NDArray[np.int64] | None,
+    attributes: Mapping[str, NDArray[Any]],
 ) -> None:
-    packed = pack_words(words)
-    metadata = {"format": _VECTORS_FORMAT, "version": _VERSION, "words_crc32": _checksum(packed)}
+    packed, others = pack_words(words), pack_attributes(attributes)
+    version = "2" if holds_integers(packed) or others else "1"
+    metadata = {"format": _VECTORS_FORMAT, "version": version, "words_crc32": _checksum(packed)}
     if any(map(non_finite_rows, parts)):
         # Opening does not touch the matrix, so it has to be told that there is something to find.
         metadata["non_finite"] = "true"
     # The words go last, where their checksum also catches a download that never filled its file.
     optional = {} if counts is None else {"counts": np.asarray(counts, np.int64)}
-    write_tensors(file, {"vectors": parts, **optional, "words": packed}, metadata)
+    write_tensors(file, {"vectors": parts, **optional, **others, "words": packed}, metadata)
 
 
 def read_native(
@@ -41,21 +45,25 @@ def read_native(
     """The vectors, still mapped, and what is odd in them."""
     if metadata.get("format") not in (_VECTORS_FORMAT, _MODEL_FORMAT):
         raise foreign(name)
-    if metadata.get("version") != _VERSION:
+    if metadata.get("version") not in _VERSIONS:
         raise InputError(
             f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
-            f"version {_VERSION}; upgrade ct2vec"
+            f"up to version {_VERSIONS[-1]}; upgrade ct2vec"
         )
     vectors, packed, counts = (tensors.get(key) for key in ("vectors", "words", "counts"))
     if vectors is None or vectors.dtype != "<f4" or vectors.ndim != 2 or not vectors.shape[1]:
         raise damaged(name, "it has no float32 matrix of vectors")
-    if packed is None or packed.dtype != np.uint8 or packed.ndim != 1:
+    if (
+        packed is None
+        or packed.ndim != 1
+        or not (packed.dtype == np.uint8 or holds_integers(packed))
+    ):
         raise damaged(name, "it has no list of words")
     if counts is not None and (counts.dtype != "<i8" or counts.shape != (len(vectors),)):
         raise damaged(name, "it does not have one count for each vector")
     if "words_crc32" in metadata and metadata["words_crc32"] != _checksum(packed):
         raise damaged(name, "its words do not match their checksum")
-    if (found := np.count_nonzero(packed == WORD_END[0])) != len(vectors):
+    if (found := count_words(packed)) != len(vectors):
         raise damaged(name, f"it has {found:,} words for {len(vectors):,} vectors")
     try:
         words = unpack_words(packed, limit)
@@ -64,12 +72,19 @@ def read_native(
     # Words that match their checksum were found distinct when they were written.
     if "words_crc32" not in metadata and len(set(words)) < len(words):
         raise damaged(name, "it repeats a word")
+    try:
+        attributes = unpack_attributes(tensors, len(vectors))
+    except (ValueError, RecursionError) as error:
+        raise damaged(name, "its attributes cannot be read") from error
+    attributes = {attr: values[:limit] for attr, values in attributes.items()}
     if counts is not None:
         counts = np.require(counts[:limit], np.int64, "A")
     vectors = np.require(vectors[:limit], np.float32, "A")
     odd = [words[row] for row in non_finite_rows(vectors)] if "non_finite" in metadata else []
-    return VectorFile(words, vectors, "native", counts), [non_finite_note(odd)] if odd else []
+    return VectorFile(words, vectors, "native", counts, attributes), [
+        non_finite_note(odd)
+    ] if odd else []
 
 
-def _checksum(packed: NDArray[np.uint8]) -> str:
+def _checksum(packed: NDArray[Any]) -> str:
     return f"{zlib.crc32(packed.data):08x}"

@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
+from statistics import median_low
 
 from ct2vec._core.numbers import is_number
+from ct2vec._files.index_column import index_column_note
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.formats.detection import Start
 from ct2vec._vectors.formats.fields import quote, split_fields
 from ct2vec._vectors.formats.rows import Rows
 
+UNDECODABLE = "has bytes that are not"
+
+# Digits beyond these are past the precision of a float32, or nearly.
+_DECIMALS_THAT_MATTER = 6
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -43,13 +49,21 @@ def describe_oddities(start: Start, rows: Rows, encoding: str) -> Iterator[str]:
     unusual = list(filterfalse(str.isalpha, rows.words))
     if undecodable := list(filter(_ESCAPED_BYTE.search, filterfalse(str.isascii, unusual))):
         yield (
-            f"has bytes that are not {encoding} in {some(undecodable)}; they are kept as they "
+            f"{UNDECODABLE} {encoding} in {some(undecodable)}; they are kept as they "
             "are, but if the file has another encoding, name it with --encoding"
         )
     if start.layout == "binary":
         return
     spaced = [word for word in unusual if " " in word or "\t" in word]
-    if numbered := [word for word in spaced if any(map(is_number, later_fields(word)))]:
+    if _ends_inside_a_number(start, rows.unended):
+        yield (
+            f"may be cut inside its last number, {quote(rows.unended.split()[-1])}, which is short "
+            "and has no line end after it; download it again, or end the line if it is whole"
+        )
+    numbered = [word for word in spaced if any(map(is_number, later_fields(word)[-1:]))]
+    if len(numbered) < len(spaced) and (note := index_column_note(rows.words)):
+        yield note
+    elif numbered := [word for word in spaced if any(map(is_number, later_fields(word)))]:
         yield (
             f"has more than {start.size:,} numbers on some rows; "
             f"the first were read as part of {some(numbered)}"
@@ -61,6 +75,25 @@ def describe_oddities(start: Start, rows: Rows, encoding: str) -> Iterator[str]:
             yield "seems to be a list of words with counts; they were read as one dimension"
         elif _starts_with_headings(start):
             yield f"seems to start with column headings; they were read as {some(rows.words[:1])}"
+
+
+def _ends_inside_a_number(start: Start, line: bytes) -> bool:
+    """Whether a last line that has no end stops in a number with fewer digits than the others.
+
+    The missing line end alone is no sign, since editors and ``"\\n".join`` leave it out too.
+    """
+    if not line[-1:].strip():
+        return False
+    first = start.body.lstrip().partition(start.line_end)[0]
+    *others, last = (
+        field.lower().partition(b".")[2]
+        for row in (first, line)
+        for field in split_fields(row)[-start.size :]
+    )
+    usual = median_low(map(len, others))
+    if not all(b"e" in other for other in others):
+        usual = min(usual, _DECIMALS_THAT_MATTER)
+    return (len(last) < usual and b"e" not in last[:-3]) or last.endswith((b"e-0", b"e+0"))
 
 
 def _starts_with_headings(start: Start) -> bool:

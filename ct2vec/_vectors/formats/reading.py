@@ -1,11 +1,13 @@
 """Reads vectors in any layout, which it tells from the content."""
 
 import os
-import warnings
 from collections.abc import Callable
+from itertools import filterfalse
 
-from ct2vec._errors import InputError, InputWarning
-from ct2vec._files import StrPath, display_name, is_plain_file, open_input, open_text
+from ct2vec._corpus.vocabulary import LINE_END_WORD
+from ct2vec._errors import InputError, option, warn
+from ct2vec._files import File, display_name, is_plain_file, open_input, open_text
+from ct2vec._files.packed_words import are_integers
 from ct2vec._files.reading import text_codec
 from ct2vec._files.tensors import is_safetensors, map_opened
 from ct2vec._vectors.formats.detection import HEAD_BYTES, detect
@@ -14,21 +16,38 @@ from ct2vec._vectors.formats.layouts import VectorFile
 from ct2vec._vectors.formats.native import read_native
 from ct2vec._vectors.formats.oddities import describe_oddities, drop_repeats, some
 from ct2vec._vectors.formats.rows import read_rows
+from ct2vec._vectors.keys import spells_integer
 from ct2vec._vectors.keywords import check_row_count
 
 _Read = Callable[[int], bytes]
 
 
-def read_vectors(path: StrPath, *, limit: int | None = None, encoding: str = "utf-8") -> VectorFile:
+def read_vectors(
+    path: File, *, limit: int | None = None, encoding: str = "utf-8", integer_keys: bool = False
+) -> VectorFile:
     """The first ``limit`` rows of a file, or all of them. Each kind of oddity is one warning."""
     file, oddities = inspect_vectors(path, limit=limit, encoding=encoding)
     for oddity in oddities:
-        warnings.warn(f"{display_name(path)} {oddity}", InputWarning, stacklevel=3)
+        warn(f"{display_name(path)} {oddity}")
+    return _with_integer_keys(display_name(path), file) if integer_keys else file
+
+
+def _with_integer_keys(name: str, file: VectorFile) -> VectorFile:
+    if are_integers(file.words):
+        return file
+    if file.words[:1] == [LINE_END_WORD]:
+        file = file.select(slice(1, None))
+    if others := list(filterfalse(spells_integer, file.words)):
+        raise InputError(
+            f"{name} has {some(others, 'key')} that no integer spells; "
+            f"leave out {option('integer_keys')}"
+        )
+    file.words = list(map(int, file.words))
     return file
 
 
 def inspect_vectors(
-    path: StrPath, *, limit: int | None = None, encoding: str = "utf-8"
+    path: File, *, limit: int | None = None, encoding: str = "utf-8"
 ) -> tuple[VectorFile, list[str]]:
     """``read_vectors``, with the oddities returned."""
     check_row_count("limit", limit)
@@ -49,12 +68,12 @@ def inspect_vectors(
         return _read_rows(name, head, file.read, codec, limit, file_bytes)
 
 
-def _read_head(path: StrPath, read: _Read) -> bytes:
+def _read_head(path: File, read: _Read) -> bytes:
     try:
         return read(HEAD_BYTES)
     except Exception:
         # A failed download keeps the name of the compressed file that was asked for.
-        if os.path.isfile(path):
+        if isinstance(path, str | os.PathLike) and os.path.isfile(path):
             with open(path, "rb") as file:
                 refuse_by_likeness(display_name(path), file.read(HEAD_BYTES))
         raise

@@ -25,6 +25,7 @@ class Rows:
     words: list[str] = field(default_factory=list)
     wordless: list[int] = field(default_factory=list)  # the lines or binary rows left out, from 1
     non_finite: list[str] = field(default_factory=list)
+    unended: bytes = b""  # the last line of text, if nothing ends it
 
     def __len__(self) -> int:
         return len(self.words) + len(self.wordless)
@@ -73,6 +74,8 @@ def read_rows(
             )
         more = read(max(_READ_BYTES, len(data)))
         ended = not more
+        if ended and not binary:
+            rows.unended = data
         data += more or (b"" if binary else start.line_end)
     _resize(name, rows.vectors, len(rows.words))
     return rows

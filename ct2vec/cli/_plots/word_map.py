@@ -1,6 +1,6 @@
 """Words on the plane of their first two principal components."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _PLACES = [(x, y) for y in (0, 9, -9, 18, -18, 28, -28, 39, -39, 50, -50) for x 
 _FAR = 10
 
 
-def draw(axes: "Axes", vectors: VectorTable, groups: dict[str, list[str]]) -> None:
+def draw(axes: "Axes", vectors: VectorTable, groups: dict[Any, list[Any]]) -> None:
     """Each chosen word in bold, in one colour with its neighbours."""
     colours = {word: f"C{place}" for place, word in enumerate(groups)}
     for word, neighbors in groups.items():
@@ -35,7 +35,7 @@ def draw(axes: "Axes", vectors: VectorTable, groups: dict[str, list[str]]) -> No
     taken = [np.tile(dot, 2) + np.array([-3, -3, 3, 3]) for dot in axes.transData.transform(points)]
     for (word, colour), point in zip(colours.items(), points, strict=True):
         label = axes.annotate(
-            printable(word),
+            printable(str(word)),
             point,
             xytext=(0, 0),
             textcoords="offset points",

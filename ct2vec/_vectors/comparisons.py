@@ -1,0 +1,157 @@
+"""How close given words, vectors and documents are, with gensim's names and results."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ct2vec._errors import InputError, SettingsError
+from ct2vec._row_blocks import non_finite_rows
+from ct2vec._vectors import search
+from ct2vec._vectors.keys import Key, listed_keys
+from ct2vec._vectors.search import Floats
+from ct2vec._vectors.terms import Term, VectorTerms
+from ct2vec._vectors.transport import earth_movers_distance
+
+
+class VectorComparisons(VectorTerms):
+    """The part of ``KeyedVectors`` that compares.
+
+    A single result is a ``np.float64``, which is a ``float`` and has NumPy's methods too.
+    """
+
+    def similarity(self, w1: Key, w2: Key) -> np.float64:
+        """The cosine of two words."""
+        return _cosine(self._asked(w1), self._asked(w2))
+
+    def distance(self, w1: Key, w2: Key) -> np.float64:
+        """One minus the cosine of two words."""
+        return 1 - self.similarity(w1, w2)
+
+    def distances(self, word_or_vector: Term, other_words: Iterable[Key] = ()) -> Floats:
+        """One minus the cosine with each of ``other_words``, or else with every word."""
+        query = search.unit(self._asked(word_or_vector))
+        rows = list(map(self.get_index, listed_keys("other_words", other_words))) or slice(None)
+        return 1 - search.cosines(self.vectors[rows], self.norms[rows], query)
+
+    def n_similarity(self, ws1: Iterable[Term], ws2: Iterable[Term]) -> np.float64:
+        """The cosine of the means of two lists of words. Unknown words are skipped."""
+        means = (self.get_mean_vector(words, pre_normalize=False) for words in (ws1, ws2))
+        return _cosine(*map(self._asked, means))
+
+    @staticmethod
+    def cosine_similarities(vector_1: ArrayLike, vectors_all: ArrayLike) -> Floats:
+        """The cosine of one vector with each of several.
+
+        Args:
+            vector_1: A vector.
+            vectors_all: A matrix with a row for each other vector.
+
+        Returns:
+            A cosine for each row.
+
+        Raises:
+            SettingsError: The shapes do not match.
+
+        Example:
+            >>> ct2vec.KeyedVectors.cosine_similarities([1, 0], [[2, 0], [0, 3]])
+            array([1., 0.])
+        """
+        vector, matrix = np.asarray(vector_1), np.asarray(vectors_all)
+        if matrix.ndim != 2 or vector.shape != matrix.shape[1:]:
+            raise SettingsError(f"a vector of shape {vector.shape} does not fit {matrix.shape}")
+        return search.cosines(matrix, search.lengths(matrix), search.unit(vector))
+
+    def rank_by_centrality(
+        self, words: Iterable[Key], use_norm: bool = True
+    ) -> list[tuple[np.float64, Any]]:
+        """Order words by how near each is to the mean of them all.
+
+        Args:
+            words: The keys to order. Unknown ones are skipped.
+            use_norm: Whether each vector is scaled to length 1 first.
+
+        Returns:
+            (score, key) pairs, the most central first. With ``use_norm`` the score is a cosine.
+
+        Raises:
+            InputError: None of the words has a vector.
+
+        Example:
+            >>> wv.rank_by_centrality(["france", "spain", "guitar"])[-1][1]
+            'guitar'
+        """
+        known = [word for word in listed_keys("words", words) if word in self]
+        if not known:
+            raise InputError("none of the words has a vector, so none can be chosen")
+        vectors = np.array([self._asked(word, use_norm) for word in known])
+        scores = vectors @ self.get_mean_vector(vectors, post_normalize=True)
+        return sorted(zip(scores.astype(np.float64), known, strict=True), reverse=True)
+
+    def doesnt_match(self, words: Iterable[Key]) -> Any:
+        """The word furthest from the mean of them all. Unknown words are skipped."""
+        return self.rank_by_centrality(words)[-1][1]
+
+    def most_similar_to_given(self, key1: Key, keys_list: Iterable[Key]) -> Any:
+        """The one of ``keys_list`` that is nearest to ``key1``."""
+        if not (keys := listed_keys("keys_list", keys_list)):
+            raise SettingsError("keys_list is empty; give the keys to choose from")
+        return max(keys, key=lambda key: float(self.similarity(key1, key)))
+
+    def closer_than(self, key1: Key, key2: Key) -> list[Any]:
+        """The words that are nearer to ``key1`` than ``key2`` is."""
+        distances, own = self.distances(key1), self.get_index(key1)
+        rows = np.flatnonzero(distances < distances[self.get_index(key2)])
+        return [self.index_to_key[row] for row in rows if row != own]
+
+    def rank(self, key1: Key, key2: Key) -> int:
+        """The place of ``key2`` among the neighbours of ``key1``, counted from 1."""
+        return len(self.closer_than(key1, key2)) + 1
+
+    def wmdistance(
+        self, document1: Iterable[Key], document2: Iterable[Key], norm: bool = True
+    ) -> np.float64:
+        """The Word Mover's Distance: how far the words of one document must move to be the other.
+
+        Each word weighs its share of its document, and moves along straight lines.
+
+        Args:
+            document1: A list of words. Unknown ones are skipped.
+            document2: Another.
+            norm: Whether each vector is scaled to length 1 first.
+
+        Returns:
+            The least total of weight times distance, or infinity if a document has no known word.
+
+        Raises:
+            SettingsError: A document is one string.
+            InputError: A word's vector holds nan or inf.
+
+        Example:
+            >>> wv.wmdistance("the king speaks".split(), "speaks the king".split())
+            np.float64(0.0)
+        """
+        from scipy.spatial.distance import cdist
+
+        first, second = (
+            Counter(word for word in listed_keys("wmdistance", document) if word in self)
+            for document in (document1, document2)
+        )
+        if not first or not second:
+            return np.float64(np.inf)
+        words = [*first, *second]
+        vectors = self[words].astype(np.float64)
+        if odd := non_finite_rows(vectors):
+            raise InputError(f"the vector of {words[odd[0]]!r} holds nan or inf; leave it out")
+        costs = cdist(*np.split(search.unit(vectors) if norm else vectors, [len(first)]))
+        return earth_movers_distance(list(first.values()), list(second.values()), costs)
+
+
+def _cosine(first: Floats, second: Floats) -> np.float64:
+    pair = np.array([first, second], np.float64)
+    (own, shared), (_, other) = np.einsum("ik,jk->ij", pair, pair).tolist()
+    # The root of a square is exact, so a vector's cosine with itself is exactly 1.
+    return np.float64(shared / math.sqrt(own * other) if 0 < own * other < math.inf else 0)

@@ -1,0 +1,72 @@
+"""What gensim's way of loading adds to a file of vectors: counts, and a rule for bad bytes."""
+
+from typing import Any
+
+import numpy as np
+
+from ct2vec._corpus.vocabulary import read_word_counts
+from ct2vec._errors import InputError, warn
+from ct2vec._files import File, display_name
+from ct2vec._files.packed_words import are_integers, as_words
+from ct2vec._vectors.formats import VectorFile, inspect_vectors
+from ct2vec._vectors.formats.fields import quote
+from ct2vec._vectors.formats.oddities import UNDECODABLE, some
+from ct2vec._vectors.keywords import refuse
+
+
+class _UndecodableError(InputError, UnicodeDecodeError):
+    """gensim raises a ``UnicodeDecodeError``. The message follows that class's five arguments."""
+
+    def __init__(self, *arguments: Any) -> None:
+        UnicodeDecodeError.__init__(self, *arguments[:5])
+        self.args = arguments
+
+    def __str__(self) -> str:
+        return str(self.args[-1])
+
+
+def read_as_gensim(
+    path: File, counts_path: File | None, encoding: str, errors: str, limit: int | None
+) -> VectorFile:
+    """The file's vectors, with the counts in ``counts_path`` and words decoded by ``errors``."""
+    if errors not in ("strict", "surrogateescape", "ignore", "replace"):
+        refuse("unicode_errors", errors, "use 'strict', 'ignore' or 'replace'")
+    name = display_name(path)
+    counts: dict[str, int] = {}
+    if counts_path is not None:
+        for _, word, count in read_word_counts(counts_path, encoding, "surrogateescape"):
+            counts.setdefault(word, count)
+    file, oddities = inspect_vectors(path, limit=limit, encoding=encoding)
+    for oddity in oddities:
+        if errors == "surrogateescape" or not oddity.startswith(UNDECODABLE):
+            warn(f"{name} {oddity}")
+    if counts_path is not None:
+        words = as_words(file.words)
+        file.counts = np.array([counts.get(word, 0) for word in words], np.int64)
+        if missing := [word for word in words if word not in counts]:
+            warn(f"{display_name(counts_path)} has no count for {some(missing)}; 0 is used")
+    if errors == "surrogateescape" or are_integers(file.words):
+        return file
+    rows: dict[str, int] = {}
+    for row, word in enumerate(file.words):
+        rows.setdefault(_decoded(name, word, encoding, errors), row)
+    if len(rows) < len(file.words):
+        warn(f"{name} lost {len(file.words) - len(rows)} words that unicode_errors made alike")
+        file = file.select(list(rows.values()))
+    file.words = list(rows)
+    return file
+
+
+def _decoded(name: str, word: str, encoding: str, errors: str) -> str:
+    if word.isprintable():  # an escaped byte is not
+        return word
+    try:
+        return word.encode(encoding, "surrogateescape").decode(encoding, errors)
+    except UnicodeEncodeError:  # a native file's words never were bytes in this encoding
+        return word
+    except UnicodeDecodeError as error:
+        raise _UndecodableError(
+            *error.args,
+            f"{name}: the word {quote(word)} is not {encoding}; name the file's encoding, "
+            "or leave out unicode_errors to keep the bytes",
+        ) from None

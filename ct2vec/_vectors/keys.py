@@ -1,0 +1,54 @@
+"""A table's keys are all strings or all integers."""
+
+import re
+import reprlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ct2vec._errors import SettingsError
+
+# A word or an item's id. Among words, an integer is the number of a row.
+Key = str | int | np.integer[Any]
+
+# Only as str() spells an integer, so that 007 and 7 never become one key.
+_DIGITS = re.compile("0|-?[1-9][0-9]{0,99}")
+
+
+def plain_keys(keys: Iterable[Any], beside: Sequence[Any] = ()) -> list[Any]:
+    """``keys`` as Python's own strings or integers, of the same kind as those ``beside`` them."""
+    plain = list(keys)
+    if set(map(type, plain)) not in ({str}, {int}):
+        plain = list(map(_plain, plain))
+    for first in [*map(_plain, beside[:1]), *plain[:1]][:1]:
+        if set(map(type, plain)) - {type(first)}:
+            other = next(key for key in plain if type(key) is not type(first))
+            raise SettingsError(
+                f"the keys {reprlib.repr(first)} and {reprlib.repr(other)} are of two kinds; "
+                "make them all strings or all integers"
+            )
+    return plain
+
+
+def _plain(key: object) -> str | int:
+    if isinstance(key, str):
+        return str(key)
+    if isinstance(key, int | np.integer) and not isinstance(key, bool):
+        return int(key)
+    raise SettingsError(f"{reprlib.repr(key)} cannot be a key; use a string or an integer")
+
+
+def spells_integer(word: object) -> bool:
+    """Whether ``word`` is what a text file holds for an integer key."""
+    return isinstance(word, str) and bool(_DIGITS.fullmatch(word))
+
+
+def listed_keys(keyword: str, keys: Iterable[Any]) -> list[Any]:
+    """``keys`` as a list. One string is refused, since its characters would be taken for keys."""
+    if isinstance(keys, str | bytes) or not isinstance(keys, Iterable):
+        raise SettingsError(
+            f"{keyword} takes a list of keys, not {reprlib.repr(keys)}; "
+            "put one key in a list, or split a text into words"
+        )
+    return list(keys)

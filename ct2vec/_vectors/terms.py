@@ -1,0 +1,116 @@
+"""From the keys and vectors of a question to the one vector that stands for it."""
+
+import math
+import reprlib
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ct2vec._errors import InputError, SettingsError, warn
+from ct2vec._files.packed_words import are_integers
+from ct2vec._vectors import search
+from ct2vec._vectors.keys import Key
+from ct2vec._vectors.search import Floats
+from ct2vec._vectors.table import VectorTable
+
+Term = Key | Floats
+Terms = Term | Iterable[Term | tuple[Term, float]] | None
+
+# The square of a larger number overflows a float32. No training that went well gives one.
+_HUGE = 1e19
+
+
+class _NothingToAverageError(InputError, ZeroDivisionError):
+    """gensim's ``n_similarity`` raises a ``ZeroDivisionError``."""
+
+
+class VectorTerms(VectorTable):
+    """The part of ``KeyedVectors`` that reads a question."""
+
+    def get_mean_vector(
+        self,
+        keys: Iterable[Term],
+        weights: ArrayLike | None = None,
+        pre_normalize: bool = True,
+        post_normalize: bool = False,
+        ignore_missing: bool = True,
+    ) -> Floats:
+        """The weighted mean of words and vectors: zeros if no word is known.
+
+        ``pre_normalize`` scales each word to length 1, and ``post_normalize`` the result.
+        """
+        if isinstance(keys, str) and ignore_missing and keys not in self:
+            warn(f"{reprlib.repr(keys)} was taken as one unknown word; give a list of words")
+        terms = self._listed(keys)
+        if not terms:
+            raise _NothingToAverageError(
+                "there is nothing to average; give at least one word or vector"
+            )
+        factors = np.ones(len(terms)) if weights is None else np.asarray(weights, np.float64)
+        if factors.shape != (len(terms),):
+            raise SettingsError(f"{len(terms)} keys need as many weights, not {factors.size}")
+        if not np.isfinite(factors).all():
+            raise SettingsError("a weight is nan or inf; give each a finite number")
+        mean, total = np.zeros(self.vector_size), 0.0
+        for term, factor in zip(terms, factors, strict=True):
+            if isinstance(term, np.ndarray) or not ignore_missing or term in self:
+                mean += factor * self._vector(term, norm=pre_normalize).astype(np.float64)
+                total += abs(factor)
+        result = search.unit(mean) if post_normalize else mean / (total or 1)
+        return result.astype(np.promote_types(self.vectors.dtype, np.float32))
+
+    def _listed(self, terms: Terms) -> list[Any]:
+        """One key or vector as a list of one. Among integer keys, an integer array lists keys."""
+        if terms is None:
+            return []
+        if isinstance(terms, np.ndarray) and terms.ndim < 2:
+            numbers = "f" if are_integers(self.index_to_key) and terms.ndim else "fiu"
+            return [terms] if terms.dtype.kind in numbers else np.atleast_1d(terms).tolist()
+        return [terms] if isinstance(terms, str) or not isinstance(terms, Iterable) else list(terms)
+
+    def _vector(self, term: Term, norm: bool = False) -> Floats:
+        """A key's vector. One that is given as an array is never scaled."""
+        if not isinstance(term, np.ndarray):
+            return self.get_vector(term, norm)
+        if term.shape != (self.vector_size,):
+            raise SettingsError(f"a vector has shape {term.shape}, not {(self.vector_size,)}")
+        return term
+
+    def _asked(self, term: Term, norm: bool = False) -> Floats:
+        """``_vector``, for a term that is to be compared with others."""
+        vector = self._vector(term)
+        given = isinstance(term, np.ndarray)
+        if not (largest := float(np.abs(vector).max())) < _HUGE:
+            name = "the query's vector" if given else f"the vector of {reprlib.repr(term)}"
+            if math.isfinite(largest):
+                warn(f"{name} holds numbers as large as {largest:.0e}; check where it came from")
+            elif given:
+                raise InputError(f"{name} holds nan or inf, as the mean of no words does; mend it")
+            else:
+                warn(f"{name} holds nan or inf, so its similarities mean nothing")
+        return search.unit(vector) if norm and not given else vector
+
+    def _query(self, positive: Terms, negative: Terms) -> tuple[Floats, set[int]]:
+        """The unit vector to search for, and the rows of the keys that made it."""
+        weighted = [
+            item if isinstance(item, tuple | list) else (item, sign)
+            for items, sign in ((positive, 1.0), (negative, -1.0))
+            for item in self._listed(items)
+        ]
+        for item in weighted:
+            if len(item) != 2 or not isinstance(item[1], int | float | np.number):
+                raise SettingsError(
+                    f"{reprlib.repr(item)} is not a key and its weight; "
+                    "give one flat list of keys, and a vector as a NumPy array"
+                )
+        terms, weights = [item[0] for item in weighted], [item[1] for item in weighted]
+        vectors = [self._asked(term, norm=True) for term in terms]
+        mean = self.get_mean_vector(vectors, weights, post_normalize=True)
+        if not mean.any():
+            warn("the query adds up to a vector of zeros, which is equally near to every word")
+        return mean, self._rows_of(terms)
+
+    def _rows_of(self, terms: list[Term]) -> set[int]:
+        return {self.get_index(term) for term in terms if not isinstance(term, np.ndarray)}
