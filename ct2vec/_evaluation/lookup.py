@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ct2vec._errors import SettingsError
+from ct2vec._files.packed_words import as_words
+from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.table import VectorTable
@@ -28,7 +30,9 @@ class Lookup:
         self._later: dict[int, list[int]] = {}
         # For each row, the first that spells the same word.
         self.earliest = np.arange(len(self.matrix))
-        for row, word in enumerate(map(self.fold, table.index_to_key[: len(self.matrix)])):
+        for row, word in enumerate(
+            map(self.fold, as_words(table.index_to_key[: len(self.matrix)]))
+        ):
             if (first := self._first.setdefault(word, row)) != row:
                 self._later.setdefault(first, []).append(row)
                 self.earliest[row] = first
@@ -53,9 +57,7 @@ def look_up_all(
     """A lookup for each named set of vectors."""
     if not isinstance(vectors, Mapping) or not vectors:
         raise SettingsError("name the vectors to compare, as in {'old': old, 'new': new}")
-    for name, table in vectors.items():
-        if not hasattr(table, "index_to_key"):
-            raise SettingsError(
-                f"{name}: got {type(table).__name__}; pass ct2vec.load_vectors(path) or model.wv"
-            )
-    return {name: Lookup(each, case_insensitive, restrict_vocab) for name, each in vectors.items()}
+    return {
+        name: Lookup(as_vectors(each, name), case_insensitive, restrict_vocab)
+        for name, each in vectors.items()
+    }

@@ -8,12 +8,14 @@ import numpy as np
 
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath
+from ct2vec._files.packed_words import as_words
 from ct2vec._lexicons import Coverage, Paths, Request, Sources, load_lexicon
 from ct2vec._model.model import Model, load_model
 from ct2vec._model.saving import is_model
 from ct2vec._row_blocks import non_finite_rows
 from ct2vec._specializing.methods import FOR_MODELS, Results, run_method
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
+from ct2vec._vectors.conversion import as_vectors, is_vectors
 from ct2vec._vectors.formats import Layout, read_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
@@ -84,6 +86,8 @@ def specialize(
     check(request, options)
     if isinstance(vectors, str | os.PathLike):
         vectors, _ = open_source(vectors, method)
+    if is_vectors(vectors):
+        vectors = as_vectors(vectors)
     if not isinstance(vectors, KeyedVectors | Model):
         raise SettingsError(
             f"specialize takes a path, a ct2vec.KeyedVectors or a ct2vec.Model, "
@@ -116,5 +120,7 @@ def run(source: KeyedVectors | Model, request: Request, options: Options) -> Spe
     matrix = old.vectors.astype(np.float32, copy=False)
     if odd := non_finite_rows(matrix):
         raise InputError(f"the vector of {old.index_to_key[odd[0]]!r} holds nan or inf; remove it")
-    lexicon = load_lexicon(request, old.index_to_key, uses_antonyms=options.method == "mixed")
+    lexicon = load_lexicon(
+        request, as_words(old.index_to_key), uses_antonyms=options.method == "mixed"
+    )
     return Specialized(old, run_method(matrix, model, lexicon, options), lexicon.coverage)

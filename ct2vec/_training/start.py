@@ -18,6 +18,7 @@ from ct2vec._model.settings import Settings, Spelling, choose_settings
 from ct2vec._model.tree import Counts, Tree
 from ct2vec._row_blocks import row_blocks
 from ct2vec._training.step import Step
+from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 
 Needed = set[tuple[Architecture, Role]]
@@ -71,8 +72,8 @@ def open_start(
         raise SettingsError(f"give {spell('init_model')} or {spell('init_vectors')}, not both")
     if not isinstance(model, str | os.PathLike | Model | None):
         raise SettingsError("init_model takes a path or a Model; for vectors, use init_vectors")
-    if not isinstance(vectors, str | os.PathLike | KeyedVectors | None):
-        raise SettingsError("init_vectors takes a path or a ct2vec.KeyedVectors, such as model.wv")
+    if not isinstance(vectors, str | os.PathLike | None):
+        vectors = as_vectors(vectors, "init_vectors")
     if model is not None:
         return _FromModel(model)
     return Start() if vectors is None else _FromVectors(vectors)
