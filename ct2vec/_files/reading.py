@@ -11,6 +11,7 @@ from typing import BinaryIO, TextIO, TypeGuard
 
 from ct2vec._errors import Error, InputError, MissingFileError, SettingsError
 from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_file
+from ct2vec._files.remote import open_remote
 
 # smart_open passes these through, and importing it takes as long as counting five million words.
 PLAIN_SUFFIXES = (
@@ -65,6 +66,8 @@ def open_input(path: File) -> Iterator[BinaryIO]:
             return
         try:
             opened = _opened(source)
+        except InputError:
+            raise
         except ImportError as error:
             raise InputError(f"cannot read {name}: {missing_library(error)}") from error
         except (NotImplementedError, ValueError) as error:
@@ -107,15 +110,14 @@ def _is_failure_to_read(error: Exception) -> bool:
 
 
 def _opened(name: str) -> BinaryIO:
-    if not is_remote(name) and not is_compressed(name):
+    if is_remote(name):
+        return open_remote(name)
+    if not is_compressed(name):
         return open(name, "rb")
     import smart_open
 
-    compression = "infer_from_extension"
-    if not is_remote(name):
-        # Else smart_open takes the start of wiki:en.gz for a scheme, and older ones miss .GZ.
-        name, compression = os.path.join(os.curdir, name), _suffix(name)
-    file: BinaryIO = smart_open.open(name, "rb", compression=compression)
+    # Else smart_open takes the start of wiki:en.gz for a scheme, and older ones miss .GZ.
+    file: BinaryIO = smart_open.open(os.path.join(os.curdir, name), "rb", compression=_suffix(name))
     return file
 
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
 
 from ct2vec._errors import Error, OutputError
-from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_file, resolve_path
+from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_file
 from ct2vec._files.reading import is_compressed, missing_library
 
 # At four bytes each, these leave a draft's name under the usual limit of 255 bytes.
@@ -27,6 +27,8 @@ def check_writable(name: str) -> None:
         _compressed(io.BytesIO(), name).close()
     except ImportError as error:
         raise OutputError(f"cannot write {name}: {missing_library(error)}") from error
+    if is_standard_output(name) and sys.__stdout__ is None:
+        raise OutputError("cannot write to standard output: it is closed")
     if is_stream(name):
         return
     if is_remote(name):
@@ -92,7 +94,7 @@ def is_stream(path: StrPath) -> bool:
     if is_standard_output(path):
         return True
     try:
-        mode = os.stat(resolve_path(path)).st_mode
+        mode = os.stat(path).st_mode
     except (OSError, ValueError):
         return False
     return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
@@ -111,7 +113,8 @@ def _as_output_error(name: str) -> Iterator[None]:
 @contextmanager
 def _destination(name: str) -> Iterator[int]:
     if is_standard_output(name):
-        sys.stdout.flush()
+        if sys.stdout is not None:
+            sys.stdout.flush()
         yield 1
     elif is_stream(name):
         with open(name, "wb") as stream:

@@ -50,6 +50,8 @@ def answer_queries(args: argparse.Namespace, read: Reading, prompt: str) -> None
         read(args.words)  # a malformed query is refused before a large file is loaded
     elif args.vectors == "-":
         raise SettingsError("standard input holds the vectors, so give the words as arguments")
+    elif sys.stdin is None:
+        raise InputError("cannot read standard input: it is closed; give the words as arguments")
     vectors = load_vectors(args.vectors, args.limit, encoding=args.encoding)
 
     def answer(words: list[str]) -> None:

@@ -1,7 +1,6 @@
 """How every command ends: one line for a mistake, silence for a closed pipe, no traceback."""
 
 import argparse
-import io
 import os
 import sys
 import warnings
@@ -10,6 +9,7 @@ from typing import NoReturn
 
 from ct2vec._errors import Error, SettingsError, spelled
 from ct2vec._version import __version__
+from ct2vec.cli._streams import prepare_streams
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -31,15 +31,22 @@ def exit_status(error: BaseException) -> int:
     return 2 if isinstance(error, SettingsError) else 1
 
 
-def run(program: str, command: Callable[[], None], spell: Callable[[str], str]) -> int:
-    """Run ``command`` and return the exit status. ``spell`` gives the flag for a keyword."""
+def run(
+    program: str,
+    command: Callable[[], None],
+    spell: Callable[[str], str],
+    *,
+    prints_results: bool = True,
+) -> int:
+    """Run ``command`` and return the exit status. ``spell`` gives the flag for a keyword.
+
+    A command that ``prints_results`` ends when their reader does. Any other works on without one.
+    """
 
     def say(message: object) -> None:
         print(f"{program}: {message}", file=sys.stderr)
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A word that the terminal's encoding lacks must not end the command.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams(prints_results)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(

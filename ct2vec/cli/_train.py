@@ -36,7 +36,7 @@ _RESULTS = ("output", "output_cb", "save_model")
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return the exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    return run("ct2vec-train", lambda: _dispatch(arguments), spell)
+    return run("ct2vec-train", lambda: _dispatch(arguments), spell, prints_results=False)
 
 
 def _dispatch(arguments: list[str]) -> None:

@@ -8,7 +8,7 @@ from corpus_texts import COMPRESSORS, saved
 from smart_open import compression
 
 from ct2vec import InputError, SettingsError
-from ct2vec._files import is_remote, open_input, open_text
+from ct2vec._files import is_remote, open_input, open_output, open_text
 from ct2vec._files.reading import PLAIN_SUFFIXES
 
 
@@ -68,10 +68,26 @@ def test_a_damaged_gzip_file(tmp_path, place):
 
 @pytest.mark.parametrize("suffix", [".zst", ".lz4"])
 def test_an_optional_compression_is_refused_clearly_whether_installed_or_not(tmp_path, suffix):
-    if suffix not in compression.get_supported_extensions():
-        pytest.skip(f"this smart_open has no {suffix}")
     with pytest.raises(InputError, match=rf"cannot read .*a\{suffix}"):
         contents(saved(tmp_path, "not compressed at all", f"a{suffix}"))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "library"),
+    [
+        (".zst", "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"),
+        (".lz4", "lz4.frame"),
+    ],
+)
+def test_an_optional_compression_is_written_and_a_cut_file_is_refused(tmp_path, suffix, library):
+    decompress = pytest.importorskip(library).decompress
+    path, text = tmp_path / f"a{suffix}", b" ".join(b"%d" % n for n in range(100_000))
+    with open_output(path) as file:
+        file.write(text)
+    assert decompress(path.read_bytes()) == contents(path) == text
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(InputError, match="ends early"):
+        contents(path)
 
 
 def test_a_missing_decompressor_names_what_to_install(tmp_path, monkeypatch):
