@@ -3,6 +3,7 @@
 The names in ``__all__`` are the public interface. Every module below this one is private.
 """
 
+from ct2vec._corpus import EncodedCorpus, read_corpus
 from ct2vec._errors import (
     DivergenceError,
     Error,
@@ -40,6 +41,7 @@ __all__ = [
     "Coverage",
     "Difference",
     "DivergenceError",
+    "EncodedCorpus",
     "Epoch",
     "Error",
     "InputError",
@@ -62,6 +64,7 @@ __all__ = [
     "evaluate_vectors",
     "load_model",
     "load_vectors",
+    "read_corpus",
     "specialize",
     "train",
 ]

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import ct2vec
+from ct2vec._files.checksums import checksum
 from ct2vec._files.tensors import map_tensors, write_tensors
-from ct2vec._model.saving import checksum
 
 FIXTURE = Path(__file__).parent / "models" / "version-1.ct2vec"
 ODD_NUMBERS = [0, 1, -1, 2, -2, 3, -3, -4, 127, 255, 2**31 - 1, -(2**31), 2**62, np.nan, 1e30]

@@ -3,12 +3,12 @@
 import numpy as np
 from reference import Batch, Reference
 
+from ct2vec._backends.processor import Processor
+from ct2vec._backends.step import Step
 from ct2vec._core import train as core
 from ct2vec._corpus import LINE_END, Vocabulary
 from ct2vec._model.parameters import Parameters
 from ct2vec._training.start import add_missing
-from ct2vec._training.step import Step
-from ct2vec._training.trainer import Trainer
 
 SKIPGRAM, CBOW, BOTH = ("skipgram",), ("cbow",), ("skipgram", "cbow")
 RATES = {"skipgram": 0.025, "cbow": 0.05}
@@ -39,7 +39,7 @@ def random_parameters(step, words=60, size=20, seed=0):
 
 
 def make_workers(parameters, step, threads=1):
-    return Trainer(parameters, step, parameters.vocabulary.counts, threads).workers
+    return Processor(threads).trainer(parameters, step, parameters.vocabulary.counts).workers
 
 
 def make_reference(parameters, step):

@@ -6,10 +6,11 @@ steps, each goes 1 - exp(-c t / n) of the way from the same start, so their sum 
 
     (1 - exp(-c t)) / (n (1 - exp(-c t / n)))
 
-to land where one machine would have. That is 1, the sum, for a row that has hardly moved, and
-1 / n, the mean, for one that has arrived. The bowl is far from round: its shape is the second
-moment of the vectors that the row is multiplied with, and those share a few strong directions. One
-weight for the whole row would overshoot along these or waste the others, so each gets its own.
+to land where one machine would have. For a rarely used row the factor is near 1, so the ranks'
+changes add up. For a busy row, which every rank has moved all the way, it is near 1 / n, so they
+are averaged. The curvature is the second moment of the vectors that the row is multiplied with,
+and those share a few strong directions. One factor for the whole row would overshoot along these
+or fall short along the others, so each strong direction gets a factor of its own.
 
 Ranks seldom share a rare row's steps evenly. So n counts them by their changes' squared lengths s,
 as (sum of s)^2 / (sum of s^2), which is near 1 if one rank did nearly all the work.

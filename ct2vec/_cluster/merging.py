@@ -52,10 +52,14 @@ class Table:
         self.pending: dict[int, float] = {}  # for each tier, the rates since its last merge
 
     def remember(self) -> None:
-        """Take the rows, which are the same on every rank, as merged."""
+        """Take the rows, which are the same on every rank, as merged, and start ``lost`` again."""
+        self.take_edits()
+        self.lost = 0.0
+
+    def take_edits(self) -> None:
+        """Take the rows as merged. Else an edit that every rank made would count once for each."""
         self.bases[:] = self.rows[self.team.rank :: self.team.size]
         self.prefixes[:] = self.rows[:, :_PREFIX_COLUMNS]
-        self.lost = 0.0
 
     def plan(self, rate: float) -> None:
         """Sort the rows into tiers by the rounds between their merges."""
@@ -64,7 +68,7 @@ class Table:
         self.pending = dict.fromkeys(self.tiers, 0.0)
 
     def take_due(self, round_number: int, rate: float) -> tuple[Indices, NDArray[np.float32]]:
-        """The rows to merge after this round, each with its exposure times the rate since."""
+        """The rows to merge after this round, each with the sum of its rates since the last."""
         rows, rate_sums = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
         for period, tier in self.tiers.items():
             self.pending[period] += rate / self.schedule.rounds

@@ -1,8 +1,8 @@
 """A team of MPI ranks. Only a distributed run imports this module.
 
-MPI cannot cancel a collective call, so no rank enters one before all have met and none has failed.
-A rank that fails sends the others its error and goes straight to the next meeting. They all leave
-that meeting with an exception, and with no call left open.
+MPI cannot cancel a collective call, so each one follows a barrier that shows that no rank has
+failed. A rank that fails sends the others its error and goes straight to the next barrier. They all
+leave that barrier with an exception, and with no call left open.
 """
 
 import os

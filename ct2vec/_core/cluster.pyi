@@ -9,7 +9,7 @@ Indices: TypeAlias = NDArray[np.intp]
 MAX_DIRECTIONS: int
 
 def mark_changed(rows: Floats, prefixes: Floats, asked: Indices, marks: NDArray[np.int32]) -> None:
-    """Give each asked row a 1 if its first values are not its prefixes, and else a 0."""
+    """Give each asked row a 1 if its first values differ from those in ``prefixes``."""
 
 def pack(rows: Floats, grid: Indices, block: Floats, at: int) -> None:
     """Copy row ``grid[rank, column]``, unless that is -1, to ``block[rank, at + column]``."""

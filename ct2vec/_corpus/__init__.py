@@ -18,6 +18,8 @@ That vocabulary is one machine's, ties included. The ranks' ``scan.token_count``
 """
 
 from ct2vec._core.text import LINE_END
+from ct2vec._corpus.encoded import EncodedCorpus
+from ct2vec._corpus.reading import Reading, read_corpus
 from ct2vec._corpus.scan import Scan, scan_corpus
 from ct2vec._corpus.sources import Corpus, corpus_paths
 from ct2vec._corpus.stream import TokenStream
@@ -31,11 +33,14 @@ from ct2vec._corpus.vocabulary import (
 __all__ = [
     "LINE_END",
     "Corpus",
+    "EncodedCorpus",
+    "Reading",
     "Scan",
     "TokenStream",
     "Vocabulary",
     "corpus_paths",
     "merge_vocabularies",
+    "read_corpus",
     "read_vocabulary",
     "scan_corpus",
     "write_vocabulary",

@@ -7,7 +7,7 @@ table is in first-seen order however many lanes there are.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import cycle
@@ -35,7 +35,23 @@ class Tally:
     # For each lane, the number in `table` of each of its words.
     lane_words: list[NDArray[np.uint32]]
     # For each block in the scratch file, the lane whose numbers it is in, and how many it holds.
-    blocks: list[tuple[int, int]]
+    stored: list[tuple[int, int]]
+    scratch: Scratch
+
+    def words(self, numbers: NDArray[np.int64]) -> list[str]:
+        return self.table.words(numbers)
+
+    def find(self, words: Sequence[str]) -> NDArray[np.uint32]:
+        return self.table.find(words)
+
+    def blocks(
+        self, new_ids: NDArray[np.uint32]
+    ) -> Iterator[tuple[NDArray[np.uint32], NDArray[np.uint32]]]:
+        by_lane = [new_ids[words] for words in self.lane_words]
+        start = 0
+        for lane, count in self.stored:
+            yield self.scratch.read(start, count), by_lane[lane]
+            start += count
 
 
 @dataclass(frozen=True)
@@ -94,7 +110,7 @@ def count_words(
         counts[lane_words[-1]] += lane.table.counts()
         del lane.table, lane.merged_ids
     counts[0] = 0
-    return Tally(merged, counts, line_count, lane_words, written)
+    return Tally(merged, counts, line_count, lane_words, written, scratch)
 
 
 _Job = tuple[Block, _Lane, Future[_Tokenized]]

@@ -1,19 +1,41 @@
-"""Reads a corpus once, so that its vocabulary can be chosen afterwards."""
+"""A counted text, from which a vocabulary is chosen and a token stream is made."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._core.text import ABSENT, LINE_END, renumber
-from ct2vec._corpus.counting import Tally, count_words
+from ct2vec._corpus.counting import count_words
+from ct2vec._corpus.encoded import EncodedCorpus
+from ct2vec._corpus.rereading import EncodedShare
 from ct2vec._corpus.scratch import Scratch
-from ct2vec._corpus.sources import Corpus, corpus_blocks
+from ct2vec._corpus.sources import Corpus, corpus_blocks, opened_if_encoded
 from ct2vec._corpus.stream import TokenStream
 from ct2vec._corpus.vocabulary import Vocabulary, most_frequent
 from ct2vec._files import StrPath
+
+Ids = NDArray[np.uint32]
+
+
+class Counted(Protocol):
+    """A text as numbers. Number 0 is the line end, and the words follow as they were first met."""
+
+    @property
+    def counts(self) -> NDArray[np.int64]: ...
+
+    @property
+    def line_count(self) -> int: ...
+
+    def words(self, numbers: NDArray[np.int64]) -> list[str]: ...
+
+    def find(self, words: Sequence[str]) -> Ids:
+        """Each word's number, or ABSENT."""
+
+    def blocks(self, new_ids: Ids) -> Iterator[tuple[Ids, Ids]]:
+        """Each block in a numbering of its own, with ``new_ids`` rearranged for that numbering."""
 
 
 def scan_corpus(
@@ -33,6 +55,9 @@ def scan_corpus(
     """
     if not 0 <= share[0] < share[1]:
         raise ValueError(f"there is no share {share[0]} of {share[1]}")
+    corpus = opened_if_encoded(corpus)
+    if isinstance(corpus, EncodedCorpus):
+        return Scan(EncodedShare(corpus, share), Scratch(scratch_dir))
     with closing(corpus_blocks(corpus, encoding, share)) as blocks:
         scratch = Scratch(scratch_dir)
         try:
@@ -50,11 +75,12 @@ class Scan:
     the uses of the most frequent word.
     """
 
-    def __init__(self, tally: Tally, scratch: Scratch) -> None:
-        self.token_count = int(tally.counts.sum())
-        self.line_count = tally.line_count
-        self.top_count = int(tally.counts.max())
-        self._open_tally: Tally | None = tally
+    def __init__(self, counted: Counted, scratch: Scratch) -> None:
+        """The stream is written to ``scratch``, which may be where ``counted`` keeps its blocks."""
+        self.token_count = int(counted.counts.sum())
+        self.line_count = counted.line_count
+        self.top_count = int(counted.counts.max())
+        self._open: Counted | None = counted
         self._scratch = scratch
 
     def __enter__(self) -> Self:
@@ -64,18 +90,18 @@ class Scan:
         self.close()
 
     def close(self) -> None:
-        self._open_tally = None
+        self._open = None
         self._scratch.close()
 
     def vocabulary(self, min_count: int, max_words: int | None = None) -> Vocabulary:
         """The words used at least ``min_count`` times, by descending count, then as first seen."""
-        kept = most_frequent(self._tally.counts, max(min_count, 1), max_words)
-        return Vocabulary(self._tally.table.words(kept), self._tally.counts[kept])
+        kept = most_frequent(self._counted.counts, max(min_count, 1), max_words)
+        return Vocabulary(self._counted.words(kept), self._counted.counts[kept])
 
     def first_seen(self) -> Vocabulary:
         """Every word, in the order of first use: the form that ``merge_vocabularies`` takes."""
-        ids = np.arange(1, len(self._tally.counts), dtype=np.int64)
-        return Vocabulary(self._tally.table.words(ids), self._tally.counts[ids])
+        ids = np.arange(1, len(self._counted.counts), dtype=np.int64)
+        return Vocabulary(self._counted.words(ids), self._counted.counts[ids])
 
     def encode(self, words: Sequence[str]) -> TokenStream:
         """The text as indices into ``words``. The stream stays valid once the scan is closed.
@@ -85,44 +111,34 @@ class Scan:
         new_ids = self._new_ids(words)
         used = new_ids < ABSENT
         counts = np.zeros(len(words), np.int64)
-        counts[new_ids[used]] = self._tally.counts[used]
+        counts[new_ids[used]] = self._counted.counts[used]
         try:
             # No block grows, so writing never overtakes reading.
             self._scratch.start_over()
             in_sentence = False
-            for ids, lane_new_ids in self._stored_blocks(new_ids):
-                if kept := renumber(ids, lane_new_ids, in_sentence):
+            for ids, own_new_ids in self._counted.blocks(new_ids):
+                if kept := renumber(ids, own_new_ids, in_sentence):
                     self._scratch.append(ids[:kept])
                     in_sentence = bool(ids[kept - 1] != LINE_END)
             return TokenStream(self._scratch.mapped(), counts)
         finally:
             self.close()
 
-    def replay(self, words: Sequence[str]) -> Iterator[NDArray[np.uint32]]:
+    def replay(self, words: Sequence[str]) -> Iterator[Ids]:
         """The text in blocks of indices into ``words``, with every LINE_END and ABSENT left in."""
-        for ids, lane_new_ids in self._stored_blocks(self._new_ids(words)):
-            yield lane_new_ids[ids]
+        for ids, own_new_ids in self._counted.blocks(self._new_ids(words)):
+            yield own_new_ids[ids]
 
-    def _new_ids(self, words: Sequence[str]) -> NDArray[np.uint32]:
-        found = self._tally.table.find(words)
+    def _new_ids(self, words: Sequence[str]) -> Ids:
+        found = self._counted.find(words)
         indices = np.flatnonzero(found != ABSENT)
-        new_ids = np.full(len(self._tally.counts), ABSENT, np.uint32)
+        new_ids = np.full(len(self._counted.counts), ABSENT, np.uint32)
         np.minimum.at(new_ids, found[indices], indices.astype(np.uint32))
         new_ids[0] = LINE_END
         return new_ids
 
     @property
-    def _tally(self) -> Tally:
-        if self._open_tally is None:
+    def _counted(self) -> Counted:
+        if self._open is None:
             raise RuntimeError("this scan has been encoded or closed")
-        return self._open_tally
-
-    def _stored_blocks(
-        self, new_ids: NDArray[np.uint32]
-    ) -> Iterator[tuple[NDArray[np.uint32], NDArray[np.uint32]]]:
-        """Each block in its lane's numbering, with ``new_ids`` rearranged for that numbering."""
-        by_lane = [new_ids[words] for words in self._tally.lane_words]
-        start = 0
-        for lane, count in self._tally.blocks:
-            yield self._scratch.read(start, count), by_lane[lane]
-            start += count
+        return self._open

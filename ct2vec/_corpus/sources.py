@@ -6,14 +6,16 @@ from collections.abc import Generator, Iterable, Sequence
 from typing import cast
 
 from ct2vec._corpus.blocks import Block
+from ct2vec._corpus.encoded import EncodedCorpus, open_encoded
 from ct2vec._corpus.text_files import file_blocks
 from ct2vec._corpus.token_lists import token_list_blocks
 from ct2vec._errors import InputError
-from ct2vec._files import StrPath, display_name, is_remote, local_name, open_input
+from ct2vec._files import StrPath, display_name, is_remote, open_input
 from ct2vec._files.reading import text_codec
+from ct2vec._files.tensors import is_safetensors
 
-Corpus = StrPath | Sequence[StrPath] | Iterable[Iterable[str]]
-"""A path, a list or tuple of paths (``-`` is standard input), or an iterable of token lists."""
+Corpus = StrPath | Sequence[StrPath] | Iterable[Iterable[str]] | EncodedCorpus
+"""A path, a list or tuple of paths (``-`` is standard input), token lists, or an encoded text."""
 
 _TOKEN_LIST_HINT = "; if it is text rather than a path, pass token lists, as in [text.split()]"
 
@@ -25,6 +27,26 @@ def corpus_paths(corpus: Corpus) -> list[StrPath]:
     if isinstance(corpus, list | tuple) and all(isinstance(x, str | os.PathLike) for x in corpus):
         return list(corpus)
     return []
+
+
+def opened_if_encoded(corpus: Corpus) -> Corpus:
+    """The ``EncodedCorpus`` in the file that ``corpus`` names, or else ``corpus`` itself."""
+    paths = corpus_paths(corpus)
+    encoded = [path for path in paths if _is_encoded(path)]
+    if encoded and len(paths) > 1:
+        raise InputError(
+            f"{display_name(encoded[0])} is an encoded corpus, which takes no other text beside "
+            "it; encode all the texts together"
+        )
+    return open_encoded(encoded[0]) if encoded else corpus
+
+
+def _is_encoded(path: StrPath) -> bool:
+    """A pipe can be read only once, so it always counts as text."""
+    if os.fspath(path) == "-" or not (is_remote(path) or os.path.isfile(path)):
+        return False
+    with open_input(path) as file:
+        return is_safetensors(file.read(16))
 
 
 def corpus_blocks(
@@ -62,7 +84,7 @@ def _check_readable(path: StrPath, *, is_alone: bool, is_divided: bool) -> None:
 
 def _is_regular_file(name: str, *, may_be_text: bool) -> bool:
     try:
-        mode = os.stat(local_name(name)).st_mode
+        mode = os.stat(name).st_mode
     except (OSError, ValueError) as error:
         shown = name if name.isprintable() and 0 < len(name) < 200 else repr(name[:60])
         cause = getattr(error, "strerror", None) or error

@@ -12,7 +12,7 @@ from ct2vec._corpus import blocks
 from ct2vec._corpus.blocks import Block, Source
 from ct2vec._corpus.shares import Cursor, file_parts
 from ct2vec._errors import InputError
-from ct2vec._files import StrPath, display_name, local_name, open_input
+from ct2vec._files import StrPath, display_name, open_input
 from ct2vec._files.reading import is_compressed, text_codec
 
 _UTF8 = text_codec("utf-8")
@@ -48,7 +48,7 @@ class _Stamp(NamedTuple):
 
 def _stamp(path: StrPath) -> _Stamp | None:
     """None for standard input, a pipe or a remote file."""
-    name = local_name(path)
+    name = os.fspath(path)
     if name == "-" or not os.path.isfile(name):
         return None
     status = os.stat(name)

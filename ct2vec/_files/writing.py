@@ -77,6 +77,13 @@ def open_output(path: File, *, compress: bool = True) -> Iterator[BinaryIO]:
         yield wrapped
 
 
+@contextmanager
+def append_to(name: str) -> Iterator[BinaryIO]:
+    """A file that ``open_output`` has written, to add to. Compressed pieces may follow in a row."""
+    with _as_output_error(name), open(name, "ab") as file, _compressed(file, name) as wrapped:
+        yield wrapped
+
+
 def _compressed(file: BinaryIO, name: str) -> BinaryIO:
     if not is_compressed(name):
         return file

@@ -1,9 +1,23 @@
-"""Makes room in a tree for new words, without changing what any of its nodes decides."""
+"""Makes room in a model for new words, without changing what any of its rows or nodes means."""
 
 import numpy as np
 
+from ct2vec._corpus import Vocabulary
 from ct2vec._errors import InputError
+from ct2vec._model.parameters import Parameters
 from ct2vec._model.tree import Counts, Tree
+
+
+def add_words(parameters: Parameters, new: Vocabulary) -> None:
+    """Give ``new`` words rows of zeros, after those of the others."""
+    old = parameters.vocabulary
+    counts = np.concatenate([old.counts, new.counts])
+    if parameters.tree is not None:
+        parameters.tree = grow_tree(parameters.tree, counts)
+    parameters.vocabulary = Vocabulary(old.words + new.words, counts)
+    for key in list(parameters.matrices):
+        rows = parameters.rows(*key)
+        parameters.add_zeros(*key)[: len(rows)] = rows
 
 
 def grow_tree(tree: Tree, counts: Counts) -> Tree:

@@ -1,26 +1,29 @@
-"""The public result of training."""
+"""The public result of training. Other modules reach its state through the functions here."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from ct2vec._errors import InputWarning, SettingsError
-from ct2vec._files import StrPath, display_name
+from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.tensors import damaged
-from ct2vec._model.memory import check_memory
+from ct2vec._machine.memory import check_memory
+from ct2vec._model.edits import take_edits
 from ct2vec._model.parameters import Architecture, Parameters
 from ct2vec._model.saving import Saved, map_model, write_model
-from ct2vec._model.settings import Settings
+from ct2vec._model.settings import FIELDS, Settings
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import no_attribute
 
 _GENSIM_ONLY = {
     **dict.fromkeys(("build_vocab", "train"), "use ct2vec.train(text, init_model=model)"),
     **dict.fromkeys(("most_similar", "similarity", "save_word2vec_format"), "it is on model.wv"),
-    **{field.name: f"use model.settings.{field.name}" for field in fields(Settings)},
+    **{name: f"use model.settings.{name}" for name in FIELDS},
     "get_latest_training_loss": "use model.history[-1].loss",
 }
 
@@ -30,11 +33,13 @@ class Epoch:
     """One pass over the text, as a line of the log has it."""
 
     phase: str
+    """``"word2vec"`` for one model. For two, ``"pretrain"`` and then the name of their method."""
     epoch: int
     """From 1, across the phases."""
     tokens: int
     """The known words read, before subsampling."""
     seconds: float
+    """The time that it took."""
     loss: float
     """The mean negative log-likelihood of a prediction. With two models, skip-gram's."""
     loss_cb: float | None = None
@@ -44,13 +49,20 @@ class Epoch:
 
 
 class Model:
-    """Trained word vectors, with all that it takes to train them further."""
+    """Trained word vectors, with all that it takes to train them further.
+
+    A model comes from ``ct2vec.train`` or ``ct2vec.load_model``. What you change in ``wv``, added
+    words included, is saved with the model and is trained on when the model is continued.
+    """
+
+    _is_training = False
 
     def __init__(self, parameters: Parameters, settings: Settings) -> None:
-        """Private: a model comes from ``ct2vec.train`` or ``ct2vec.load_model``."""
         self._parameters = parameters
         self.settings = settings
+        """The settings of its last training."""
         self.history: list[Epoch] = []
+        """The epochs of its last training."""
 
     def __repr__(self) -> str:
         words, size = len(self._parameters.vocabulary), self._parameters.size
@@ -64,64 +76,142 @@ class Model:
     @cached_property
     def wv(self) -> KeyedVectors:
         """The word vectors. After complementary learning, the paper's CTSG."""
-        return self._vectors("skipgram" if self.settings.sg else "cbow")
+        return self._vectors(self._architecture)
 
     @cached_property
     def wv_cb(self) -> KeyedVectors:
         """CBOW's word vectors. After complementary learning, the paper's CTCB."""
         if ("cbow", "inputs") not in self._parameters.matrices:
             raise SettingsError("this model has no CBOW vectors; use wv, or train with method='ct'")
-        return self._vectors("cbow")
+        return self.wv if self._architecture == "cbow" else self._vectors("cbow")
 
     def save(self, path: StrPath) -> None:
         """Write the whole model, for ``load_model`` and ``init_model``. Queries read it too.
 
         The file has no timings or traffic, so that the same training gives the same bytes.
+
+        Args:
+            path: The file to write, by convention ``NAME.ct2vec``.
+
+        Raises:
+            OutputError: The file cannot be written.
+            SettingsError: ``wv`` was changed in a way that a model cannot hold.
         """
-        if "wv" in self.__dict__ and len(self.wv) != len(self._parameters.vocabulary):
-            message = "the words added to model.wv are no part of the model; use model.wv.save too"
-            warnings.warn(message, InputWarning, stacklevel=2)
-        self._write(path, [replace(epoch, seconds=0.0, bytes_sent=None) for epoch in self.history])
+        timeless = [replace(epoch, seconds=0.0, bytes_sent=None) for epoch in self.history]
+        self._write(resolve_path(path), timeless)
 
-    def _write(self, path: StrPath, history: list[Epoch], **notes: Any) -> None:
-        notes["history"] = [asdict(epoch) for epoch in history]
-        vectors = Model(self._parameters, self.settings).wv.vectors
-        write_model(path, Saved(self._parameters, self.settings, notes), vectors)
-
-    def _restore(self, saved: Saved, name: str) -> None:
-        """Take the history, the tree and a copy of the matrices from the file called ``name``."""
-        try:
-            self.history = [_epoch(each) for each in saved.notes["history"]]
-        except (KeyError, TypeError) as error:
-            raise damaged(name, "its history cannot be read") from error
-        self._parameters.tree = saved.parameters.tree
-        for key in saved.parameters.matrices:
-            self._parameters.add_zeros(*key)[:] = saved.parameters.rows(*key)
+    @property
+    def _architecture(self) -> Architecture:
+        return "skipgram" if self.settings.sg else "cbow"
 
     def _vectors(self, architecture: Architecture) -> KeyedVectors:
         vocabulary = self._parameters.vocabulary
-        rows = self._parameters.rows(architecture)
-        if self.settings.center:
-            rows = rows - rows.mean(axis=0, dtype=np.float64).astype(np.float32)
+        rows = self._parameters.vectors(architecture, centered=self.settings.center)
         return KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts)
 
-    def _forget_vectors(self) -> None:
-        """Call after changing the parameters, since the vectors remember their lengths."""
-        for name in ("wv", "wv_cb"):
-            self.__dict__.pop(name, None)
+    def _take_edits(self) -> None:
+        handed_out: dict[str, Architecture] = {"wv_cb": "cbow", "wv": self._architecture}
+        for name, architecture in handed_out.items():
+            if (vectors := self.__dict__.get(name)) is not None:
+                take_edits(
+                    self._parameters,
+                    architecture,
+                    vectors,
+                    centered=self.settings.center,
+                    is_training=self._is_training,
+                )
+
+    def _write(self, path: StrPath, history: list[Epoch], **notes: Any) -> None:
+        self._take_edits()
+        notes["history"] = [asdict(epoch) for epoch in history]
+        shown = self.__dict__.get("wv")
+        if shown is None or shown.index_to_key != self._parameters.vocabulary.words:
+            shown = self._vectors(self._architecture)
+        vectors = shown.vectors.astype(np.float32, copy=False)
+        write_model(path, Saved(self._parameters, self.settings, notes, vectors))
 
 
 def load_model(path: StrPath) -> Model:
-    """Read what ``Model.save``, ``-save-model`` or ``-checkpoint`` wrote."""
+    """Read what ``Model.save``, ``-save-model`` or ``-checkpoint`` wrote.
+
+    Args:
+        path: The saved model, of this release or any earlier one.
+
+    Returns:
+        The whole model, in memory. To query its vectors only, ``load_vectors`` is faster.
+
+    Raises:
+        InputError: The file is missing, damaged or not a model.
+
+    Example:
+        >>> ct2vec.train("corpus.txt").save("model.ct2vec")
+        >>> model = ct2vec.load_model("model.ct2vec")
+    """
+    path = resolve_path(path)
     saved, name = map_model(path), display_name(path)
     mapped = saved.parameters
     check_memory(
         len(mapped.matrices) * mapped.matrix_bytes,
         f"to query {name}, open it with load_vectors, which maps it",
     )
-    model = Model(Parameters(mapped.vocabulary, mapped.size), saved.settings)
-    model._restore(saved, name)
+    model = Model(replace(mapped, matrices={}), saved.settings)
+    restore(model, saved, name)
+    if mapped.centers:
+        # Adding a center to an edited vector and taking it off again may change its last bit.
+        model.wv.vectors = np.array(saved.vectors)
     return model
+
+
+def parameters_of(model: Model) -> Parameters:
+    """The model's parameters, with all edits of its vectors in them. They are only to be read."""
+    model._take_edits()
+    return model._parameters
+
+
+def restore(model: Model, saved: Saved, name: str) -> None:
+    """Give ``model`` the history, the tree and a copy of the matrices of the file ``name``."""
+    try:
+        model.history = [_epoch(each) for each in saved.notes["history"]]
+    except (KeyError, TypeError) as error:
+        raise damaged(name, "its history cannot be read") from error
+    model._parameters.copy_from(saved.parameters)
+
+
+def save_with_notes(model: Model, path: StrPath, **notes: Any) -> None:
+    """Write the model with its timings, and with ``notes`` that JSON can carry."""
+    model._write(path, model.history, **notes)
+
+
+class TrainingAccess:
+    """The right to change a model's parameters, for the length of a ``with`` block."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.parameters = parameters_of(model)
+        self._centers = self.parameters.centers
+
+    def __enter__(self) -> Self:
+        self.model._is_training = True
+        self._forget_vectors()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        del self.model._is_training
+
+    @contextmanager
+    def lent(self) -> Iterator[Model]:
+        """The model, for callbacks to read and edit. No training goes on inside."""
+        yield self.model
+        self.model._take_edits()
+        if any(len(each) > len(self.parameters.vocabulary) for each in self._forget_vectors()):
+            message = "words cannot join a model while it trains; add them to model.wv afterwards"
+            warnings.warn(message, InputWarning, stacklevel=1)
+        self.parameters.centers = self._centers
+
+    def _forget_vectors(self) -> list[KeyedVectors]:
+        """The vectors remember their lengths and may be a copy, so training outdates them."""
+        cache = self.model.__dict__
+        return [cache.pop(name) for name in ("wv", "wv_cb") if name in cache]
 
 
 def _epoch(saved: dict[str, Any]) -> Epoch:

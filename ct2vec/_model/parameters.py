@@ -1,7 +1,7 @@
 """Everything that training changes, laid out as the core wants it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ct2vec._core import train as core
 from ct2vec._corpus import Vocabulary
 from ct2vec._model.tree import Tree
-from ct2vec._row_blocks import row_blocks
+from ct2vec._row_blocks import non_finite_rows, row_blocks
 
 Matrix = NDArray[np.float32]
 Architecture = Literal["skipgram", "cbow"]
@@ -31,6 +31,12 @@ class Parameters:
     size: int
     tree: Tree | None = None
     matrices: dict[tuple[Architecture, Role], Matrix] = field(default_factory=dict)
+    centers: dict[Architecture, Matrix] = field(default_factory=dict)
+    """What centering takes off a model's vectors, where that is fixed and no longer their mean."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle of an earlier release lacks the later fields.
+        vars(self).update(vars(Parameters(state["vocabulary"], state["size"])) | state)
 
     def rows(self, architecture: Architecture, role: Role = "inputs") -> Matrix:
         """A view of a matrix without its padding."""
@@ -48,6 +54,44 @@ class Parameters:
         self.matrices.pop((architecture, role), None)
         self.matrices[architecture, role] = core.aligned_zeros(self.row_count(role), self.size)
         return self.rows(architecture, role)
+
+    def copy_from(self, other: "Parameters") -> None:
+        """Take the tree and a copy of the matrices of ``other``, which has the same words."""
+        self.tree, self.centers = other.tree, dict(other.centers)
+        for key in other.matrices:
+            self.add_zeros(*key)[:] = other.rows(*key)
+
+    def are_finite(self) -> bool:
+        return not any(map(non_finite_rows, self.matrices.values()))
+
+    def center(self, architecture: Architecture) -> Matrix:
+        if architecture in self.centers:
+            return self.centers[architecture]
+        return np.asarray(self.rows(architecture).mean(axis=0, dtype=np.float64), np.float32)
+
+    def vectors(self, architecture: Architecture, *, centered: bool) -> Matrix:
+        """A model's word vectors: a view of its inputs if possible, and else a new matrix."""
+        return self.read(architecture, slice(None), self.center(architecture) if centered else None)
+
+    def read(
+        self, architecture: Architecture, words: NDArray[np.intp] | slice, center: Matrix | None
+    ) -> Matrix:
+        rows = self.rows(architecture)[words]
+        return rows if center is None else rows - center
+
+    def write(
+        self,
+        architecture: Architecture,
+        words: NDArray[np.intp],
+        vectors: Matrix,
+        center: Matrix | None,
+    ) -> None:
+        """Change the inputs so that ``read`` gives ``vectors``."""
+        self.rows(architecture)[words] = vectors if center is None else vectors + center
+
+    def is_inputs(self, architecture: Architecture, vectors: NDArray[Any]) -> bool:
+        """Whether ``vectors`` are the very memory of a model's inputs."""
+        return bool(self.rows(architecture).__array_interface__ == vectors.__array_interface__)
 
 
 def randomize(rows: Matrix, seed: tuple[int, ...]) -> None:

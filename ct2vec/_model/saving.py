@@ -3,9 +3,11 @@
 | Tensor | Holds |
 | ``vectors``, ``counts``, ``words`` | what a native vectors file holds |
 | ``skipgram.inputs`` and so on | each raw matrix, unless the metadata says it is ``vectors`` |
+| ``skipgram.center`` and so on | since version 2: what centering takes off, if that is fixed |
 | ``tree`` | the two children of each node |
 
 The metadata has ``format``, ``version``, ``settings`` and ``notes`` (both JSON), and checksums.
+A model is written in the earliest version that can hold it.
 """
 
 import json
@@ -21,8 +23,9 @@ from numpy.typing import NDArray
 
 from ct2vec._corpus import Vocabulary
 from ct2vec._corpus.vocabulary import LINE_END_WORD
-from ct2vec._errors import InputError
+from ct2vec._errors import InputError, option
 from ct2vec._files import StrPath, display_name, open_input, open_output
+from ct2vec._files.checksums import checksum
 from ct2vec._files.packed_words import pack_words, unpack_words
 from ct2vec._files.tensors import (
     Tensors,
@@ -32,13 +35,14 @@ from ct2vec._files.tensors import (
     map_tensors,
     write_tensors,
 )
+from ct2vec._model.choices import restore_settings
 from ct2vec._model.parameters import ARCHITECTURES, ROLES, Matrix, Parameters
-from ct2vec._model.settings import Settings, restore_settings
+from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
 from ct2vec._model.tree import Tree
-from ct2vec._row_blocks import non_finite_rows, row_blocks
+from ct2vec._row_blocks import non_finite_rows
 
 _FORMAT = "ct2vec-model"
-_VERSION = "1"
+_VERSIONS = ("1", "2")
 _MAX_TOTAL_COUNT = 2.0**62  # which leaves room to add the counts of further texts
 
 
@@ -49,15 +53,22 @@ class Saved:
     parameters: Parameters
     settings: Settings
     notes: dict[str, Any]
+    vectors: NDArray[Any]
+    """Those that queries are to see."""
 
 
-def write_model(path: StrPath, saved: Saved, vectors: NDArray[Any]) -> None:
-    """``vectors`` are what queries are to see."""
-    parameters = saved.parameters
+def write_model(path: StrPath, saved: Saved) -> None:
+    parameters, vectors = saved.parameters, saved.vectors
+    settings = {
+        name: value
+        for name, value in asdict(saved.settings).items()
+        if DECLARATIONS[name].since == 1 or value != FIELDS[name].default
+    }
+    version = max(1 + bool(parameters.centers), *(DECLARATIONS[name].since for name in settings))
     metadata = {
         "format": _FORMAT,
-        "version": _VERSION,
-        "settings": json.dumps(asdict(saved.settings)),
+        "version": str(version),
+        "settings": json.dumps(settings),
         "notes": json.dumps(saved.notes),
     }
     tensors: Tensors = {"counts": parameters.vocabulary.counts, "vectors": vectors}
@@ -66,6 +77,8 @@ def write_model(path: StrPath, saved: Saved, vectors: NDArray[Any]) -> None:
             metadata["vectors"] = ".".join(key)
         else:
             tensors[".".join(key)] = parameters.rows(*key)
+    for architecture, center in sorted(parameters.centers.items()):
+        tensors[f"{architecture}.center"] = center
     if parameters.tree is not None:
         tensors["tree"] = parameters.tree.children
     tensors["words"] = pack_words(parameters.vocabulary.words)
@@ -73,16 +86,6 @@ def write_model(path: StrPath, saved: Saved, vectors: NDArray[Any]) -> None:
     metadata["crc32"] = checksum(tensors, metadata)
     with open_output(path) as file:
         write_tensors(file, tensors, metadata)
-
-
-def checksum(tensors: Mapping[str, NDArray[Any]], metadata: Mapping[str, str]) -> str:
-    value = zlib.crc32(json.dumps(sorted(metadata.items())).encode())
-    for key in sorted(tensors):
-        value = zlib.crc32(ascii(key).encode(), value)
-        array = np.atleast_1d(tensors[key])
-        for rows in row_blocks(array) if array.size else ():
-            value = zlib.crc32(np.ascontiguousarray(array[rows]).data, value)
-    return f"{value:08x}"
 
 
 def is_model(path: StrPath) -> bool:
@@ -99,12 +102,12 @@ def map_model(path: StrPath) -> Saved:
     if metadata.get("format") != _FORMAT:
         raise InputError(
             f"{name} is not a model that ct2vec saved; if it holds vectors, "
-            "start from it with -init-vectors, or open it with load_vectors"
+            f"start from it with {option('init_vectors')}, or open it with load_vectors"
         )
-    if metadata.get("version") != _VERSION:
+    if metadata.get("version") not in _VERSIONS:
         raise InputError(
             f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
-            f"version {_VERSION}; upgrade ct2vec"
+            f"versions up to {_VERSIONS[-1]}; upgrade ct2vec"
         )
     if metadata.pop("crc32", None) != checksum(tensors, metadata):
         raise damaged(name, "it does not match its checksum")
@@ -112,7 +115,9 @@ def map_model(path: StrPath) -> Saved:
         settings = restore_settings(_json_object(metadata, "settings"))
         if "vectors" in metadata and "vectors" in tensors:
             tensors[metadata["vectors"]] = tensors["vectors"]
-        return Saved(_parameters(tensors, settings), settings, _json_object(metadata, "notes"))
+        parameters = _parameters(tensors, settings)
+        vectors = _tensor(tensors, "vectors", "<f4", len(parameters.vocabulary), parameters.size)
+        return Saved(parameters, settings, _json_object(metadata, "notes"), vectors)
     except ValueError as error:
         raise damaged(name, str(error)) from error
 
@@ -146,6 +151,11 @@ def _parameters(tensors: Tensors, settings: Settings) -> Parameters:
     for architecture in owners:
         if (architecture, "inputs") not in parameters.matrices:
             raise ValueError(f"it has no tensor {architecture}.inputs")
+        if (key := f"{architecture}.center") in tensors:
+            center = np.array(_tensor(tensors, key, "<f4", parameters.size))
+            if not np.isfinite(center).all():
+                raise ValueError(f"its tensor {key} holds nan or inf")
+            parameters.centers[architecture] = center
     if "tree" in tensors or any(role == "nodes" for _, role in parameters.matrices):
         children = _tensor(tensors, "tree", "<i4", parameters.row_count("nodes"), 2)
         parameters.tree = Tree.from_children(np.array(children))

@@ -1,162 +1,151 @@
-"""The settings that decide what training gives, with their defaults and their ranges."""
+"""The settings that decide what training gives.
 
-import difflib
+Each is declared once, here. Its check, its flag and its line of help come from that declaration,
+and a test holds the signature of ``ct2vec.train`` to it.
+"""
+
 import math
-import numbers
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
-from typing import Any, Literal, get_args, get_origin
-
-import numpy as np
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar
 
 from ct2vec._core import train as core
-from ct2vec._errors import SettingsError
-from ct2vec._model.recipes import recipe_defaults
 
-# Turns a keyword into the name that the user knows it by, which may be a flag.
-Spelling = Callable[[str], str]
+Method = Literal["ct", "word2vec", "full-gradient"]
+Recipe = Literal["tuned", "paper"]
+Update = Literal["advantage", "magnitude", "none"]
+
+_TWO_MODELS: tuple[Method, ...] = ("ct", "full-gradient")
+_MAX_COUNT = 2**63 - 1
+_MAX_EPOCHS = 10**6
+_RATES = (1e-30, 1e30)
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """All that there is to know about a setting, beside its name, its type and its default."""
+
+    help: str
+    flag: str = ""
+    """Its name on the command line, if that is more than a change of dashes."""
+    limits: tuple[float, float] = (-math.inf, math.inf)
+    methods: tuple[Method, ...] = ()
+    """The only methods that use it, if some do not."""
+    of_one_run: bool = False
+    """Whether it describes a run and not a model, so that a continued model does not pass it on."""
+    since: int = 1
+    """The first version of the saved model that holds it."""
+
+
+def _setting(default: _T, help: str, **facts: Any) -> _T:
+    return field(default=default, metadata={"declaration": Declaration(help, **facts)})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """How a model was trained. The defaults here are those of ``method="word2vec"``."""
+    """Every choice that decides what training gives, with nothing left to a default.
 
-    method: Literal["ct", "word2vec", "full-gradient"] = "word2vec"
-    recipe: Literal["tuned", "paper"] = "paper"
-    vector_size: int = 100
-    window: int = 5
-    shrink_windows: bool = True
-    min_count: int = 5
-    max_final_vocab: int | None = None
-    sample: float = 1e-3
-    sg: bool = False
-    hs: bool = False
-    negative: int = 5
-    ns_exponent: float = 0.75
-    alpha: float = 0.025
-    cbow_alpha: float = 0.05
-    min_alpha: float | None = None
-    epochs: int = 5
-    ct_epochs: int = 0
-    update: Literal["advantage", "magnitude", "none"] = "advantage"
-    lambda_: float = 0.5
-    weight_decay: float = 0.0
-    center: bool = False
-    seed: int = 1
+    A trained model has its own as ``model.settings``, and ``train(text, settings=...)`` repeats
+    the run. Each field is also a keyword of ``train``. The defaults here are those of
+    ``method="word2vec"``.
+    """
+
+    method: Method = _setting(
+        "word2vec",
+        "what is trained: two models that help each other, one of word2vec's, or the paper's "
+        "baseline. Left out, it is word2vec if an architecture or an objective is named, else ct",
+    )
+    recipe: Recipe = _setting(
+        "paper",
+        "the defaults and the schedule: ours, or the configuration of Song and Shi",
+        methods=_TWO_MODELS,
+    )
+    vector_size: int = _setting(100, "the number of dimensions", flag="size", limits=(1, 1 << 16))
+    window: int = _setting(
+        5, "the greatest distance from a word to its context", limits=(1, core.MAX_SENTENCE)
+    )
+    shrink_windows: bool = _setting(True, "draw each word's reach from 1 up to the window")
+    min_count: int = _setting(5, "leave out words that are rarer than this", limits=(0, _MAX_COUNT))
+    max_final_vocab: int | None = _setting(
+        None,
+        "keep only so many of the most frequent words",
+        flag="max-vocab",
+        limits=(2, _MAX_COUNT),
+        of_one_run=True,
+    )
+    sample: float = _setting(
+        1e-3, "thin out words that are more frequent than this; 0 is off", limits=(0, math.inf)
+    )
+    sg: bool = _setting(
+        False, "skip-gram and not CBOW; of two models, the one that gives the vectors", flag="cbow"
+    )
+    hs: bool = _setting(False, "train hierarchical softmax")
+    negative: int = _setting(
+        5, "the negative samples for each word; 0 is off", limits=(0, core.MAX_NEGATIVE)
+    )
+    ns_exponent: float = _setting(
+        0.75, "negative samples are drawn by their counts to this power", limits=(-10, 10)
+    )
+    alpha: float = _setting(
+        0.025,
+        "the first learning rate, which is 0.05 by default for CBOW alone",
+        limits=_RATES,
+        of_one_run=True,
+    )
+    cbow_alpha: float = _setting(
+        0.05,
+        "CBOW's first learning rate, when alpha is skip-gram's",
+        flag="alpha-cb",
+        limits=_RATES,
+        methods=_TWO_MODELS,
+        of_one_run=True,
+    )
+    min_alpha: float | None = _setting(
+        None,
+        "the last learning rate, by default a ten-thousandth of the first",
+        limits=(0, _RATES[1]),
+        of_one_run=True,
+    )
+    epochs: int = _setting(
+        5,
+        "the passes over the text; with two models, those of pre-training",
+        flag="iter",
+        limits=(0, _MAX_EPOCHS),
+        of_one_run=True,
+    )
+    ct_epochs: int = _setting(
+        0,
+        "the further passes, in which the two models train each other",
+        flag="ct-iter",
+        limits=(0, _MAX_EPOCHS),
+        methods=_TWO_MODELS,
+        of_one_run=True,
+    )
+    update: Update = _setting(
+        "advantage", "how the reward moves skip-gram; none is the control", methods=("ct",)
+    )
+    lambda_: float = _setting(
+        0.5, "skip-gram's share of the reward", flag="lambda", limits=(0, 1), methods=("ct",)
+    )
+    weight_decay: float = _setting(
+        0.0, "pull the vectors toward zero, those of rare words the most", limits=(0, 1000)
+    )
+    center: bool = _setting(False, "subtract the mean vector from the result")
+    seed: int = _setting(
+        1,
+        "on one thread, the same seed gives the same bytes",
+        limits=(0, 2**64 - 1),
+        of_one_run=True,
+    )
 
     @property
     def has_two_models(self) -> bool:
-        return self.method != "word2vec"
+        """Whether both skip-gram and CBOW are trained."""
+        return self.method in _TWO_MODELS
 
 
-_FOR_TWO_MODELS = ("recipe", "ct_epochs", "cbow_alpha")
-_FOR_COMPLEMENTARY = ("update", "lambda_")
-
-_RANGES: dict[str, tuple[float, float]] = {
-    "vector_size": (1, 1 << 16),
-    "window": (1, core.MAX_SENTENCE),
-    "min_count": (0, 2**63 - 1),
-    "max_final_vocab": (2, 2**63 - 1),
-    "sample": (0, math.inf),
-    "negative": (0, core.MAX_NEGATIVE),
-    "ns_exponent": (-10, 10),
-    "alpha": (1e-30, 1e30),
-    "cbow_alpha": (1e-30, 1e30),
-    "min_alpha": (0, 1e30),
-    "epochs": (0, 10**6),
-    "ct_epochs": (0, 10**6),
-    "lambda_": (0, 1),
-    "weight_decay": (0, 1000),
-    "seed": (0, 2**64 - 1),
+FIELDS = {each.name: each for each in fields(Settings)}
+DECLARATIONS: dict[str, Declaration] = {
+    name: each.metadata["declaration"] for name, each in FIELDS.items()
 }
-
-
-def choose_settings(given: Mapping[str, Any], spell: Spelling = str, tokens: int = 0) -> Settings:
-    """Check the ``given`` keywords, and fill in the rest for a text of ``tokens`` words.
-
-    A value of None counts as left out.
-    """
-    kinds = {field.name: field.type for field in fields(Settings)}
-    for name in given.keys() - kinds.keys():
-        close = difflib.get_close_matches(name, kinds, 1)
-        advice = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(kinds)}"
-        raise SettingsError(f"unknown keyword {name}; {advice}")
-    chosen = {
-        name: _checked(name, value, kinds[name], spell)
-        for name, value in given.items()
-        if value is not None
-    }
-    names_a_word2vec_model = chosen.keys() & {"sg", "hs", "negative"}
-    method = chosen.setdefault("method", "word2vec" if names_a_word2vec_model else "ct")
-    _refuse_unused(chosen, spell)
-    defaults: dict[str, Any]
-    if method == "word2vec":
-        defaults = {"alpha": Settings.alpha if chosen.get("sg") else Settings.cbow_alpha}
-    else:
-        defaults = recipe_defaults(chosen.setdefault("recipe", "tuned"), tokens)
-    settings = Settings(**defaults | chosen)
-    _refuse_contradictions(settings, spell)
-    return settings
-
-
-def restore_settings(saved: Mapping[str, Any]) -> Settings:
-    """Check the settings in a file, whose writer may have known fewer of them, or more."""
-    return Settings(
-        **{
-            field.name: _checked(field.name, saved[field.name], field.type, str)
-            for field in fields(Settings)
-            if saved.get(field.name) is not None
-        }
-    )
-
-
-def checked_count(name: str, value: object, low: int, high: int) -> int:
-    """``value``, if it is a whole number from ``low`` to ``high``."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise SettingsError(f"{name} must be a whole number, not {value!r}")
-    if not low <= int(value) <= high:
-        raise SettingsError(f"{name} is {value}; it must be from {low:,} to {high:,}")
-    return int(value)
-
-
-def _checked(name: str, value: Any, kind: Any, spell: Spelling) -> Any:
-    if get_origin(kind) is Literal:
-        if value not in get_args(kind):
-            choices = ", ".join(get_args(kind))
-            raise SettingsError(f"{spell(name)} is {value!r}; choose from {choices}")
-        return str(value)
-    if kind is bool:
-        if not isinstance(value, numbers.Integral | np.bool_):
-            raise SettingsError(f"{spell(name)} must be 0 or 1, not {value!r}")
-        return bool(value)
-    low, high = _RANGES[name]
-    if kind in (int, int | None):
-        return checked_count(spell(name), value, int(low), int(high))
-    if not isinstance(value, numbers.Real) or not math.isfinite(value):
-        raise SettingsError(f"{spell(name)} must be a number, not {value!r}")
-    if not low <= float(value) <= high:
-        raise SettingsError(f"{spell(name)} is {value}; it must be from {low:g} to {high:g}")
-    return float(value)
-
-
-def _refuse_unused(chosen: Mapping[str, Any], spell: Spelling) -> None:
-    method = chosen["method"]
-    unused = {"word2vec": _FOR_TWO_MODELS + _FOR_COMPLEMENTARY, "full-gradient": _FOR_COMPLEMENTARY}
-    for name in unused.get(method, ()):
-        if name in chosen:
-            raise SettingsError(
-                f"{spell(name)} has no effect when the method is {method}; "
-                f"leave it out, or set {spell('method')} to ct"
-            )
-
-
-def _refuse_contradictions(settings: Settings, spell: Spelling) -> None:
-    hs, negative = spell("hs"), spell("negative")
-    if settings.method == "ct" and not settings.hs:
-        raise SettingsError(f"complementary learning generates words from the tree; set {hs} to 1")
-    if not settings.hs and not settings.negative:
-        raise SettingsError(f"{hs} and {negative} are both 0, so nothing would train; raise one")
-    if not settings.epochs and not settings.ct_epochs:
-        raise SettingsError(f"there are no epochs, so nothing would train; raise {spell('epochs')}")
-    if (settings.min_alpha or 0) > settings.alpha:
-        raise SettingsError(f"{spell('min_alpha')} is above {spell('alpha')}; lower it")

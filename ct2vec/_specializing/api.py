@@ -10,7 +10,7 @@ from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath
 from ct2vec._files.packed_words import as_words
 from ct2vec._lexicons import Coverage, Paths, Request, Sources, load_lexicon
-from ct2vec._model.model import Model, load_model
+from ct2vec._model.model import Model, load_model, parameters_of
 from ct2vec._model.saving import is_model
 from ct2vec._row_blocks import non_finite_rows
 from ct2vec._specializing.methods import FOR_MODELS, Results, run_method
@@ -115,7 +115,7 @@ def open_source(
 def run(source: KeyedVectors | Model, request: Request, options: Options) -> Specialized:
     old = source.wv if isinstance(source, Model) else source
     # Words added to model.wv have no output vectors.
-    is_whole = isinstance(source, Model) and len(old) == len(source._parameters.vocabulary)
+    is_whole = isinstance(source, Model) and len(old) == len(parameters_of(source).vocabulary)
     model = source if isinstance(source, Model) and is_whole else None
     matrix = old.vectors.astype(np.float32, copy=False)
     if odd := non_finite_rows(matrix):

@@ -8,13 +8,13 @@ import numpy as np
 
 from ct2vec._lexicons import ATTRACTING, Lexicon, pairs
 from ct2vec._lexicons.pairs import Rows
-from ct2vec._model.model import Model
+from ct2vec._model.model import Model, parameters_of
 from ct2vec._model.parameters import Architecture, Matrix, randomize
 from ct2vec._specializing import graph
 from ct2vec._specializing.directions import Directions
 from ct2vec._specializing.options import Options
 from ct2vec._specializing.recipes import Recipe, choose_groups, choose_recipe
-from ct2vec._specializing.steps import Lessons, working_rows
+from ct2vec._specializing.steps import LexiconTraining, working_rows
 from ct2vec._specializing.unlisted import follow
 
 # The methods that go on with a model's own output vectors, when they are given a model.
@@ -37,8 +37,8 @@ def run_method(matrix: Matrix, model: Model | None, lexicon: Lexicon, options: O
     rows = working_rows(listed, len(matrix))
     finish = partial(_finish, lexicon=lexicon, listed=listed, recipe=recipe, options=options)
 
-    lessons = Lessons(groups, rows, recipe, options)
-    if model and options.method in FOR_MODELS and (new := lessons.continue_model(model)):
+    training = LexiconTraining(groups, rows, recipe, options)
+    if model and options.method in FOR_MODELS and (new := training.continue_model(model)):
         return [partial(_from_model, model, new, each, finish) for each in recipe.architectures]
 
     before = Directions(matrix)
@@ -48,14 +48,14 @@ def run_method(matrix: Matrix, model: Model | None, lexicon: Lexicon, options: O
             graph.retrofit(after, pairs.both_ways(links), recipe.epochs)
         return [partial(finish, before, after)]
 
-    lessons = replace(lessons, groups=[each.renumbered(rows) for each in groups])
+    training = replace(training, groups=[each.renumbered(rows) for each in groups])
     places = np.searchsorted(rows, listed)
     if options.method == "fit":
         fitted = np.empty(matrix.shape, np.float32)
         randomize(fitted, (options.seed,))
-        fitted[listed] = lessons.start_afresh(matrix.shape[1])[places]
+        fitted[listed] = training.start_afresh(matrix.shape[1])[places]
         return [lambda: fitted]
-    moved = [each[places] for each in lessons.continue_vectors(before).values()]
+    moved = [each[places] for each in training.continue_vectors(before).values()]
     return [partial(_from_directions, before, listed, each, finish) for each in moved]
 
 
@@ -63,9 +63,13 @@ _Finish = Callable[[Directions, Directions], Matrix]
 
 
 def _from_model(old: Model, new: Model, architecture: Architecture, finish: _Finish) -> Matrix:
-    before = Directions(old._vectors(architecture).vectors.astype(np.float32, copy=False))
-    after = np.array(new._vectors(architecture).vectors, np.float32, order="C")
+    before = Directions(_vectors_of(old, architecture))
+    after = np.array(_vectors_of(new, architecture), np.float32, order="C")
     return finish(before, Directions(after, before.origin))
+
+
+def _vectors_of(model: Model, architecture: Architecture) -> Matrix:
+    return parameters_of(model).vectors(architecture, centered=model.settings.center)
 
 
 def _from_directions(before: Directions, listed: Rows, moved: Matrix, finish: _Finish) -> Matrix:

@@ -5,9 +5,9 @@ import numbers
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from ct2vec._checks import checked_count
 from ct2vec._errors import SettingsError, option
-from ct2vec._model.settings import checked_count
-from ct2vec._training.machine import MAX_THREADS
+from ct2vec._machine.cores import MAX_THREADS
 
 Method = Literal["mixed", "complementary", "skipgram", "rcm", "graph", "fit"]
 Aim = Literal["both", "similarity", "relatedness"]
@@ -35,9 +35,9 @@ class Options:
                 choices = ", ".join(get_args(kind))
                 raise SettingsError(f"{option(name)} is {value!r}; choose from {choices}")
         if self.epochs is not None:
-            checked_count(option("epochs"), self.epochs, 1, 10**6)
-        checked_count(option("seed"), self.seed, 0, 2**64 - 1)
-        checked_count(option("workers"), self.workers, 1, MAX_THREADS)
+            checked_count("epochs", self.epochs, 1, 10**6)
+        checked_count("seed", self.seed, 0, 2**64 - 1)
+        checked_count("workers", self.workers, 1, MAX_THREADS)
         if self.alpha is not None and not (
             isinstance(self.alpha, numbers.Real) and 0 < self.alpha < math.inf
         ):

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from ct2vec._backends.step import Rule
 from ct2vec._lexicons import ATTRACTING, Lexicon, pairs
 from ct2vec._model.parameters import Architecture
 from ct2vec._specializing.options import Aim, Method, Options
 from ct2vec._specializing.sentences import Groups
-from ct2vec._training.step import Rule
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,28 +1,29 @@
-"""Hands a lexicon's sentences to the trainer, starting from a model, plain vectors or nothing."""
+"""Hands a lexicon's sentences to the epoch loop, starting from a model, vectors or nothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ct2vec._backends.processor import Processor
+from ct2vec._backends.step import Step
 from ct2vec._corpus import Vocabulary
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.pairs import Rows
-from ct2vec._model.memory import check_memory
-from ct2vec._model.model import Model
+from ct2vec._machine.memory import check_memory
+from ct2vec._model.model import Model, parameters_of
 from ct2vec._model.parameters import Architecture, Matrix, Parameters
+from ct2vec._model.settings import Settings
 from ct2vec._model.tree import Counts
-from ct2vec._row_blocks import non_finite_rows, row_blocks
+from ct2vec._row_blocks import row_blocks
 from ct2vec._specializing.directions import Directions, unit
 from ct2vec._specializing.options import Options
 from ct2vec._specializing.recipes import Recipe
 from ct2vec._specializing.sentences import Groups, shuffled_ids
-from ct2vec._training.chunks import Chunks, cut
+from ct2vec._training.fit import Sentences, fit
 from ct2vec._training.phases import Phase, plan_phases
 from ct2vec._training.start import add_missing
-from ct2vec._training.step import Step
-from ct2vec._training.trainer import Trainer, diverged
 
 # Negatives drawn from a short list alone would push its own words apart, so others join them.
 _BYSTANDERS = 10_000
@@ -42,7 +43,7 @@ def working_rows(listed: Rows, word_count: int) -> Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
+class LexiconTraining:
     """Trains on ``groups``, whose words are among ``rows``, the working rows."""
 
     groups: Sequence[Groups]
@@ -52,15 +53,14 @@ class Lessons:
 
     def continue_model(self, model: Model) -> Model | None:
         """A trained copy of ``model``, or None if it lacks a matrix that the method needs."""
-        old, recipe = model._parameters, self.recipe
+        old, recipe = parameters_of(model), self.recipe
         own = plan_phases(model.settings)[-1]
         step = self._on_groups(own.step)
         if not step.matrices <= old.matrices.keys() or (recipe.has_tree and not step.tree_gain):
             return None
         check_memory(len(old.matrices) * old.matrix_bytes, "specialize its vectors instead")
         new = replace(old, matrices={})
-        for key in old.matrices:
-            new.add_zeros(*key)[:] = old.rows(*key)
+        new.copy_from(old)
         scale = (self.options.alpha or model.settings.alpha) / model.settings.alpha
         rates = own.skipgram_rate * scale, own.cbow_rate * scale
         counts = self._uses(len(old.vocabulary))
@@ -150,11 +150,11 @@ class Lessons:
         phase = Phase(
             name="lexicon", step=step, epochs=epochs, skipgram_rate=rates[0], cbow_rate=rates[1]
         )
-        trainer = Trainer(parameters, step, counts, self.options.workers)
-        for epoch in range(epochs):
-            seed = (self.options.seed, epoch + 1)
-            ids = shuffled_ids(self.groups, np.random.default_rng(seed))
-            trainer.train(ids, Chunks.shuffled(cut(ids), (*seed, 1)), partial(phase.rates, epoch))
-        for matrix in parameters.matrices.values():
-            if non_finite_rows(matrix):
-                raise diverged()
+        seed = self.options.seed
+
+        def ids_for(epoch: int) -> NDArray[np.uint32]:
+            return shuffled_ids(self.groups, np.random.default_rng((seed, epoch)))
+
+        model = Model(parameters, Settings(vector_size=parameters.size, seed=seed))
+        sentences = Sentences(ids_for=ids_for, counts=counts, tokens=int(counts.sum()))
+        fit(model, sentences, [phase], Processor(self.options.workers))

@@ -1,22 +1,28 @@
 """``ct2vec.train``, which speaks gensim's keywords."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+import sys
+from contextlib import ExitStack
+from typing import Any, TypedDict, Unpack
 
 from ct2vec._cluster.launcher import mpi_team
 from ct2vec._cluster.team import Team
-from ct2vec._corpus import Corpus
+from ct2vec._corpus import Corpus, Reading
 from ct2vec._errors import SettingsError
-from ct2vec._files import StrPath
+from ct2vec._files import StrPath, check_outputs, resolve_path
 from ct2vec._lexicons import Paths, Sources
-from ct2vec._model.model import Epoch, Model
-from ct2vec._model.settings import checked_count
-from ct2vec._training.job import CHECKPOINT_SECONDS, Job
+from ct2vec._model.choices import given_settings
+from ct2vec._model.model import Model
+from ct2vec._model.settings import FIELDS, Method, Recipe, Settings, Update
+from ct2vec._training.blueprint import Blueprint
+from ct2vec._training.callbacks import Callbacks, as_observers
+from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, open_checkpoint
+from ct2vec._training.hardware import Hardware
 from ct2vec._training.joint import JointRule, choose_joint
-from ct2vec._training.machine import MAX_THREADS, default_threads
-from ct2vec._training.observer import Observer
-from ct2vec._training.run import run_job
+from ct2vec._training.log import LogMessages, logger, records
+from ct2vec._training.progress import headline, progress_display
+from ct2vec._training.run import train_on
 from ct2vec._training.start import open_start
+from ct2vec._training.text import read_text
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import refuse
 
@@ -35,7 +41,20 @@ _GENSIM_ONLY: dict[str, tuple[object, str]] = {
     "batch_words": (10000, "leave it out, since the work is shared automatically"),
     "comment": (None, "leave it out"),
 }
-_GENSIM_HOOKS = ("on_train_begin", "on_epoch_begin", "on_epoch_end", "on_train_end")
+
+
+class _GensimKeywords(TypedDict, total=False):
+    """Those that are accepted at gensim's default. A type checker flags any other keyword."""
+
+    compute_loss: bool
+    cbow_mean: int
+    max_vocab_size: None
+    hashfxn: Any
+    null_word: int
+    trim_rule: None
+    sorted_vocab: int
+    batch_words: int
+    comment: None
 
 
 def train(
@@ -43,12 +62,36 @@ def train(
     *,
     sentences: Corpus | None = None,
     corpus_file: StrPath | None = None,
+    settings: Settings | None = None,
+    method: Method | None = None,
+    recipe: Recipe | None = None,
+    vector_size: int | None = None,
+    window: int | None = None,
+    shrink_windows: bool | int | None = None,
+    min_count: int | None = None,
+    max_final_vocab: int | None = None,
+    sample: float | None = None,
+    sg: bool | int | None = None,
+    hs: bool | int | None = None,
+    negative: int | None = None,
+    ns_exponent: float | None = None,
+    alpha: float | None = None,
+    cbow_alpha: float | None = None,
+    min_alpha: float | None = None,
+    epochs: int | None = None,
+    ct_epochs: int | None = None,
+    update: Update | None = None,
+    lambda_: float | None = None,
+    weight_decay: float | None = None,
+    center: bool | int | None = None,
+    seed: int | None = None,
     workers: int | None = None,
     encoding: str = "utf-8",
     scratch_dir: StrPath | None = None,
     read_vocab: StrPath | None = None,
     save_vocab: StrPath | None = None,
     log: StrPath | None = None,
+    progress: bool = False,
     init_model: StrPath | Model | None = None,
     init_vectors: StrPath | KeyedVectors | None = None,
     checkpoint: StrPath | None = None,
@@ -57,82 +100,85 @@ def train(
     joint: JointRule | None = None,
     exclude: Paths = (),
     comm: object = None,
-    callbacks: Iterable[Callable[[Model, Epoch], object] | object] = (),
-    **settings: Any,
+    callbacks: Callbacks = (),
+    **gensim: Unpack[_GensimKeywords],
 ) -> Model:
-    """Train word vectors on a path, several paths, or an iterable of token lists.
+    """Train word vectors on a text.
 
-    ``sentences`` and ``corpus_file`` are gensim's names for ``corpus``. The other keywords are the
-    fields of ``ct2vec.Settings``. The method is ``"word2vec"`` if ``sg``, ``hs`` or ``negative``
-    is given, and otherwise ``"ct"``. ``workers`` defaults to the usable cores.
+    The keywords from ``method`` to ``seed`` are the fields of ``ct2vec.Settings``. None always
+    means the default, so ``sample=None`` leaves subsampling on, and ``sample=0`` turns it off. The
+    method is ``"word2vec"`` if ``sg``, ``hs`` or ``negative`` is given, and otherwise ``"ct"``.
+    The run is told to the logger ``ct2vec``, at the level INFO.
 
-    ``init_model`` continues a model on this text, and ``init_vectors`` starts from any vectors.
-    Neither is changed. ``checkpoint`` is a file that is saved after each epoch, and every
-    ``checkpoint_seconds`` within one; the same call again resumes from it.
+    Args:
+        corpus: A path, several paths, an iterable of token lists, or an ``EncodedCorpus``.
+        sentences: gensim's name for ``corpus``.
+        corpus_file: gensim's other name for ``corpus``.
+        settings: Those of an earlier run, to repeat it. Other keywords override them.
+        workers: The threads, by default the usable cores.
+        encoding: That of the text and the lexicons.
+        scratch_dir: The folder for the encoded text, by default the system's temporary one.
+        read_vocab: A file of words and counts, to use in place of the text's own.
+        save_vocab: A file to write the words and their counts to.
+        log: A file that gains a line of JSON for each epoch.
+        progress: Whether to show a bar, in a terminal or a notebook.
+        init_model: A model to continue on this text. It is not changed.
+        init_vectors: Any vectors, for the words that they have to start from.
+        checkpoint: A file that is saved after each epoch. The same call again resumes from it.
+        checkpoint_seconds: How often the checkpoint is also saved within an epoch.
+        lexicon: Lexicons, whose words each word of the text also predicts.
+        joint: Whether each use of a word predicts one of them (``"sampled"``) or ``"all"``.
+        exclude: Test files whose pairs are taken out of the lexicons.
+        comm: An mpi4py communicator, all of whose ranks make this call and train one model.
+            Each reads a share of the text and gets the whole model, and rank 0 writes the files.
+        callbacks: Functions, each called with the model and the ``Epoch`` that has just ended, or
+            objects with any of the ``on_...`` methods of gensim's ``CallbackAny2Vec``.
+        **gensim: gensim's keywords for its own internals, which pass at their defaults.
 
-    With a ``lexicon``, each word of the text also predicts one of its words there
-    (``joint="sampled"``) or ``"all"`` of them, less the pairs of the test files ``exclude``.
+    Returns:
+        The trained model, whose vectors are ``model.wv``.
 
-    With ``comm``, an mpi4py communicator, all its ranks make this call and train one model. Each
-    reads a share of the corpus and gets the whole model back, and rank 0 writes the files.
+    Raises:
+        SettingsError: A keyword is unknown, out of range or at odds with another.
+        InputError: The text or another input cannot be used.
+        OutputError: A file cannot be written.
+        DivergenceError: The learning rate is too high.
 
-    A callback is a function, called with the model and the ``Epoch`` that has just ended, or an
-    object with any of the ``on_...`` methods of gensim's ``CallbackAny2Vec``.
+    Example:
+        >>> model = ct2vec.train("corpus.txt", vector_size=50)
+        >>> again = ct2vec.train("corpus.txt", settings=model.settings, seed=2)
     """
+    keywords = {name: value for name, value in locals().items() if name in FIELDS}
     sources = [source for source in (corpus, sentences, corpus_file) if source is not None]
     if len(sources) != 1:
         raise SettingsError("give the text once: as corpus, sentences or corpus_file")
-    settings.pop("compute_loss", None)  # gensim's; model.history has the loss either way
-    for keyword, (allowed, advice) in _GENSIM_ONLY.items():
-        refuse(keyword, settings.pop(keyword, allowed), advice, allowed=allowed)
+    unknown = _without_gensims({**gensim})
     team = Team() if comm is None else mpi_team(comm)
-    with team.failing_together():
-        cores = default_threads(team)
-        start = open_start(init_model, init_vectors)
-        job = Job(
-            corpus=sources[0],
-            given=settings,
-            threads=checked_count("workers", cores if workers is None else workers, 1, MAX_THREADS),
-            encoding=encoding,
-            scratch_dir=scratch_dir,
-            read_vocab=read_vocab,
-            save_vocab=save_vocab,
-            log=log,
-            start=start,
-            joint=choose_joint(lexicon, joint, exclude, encoding),
-            team=team,
-            checkpoint=checkpoint,
-            checkpoint_seconds=checkpoint_seconds,
+    with team.failing_together(), ExitStack() as displays:
+        read_vocab, save_vocab, log, checkpoint = (
+            None if path is None else resolve_path(path)
+            for path in (read_vocab, save_vocab, log, checkpoint)
         )
-        job.check_outputs()
-        if not isinstance(callbacks, Iterable):
-            raise SettingsError("callbacks takes a list; put the callback in brackets")
-        return run_job(job, [_Callback(callback) for callback in callbacks])
+        hardware = Hardware.of(workers, team)
+        reading = Reading.of(sources[0], encoding, scratch_dir)
+        start = open_start(init_model, init_vectors)
+        choices = start.choices(given_settings(keywords | unknown, settings))
+        blueprint = Blueprint(
+            start, choices, read_vocab, choose_joint(lexicon, joint, exclude, encoding)
+        )
+        observers = as_observers(callbacks)
+        if team.is_root:
+            check_outputs([save_vocab, log, checkpoint], [*reading.paths, *blueprint.paths])
+            logger.info(headline(choices.outline, hardware.description))
+            shown = [displays.enter_context(progress_display(sys.stderr))] if progress else []
+            observers = [*records(log, save_vocab), LogMessages(), *shown, *observers]
+        resumable = open_checkpoint(checkpoint, checkpoint_seconds, choices, team)
+        text = read_text(reading, blueprint, hardware, observers)
+        return train_on(text, blueprint, hardware, observers, resumable)
 
 
-class _Callback(Observer):
-    def __init__(self, callback: object) -> None:
-        self._hooks = {n: getattr(callback, n) for n in _GENSIM_HOOKS if hasattr(callback, n)}
-        self._function = callback if callable(callback) and not self._hooks else None
-        if not self._hooks and self._function is None:
-            raise SettingsError(
-                f"the callback {callback!r} is no function, and has no on_epoch_end"
-            )
-
-    def _call(self, hook: str, model: Model) -> None:
-        if hook in self._hooks:
-            self._hooks[hook](model)
-
-    def training_began(self, model: Model) -> None:
-        self._call("on_train_begin", model)
-
-    def epoch_began(self, model: Model) -> None:
-        self._call("on_epoch_begin", model)
-
-    def epoch_ended(self, model: Model, epoch: Epoch) -> None:
-        self._call("on_epoch_end", model)
-        if self._function is not None:
-            self._function(model, epoch)
-
-    def training_ended(self, model: Model) -> None:
-        self._call("on_train_end", model)
+def _without_gensims(keywords: dict[str, Any]) -> dict[str, Any]:
+    keywords.pop("compute_loss", None)  # model.history has the loss either way
+    for keyword, (allowed, advice) in _GENSIM_ONLY.items():
+        refuse(keyword, keywords.pop(keyword, allowed), advice, allowed=allowed)
+    return keywords

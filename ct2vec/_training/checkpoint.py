@@ -1,23 +1,26 @@
 """A saved model that also says what run it belongs to, and how far that run has come."""
 
-import hashlib
 import os
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, is_dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-import numpy as np
-
-from ct2vec._corpus import Vocabulary
-from ct2vec._errors import InputError, SettingsError
-from ct2vec._files import StrPath, is_stream
+from ct2vec._backends.protocol import Baseline, Totals
+from ct2vec._checks import checked_count
+from ct2vec._cluster.team import Team
+from ct2vec._errors import InputError, SettingsError, option, spelled
+from ct2vec._files import is_stream
 from ct2vec._files.tensors import damaged
-from ct2vec._model.model import Model
+from ct2vec._model.choices import Choices
+from ct2vec._model.model import Model, parameters_of, restore, save_with_notes
 from ct2vec._model.saving import Saved, map_model
-from ct2vec._model.settings import Settings, Spelling
-from ct2vec._row_blocks import row_blocks
-from ct2vec._training.trainer import Totals
+from ct2vec._model.settings import FIELDS, Settings
+from ct2vec._training.fingerprints import fingerprint
+from ct2vec._training.phases import Phase
+from ct2vec._training.text import Text
+
+CHECKPOINT_SECONDS = 600
 
 
 @dataclass(kw_only=True)
@@ -27,84 +30,98 @@ class Position:
     epochs: int = 0
     """Those finished, across the phases."""
     fraction: float = 0
-    """Of the next epoch. The three fields below are those of that part."""
+    """Of the next epoch. The two fields below are those of that part."""
     totals: Totals = field(default_factory=Totals)
     seconds: float = 0
-    bytes_sent: int = 0
-    baselines: list[tuple[float, int]] = field(default_factory=list)
-    """Each rank's threads' running mean of the reward."""
+    baselines: list[Baseline] = field(default_factory=list)
+
+
+def open_checkpoint(
+    path: str | None, seconds: int, choices: Choices, team: Team
+) -> "Checkpoint | None":
+    seconds = checked_count("checkpoint_seconds", seconds, 0, 10**9)
+    return None if path is None else Checkpoint(path, seconds, choices, team)
 
 
 class Checkpoint:
-    """Refuses a file with other settings at once, before the text is read."""
+    """Refuses a file that contradicts ``choices`` at once, before the text is read."""
 
-    def __init__(
-        self,
-        path: StrPath,
-        seconds: float,
-        settings_for: Callable[[Vocabulary], Settings],
-        spell: Spelling,
-    ) -> None:
-        self.name = os.fspath(path)
+    def __init__(self, path: str, seconds: float, choices: Choices, team: Team) -> None:
+        self.name = path
+        self.position = Position()
+        """Where the run is to start."""
         self._seconds = seconds
-        self._spell = spell
+        self._team = team
         self._last_save = time.monotonic()
-        self._origins: Mapping[str, str] = {}
+        self._origins: dict[str, str] = {}
         self._found: Saved | None = None
         if is_stream(path):
-            raise SettingsError(f"{spell('checkpoint')} is read again, so it must be a plain file")
+            raise SettingsError(f"{option('checkpoint')} is read again, so it must be a plain file")
         if os.path.exists(path) and os.path.getsize(path):
             self._found = self._open()
-            ours = settings_for(self._found.parameters.vocabulary)
-            self._check_settings(self._found.settings, ours)
+            self._check_settings(self._found.settings, choices.outline, choices.given)
 
-    def resume(self, model: Model, origins: Mapping[str, str]) -> Position | None:
-        """Bring ``model`` to where the file is, if there is one.
-
-        ``origins`` name all else that decides the result, each with its fingerprint.
-        """
-        self._origins = origins
+    def resume(self, model: Model, text: Text, phases: Sequence[Phase]) -> bool:
+        """Bring the untrained ``model`` to where the file is, and say whether there was one."""
+        parameters = parameters_of(model)
+        digests = self._team.allgather(text.stream.digest())
+        inputs = {
+            "number of ranks": str(self._team.size),
+            "corpus": fingerprint(text.vocabulary.words, text.counts, digests),
+            "starting model or vectors": fingerprint(parameters.matrices),
+        }
+        plan = {"lexicon, or another version of ct2vec": fingerprint(phases)}
+        self._origins = inputs | plan
         found, self._found = self._found, None
         if found is None:
-            return None
+            return False
         try:
             theirs = {**found.notes["origins"]}
-            position = _position(**found.notes["position"])
+            self.position = _position(**found.notes["position"])
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise damaged(self.name, "it does not say how far training had come") from error
-        for what, fingerprint in origins.items():
-            if theirs.get(what) != fingerprint:
-                raise self._refusal(f"was made with another {what}")
-        if found.parameters.vocabulary.words != model._parameters.vocabulary.words:
+        # The inputs decide some settings, and those the plan, so this order finds the first cause.
+        self._check_origins(theirs, inputs)
+        self._check_settings(found.settings, model.settings, FIELDS)
+        self._check_origins(theirs, plan)
+        if found.parameters.vocabulary.words != parameters.vocabulary.words:
             raise damaged(self.name, "its words are not those of its corpus")
-        model._restore(found, self.name)
-        return position
+        restore(model, found, self.name)
+        return True
 
-    @property
     def is_due(self) -> bool:
-        return time.monotonic() - self._last_save >= self._seconds
+        """By rank 0's clock, so that all ranks agree."""
+        return self._team.allgather(time.monotonic() - self._last_save >= self._seconds)[0]
 
     def save(self, model: Model, position: Position) -> None:
-        model._write(self.name, model.history, origins=self._origins, position=asdict(position))
+        if self._team.is_root:
+            save_with_notes(model, self.name, origins=self._origins, position=asdict(position))
         self._last_save = time.monotonic()
 
     def _open(self) -> Saved:
         try:
             found = map_model(self.name)
         except InputError as error:
-            cause = str(error).rpartition("; ")[0] or error
+            message = spelled(error, option)
+            cause = message.rpartition("; ")[0] or message
             raise self._refusal(f"cannot be resumed ({cause})") from error
         if "position" not in found.notes:
-            raise self._refusal(f"is a finished model, for {self._spell('init_model')}")
+            raise self._refusal(f"is a finished model, for {option('init_model')}")
         return found
 
-    def _check_settings(self, theirs: Settings, ours: Settings) -> None:
-        for name, value in asdict(ours).items():
-            if (old := getattr(theirs, name)) != value:
-                flag = self._spell(name)
-                if flag == "-cbow":  # the opposite of sg
-                    old, value = not old, not value
-                raise self._refusal(f"was made with {flag} {_shown(old)}, not {_shown(value)}")
+    def _check_origins(self, theirs: dict[str, str], ours: dict[str, str]) -> None:
+        for what, digest in ours.items():
+            if theirs.get(what) != digest:
+                raise self._refusal(f"was made with another {what}")
+
+    def _check_settings(self, theirs: Settings, ours: Settings, names: Iterable[str]) -> None:
+        for name in sorted(names, key=list(FIELDS).index):
+            old, new = getattr(theirs, name), getattr(ours, name)
+            if old != new and isinstance(new, bool):  # whose flag may have the opposite sense
+                raise self._refusal(f"was made with the other value of {option(name)}")
+            if old != new:
+                old, new = ("unset" if each is None else each for each in (old, new))
+                raise self._refusal(f"was made with {option(name)} {old}, not {new}")
 
     def _refusal(self, fault: str) -> InputError:
         return InputError(
@@ -112,46 +129,18 @@ class Checkpoint:
         )
 
 
-def _shown(value: object) -> object:
-    return "unset" if value is None else int(value) if isinstance(value, bool) else value
-
-
 def _position(
     epochs: Any, fraction: Any, totals: Any, seconds: Any, baselines: Any, bytes_sent: Any = 0
 ) -> Position:
+    """The first release kept ``bytes_sent`` beside the totals."""
     position = Position(
         epochs=int(epochs),
         fraction=float(fraction),
-        totals=Totals() + Totals(**totals),
+        totals=Totals(bytes_sent=int(bytes_sent)) + Totals(**totals),
         seconds=float(seconds),
-        bytes_sent=int(bytes_sent),
         baselines=[(float(mean), int(count)) for mean, count in baselines],
     )
     counts_fit = all(0 <= count < 2**62 for _, count in position.baselines)
     if position.epochs < 0 or not 0 <= position.fraction < 1 or not counts_fit:
         raise ValueError(position)
     return position
-
-
-def fingerprint(*values: object) -> str:
-    """A digest of arrays and plain values, which dataclasses, lists and dicts may hold."""
-    digest = hashlib.sha256()
-
-    def add(value: object) -> None:
-        if isinstance(value, np.ndarray):
-            for rows in row_blocks(value):
-                digest.update(np.ascontiguousarray(value[rows]).data)
-        elif is_dataclass(value):
-            add(vars(value))
-        elif isinstance(value, dict):
-            add(sorted(value.items()))
-        elif isinstance(value, list) and value and isinstance(value[0], str):
-            digest.update(ascii(value).encode())  # a vocabulary, at one go
-        elif isinstance(value, list | tuple):
-            for item in value:
-                add(item)
-        else:
-            digest.update(f"{value!a},".encode())
-
-    add(values)
-    return digest.hexdigest()

@@ -6,11 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from ct2vec._errors import SettingsError
+from ct2vec._backends.step import Links
+from ct2vec._errors import SettingsError, option
 from ct2vec._lexicons import ATTRACTING, Paths, Request, Sources, load_lexicon, pairs
-from ct2vec._model.settings import Spelling
 from ct2vec._training.observer import Observers
-from ct2vec._training.step import Links
 
 JointRule = Literal["sampled", "all"]
 
@@ -30,15 +29,15 @@ class Joint:
 
 
 def choose_joint(
-    lexicon: Sources, rule: JointRule | None, exclude: Paths, encoding: str, spell: Spelling = str
+    lexicon: Sources, rule: JointRule | None, exclude: Paths, encoding: str
 ) -> Joint | None:
     """None if there is no lexicon."""
     if rule not in (None, "sampled", "all"):
-        raise SettingsError(f"{spell('joint')} is {rule!r}; choose from sampled, all")
+        raise SettingsError(f"{option('joint')} is {rule!r}; choose from sampled, all")
     request = Request.of(lexicon, exclude=exclude, encoding=encoding)
     if request.lexicons:
         return Joint(request, rule or "sampled")
     if rule or request.exclude:
-        name = spell("joint" if rule else "exclude")
-        raise SettingsError(f"{name} has no effect without a lexicon; add {spell('lexicon')}")
+        name = option("joint" if rule else "exclude")
+        raise SettingsError(f"{name} has no effect without a lexicon; add {option('lexicon')}")
     return None

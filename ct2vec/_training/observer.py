@@ -26,8 +26,8 @@ class Observer:
     def counting(self, tokens: int) -> None:
         """The scan has read ``tokens`` words so far."""
 
-    def counted(self, vocabulary: Vocabulary, tokens: int) -> None:
-        """The text has ``tokens`` uses of the words of ``vocabulary``."""
+    def counted(self, vocabulary: Vocabulary, tokens: int, lines: int) -> None:
+        """The text has ``tokens`` uses of the words of ``vocabulary``, on so many ``lines``."""
 
     def started_from(self, name: str, known: int, words: int) -> None:
         """The model or vectors called ``name`` gave ``known`` of the ``words`` their start."""

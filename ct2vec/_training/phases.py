@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from ct2vec._backends.step import Links, Rule, Step
 from ct2vec._model.settings import Settings
-from ct2vec._training.step import Links, Rule, Step
 
 _FLOOR = 1e-4  # of the first rate, as in word2vec
 _MAX_REUSE = 5  # windows for each drawn negative; by then, fetching its row no longer shows

@@ -7,24 +7,22 @@ from typing import Any
 
 import numpy as np
 
+from ct2vec._backends.step import Step
 from ct2vec._corpus import Vocabulary
-from ct2vec._errors import InputError, SettingsError
-from ct2vec._files import StrPath, display_name
+from ct2vec._errors import InputError, SettingsError, option
+from ct2vec._files import StrPath, display_name, resolve_path
+from ct2vec._model.choices import WORD2VEC_KEYWORDS, Choices
 from ct2vec._model.growth import grow_tree
-from ct2vec._model.model import Model
+from ct2vec._model.model import Model, parameters_of
 from ct2vec._model.parameters import ARCHITECTURES, Architecture, Parameters, Role, randomize
 from ct2vec._model.saving import map_model
-from ct2vec._model.settings import Settings, Spelling, choose_settings
+from ct2vec._model.settings import DECLARATIONS
 from ct2vec._model.tree import Counts, Tree
 from ct2vec._row_blocks import row_blocks
-from ct2vec._training.step import Step
 from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 
 Needed = set[tuple[Architecture, Role]]
-
-# These describe a run rather than a model, so a continued model does not pass them on.
-_OF_ONE_RUN = ("epochs", "ct_epochs", "alpha", "cbow_alpha", "min_alpha", "seed", "max_final_vocab")
 
 
 def add_missing(parameters: Parameters, step: Step, seed: int) -> None:
@@ -49,27 +47,25 @@ class Start:
     known = Vocabulary([], np.zeros(0, np.int64))
     """The words that keep their rows and their counts, whatever the text holds."""
 
-    def choose_settings(self, given: Mapping[str, Any], spell: Spelling, tokens: int) -> Settings:
-        return choose_settings(given, spell, tokens)
+    def choices(self, given: Mapping[str, Any]) -> Choices:
+        return Choices(given)
 
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         """Put in what this start has of ``needed``, and return the number of words it knew."""
         return 0
 
-    def _with_size(self, size: int, given: Mapping[str, Any], spell: Spelling) -> dict[str, Any]:
+    def _with_size(self, size: int, given: Mapping[str, Any]) -> dict[str, Any]:
         if given.get("vector_size") not in (None, size):
             raise SettingsError(
-                f"{self.name} has {size} dimensions, and {spell('vector_size')} is "
+                f"{self.name} has {size} dimensions, and {option('vector_size')} is "
                 f"{given['vector_size']}; leave it out"
             )
         return {**given, "vector_size": size}
 
 
-def open_start(
-    model: StrPath | Model | None, vectors: StrPath | KeyedVectors | None, spell: Spelling = str
-) -> Start:
+def open_start(model: StrPath | Model | None, vectors: StrPath | KeyedVectors | None) -> Start:
     if model is not None and vectors is not None:
-        raise SettingsError(f"give {spell('init_model')} or {spell('init_vectors')}, not both")
+        raise SettingsError(f"give {option('init_model')} or {option('init_vectors')}, not both")
     if not isinstance(model, str | os.PathLike | Model | None):
         raise SettingsError("init_model takes a path or a Model; for vectors, use init_vectors")
     if not isinstance(vectors, str | os.PathLike | None):
@@ -82,29 +78,30 @@ def open_start(
 class _FromModel(Start):
     def __init__(self, source: StrPath | Model) -> None:
         if isinstance(source, Model):
-            self.name, self._old, self._settings = "init_model", source._parameters, source.settings
+            self.name = "init_model"
+            self._old, self._settings = parameters_of(source), source.settings
         else:
-            self.path, self.name, saved = source, display_name(source), map_model(source)
+            self.path = resolve_path(source)
+            self.name, saved = display_name(self.path), map_model(self.path)
             self._old, self._settings = saved.parameters, saved.settings
         self.known = self._old.vocabulary
 
-    def choose_settings(self, given: Mapping[str, Any], spell: Spelling, tokens: int) -> Settings:
+    def choices(self, given: Mapping[str, Any]) -> Choices:
         """Unless the method or the recipe changes, the model's own choices are the defaults."""
         old = self._settings
-        given = {name: value for name, value in given.items() if value is not None}
-        given = self._with_size(old.vector_size, given, spell)
+        given = self._with_size(old.vector_size, given)
         kind = {"method": old.method} | ({"recipe": old.recipe} if old.has_two_models else {})
-        if given.keys() & {"sg", "hs", "negative"}:
+        if given.keys() & WORD2VEC_KEYWORDS:
             given.setdefault("method", "word2vec")
         if any(given.get(name, value) != value for name, value in kind.items()):
-            return choose_settings({"method": old.method} | given, spell, tokens)
-        defaults = asdict(choose_settings(kind, tokens=int(self.known.counts.sum())))
+            return Choices({"method": old.method} | given)
+        defaults = asdict(Choices(kind).resolve(int(self.known.counts.sum())))
         chosen = {
             name: value
             for name, value in asdict(old).items()
-            if value != defaults[name] and name not in _OF_ONE_RUN
+            if value != defaults[name] and not DECLARATIONS[name].of_one_run
         }
-        return choose_settings(kind | chosen | given, spell, tokens)
+        return Choices(kind | chosen | given)
 
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         # What this run does not train is left out, since it would no longer match the rest.
@@ -127,11 +124,12 @@ class _FromVectors(Start):
         if isinstance(source, KeyedVectors):
             self.name, self._vectors = "init_vectors", source
         else:
-            self.path, self.name, self._vectors = source, display_name(source), load_vectors(source)
+            self.path = resolve_path(source)
+            self.name, self._vectors = display_name(self.path), load_vectors(self.path)
         self._size = self._vectors.vector_size
 
-    def choose_settings(self, given: Mapping[str, Any], spell: Spelling, tokens: int) -> Settings:
-        return choose_settings(self._with_size(self._size, given, spell), spell, tokens)
+    def choices(self, given: Mapping[str, Any]) -> Choices:
+        return Choices(self._with_size(self._size, given))
 
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         vectors = self._vectors

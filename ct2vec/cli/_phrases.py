@@ -5,7 +5,7 @@ import math
 import sys
 from typing import Any
 
-from ct2vec._corpus import scan_corpus
+from ct2vec._corpus import Reading
 from ct2vec._corpus.phrases import write_phrases
 from ct2vec._errors import InputError
 from ct2vec._files import check_output, display_name, open_output
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_output(args.output, args.train)
-    with scan_corpus(args.train, threads=_THREADS, encoding=args.encoding) as scan:
+    with Reading.of(args.train, args.encoding, None).scan(_THREADS) as scan:
         if not scan.token_count:
             raise InputError(f"there are no words in {', '.join(map(display_name, args.train))}")
         with open_output(args.output) as output:

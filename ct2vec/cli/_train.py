@@ -3,34 +3,39 @@
 import io
 import sys
 from collections.abc import Sequence
-from dataclasses import fields
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import Any, TextIO
 
 import numpy as np
 
+from ct2vec._checks import checked_count
 from ct2vec._cluster.team import Team
+from ct2vec._corpus import Reading
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import SettingsError
-from ct2vec._files import is_standard_output
+from ct2vec._files import check_outputs, is_standard_output, write_all
+from ct2vec._model.model import Model
 from ct2vec._model.parameters import randomize
-from ct2vec._model.settings import Settings, checked_count
-from ct2vec._training.job import Job
+from ct2vec._training.blueprint import Blueprint
+from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, open_checkpoint
+from ct2vec._training.hardware import Hardware
 from ct2vec._training.joint import choose_joint
-from ct2vec._training.machine import MAX_THREADS, default_threads
-from ct2vec._training.run import run_job
+from ct2vec._training.log import records
+from ct2vec._training.observer import Observer
+from ct2vec._training.progress import Counts, Details, headline, printer, progress_display
+from ct2vec._training.run import train_on
 from ct2vec._training.start import open_start
 from ct2vec._training.text import read_text
-from ct2vec._training.trainer import kernel_name
 from ct2vec._vectors.classes import find_classes, write_classes
 from ct2vec._vectors.formats import Layout, write_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec.cli._running import run, version
-from ct2vec.cli._train_flags import spell, usage
-from ct2vec.cli._train_progress import reporter
+from ct2vec.cli._train_flags import chosen_settings, spell, usage
 from ct2vec.cli._train_ranks import flags_and_team
 
 # The flags that ask for something trained.
-_RESULTS = ("output", "output_cb", "save_model")
+_RESULTS = ("log", "checkpoint", "output", "output_cb", "save_model")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -50,76 +55,61 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def _train(flags: dict[str, Any], team: Team) -> None:
-    job = _job(flags, team)
-    checked_count("-classes", flags.setdefault("classes", 0), 0, 2**31 - 1)
-    if "output_cb" in flags and not job.settings.has_two_models:
-        raise SettingsError("-output-cb needs two models; leave it out, or set -method to ct")
-    results = [flags[key] for key in _RESULTS if key in flags]
-    job.check_outputs(*results)
-
-    outputs = [path for path in (*results, job.log, job.save_vocab) if path is not None]
-    out = sys.stderr if any(map(is_standard_output, outputs)) else sys.stdout
-    if not team.is_root:
-        out = io.StringIO()
-    print(_headline(job), file=out, flush=True)
-    with reporter(flags.get("debug", 2) if team.is_root else 0, out) as observer:
-        if not results and job.log is None and job.checkpoint is None:
-            read_text(job, [observer])
-            print("There is no -output, so the words were only counted.", file=out)
-            return
-        model = run_job(job, [observer])
-    if not team.is_root:
-        return
-    if "save_model" in flags:
-        model.save(flags["save_model"])
-    if "output" in flags:
-        _write(flags["output"], model.wv, flags)
-    if "output_cb" in flags:
-        _write(flags["output_cb"], model.wv_cb, flags)
-
-
-def _job(flags: dict[str, Any], team: Team) -> Job:
     if "train" not in flags:
         raise SettingsError("name the text with -train FILE; see ct2vec-train -help")
-    settings = {field.name: flags.get(field.name) for field in fields(Settings)}
-    if "sg" in flags:
-        settings["sg"] = not flags["sg"]  # the flag is -cbow
-    if flags.get("sample", 0) < 0 or flags.get("sample", 0) >= 1:
-        settings["sample"] = 0  # either one keeps every word in word2vec
-    given = {field.name: flags[field.name] for field in fields(Job) if field.name in flags}
-    cores = default_threads(team)
-    threads = checked_count("-threads", given.pop("threads", cores), 1, MAX_THREADS)
-    given["joint"] = choose_joint(
-        flags.get("lexicon", ()),
-        flags.get("joint"),
-        flags.get("exclude", ()),
-        flags.get("encoding", Job.encoding),
-        spell,
-    )
-    start = open_start(flags.get("init_model"), flags.get("init_vectors"), spell)
-    return Job(
-        corpus=flags["train"],
-        given=settings,
-        start=start,
-        threads=threads,
-        team=team,
-        spell=spell,
-        **given,
+    hardware = Hardware.of(flags.get("workers"), team)
+    reading = Reading.of(flags["train"], flags.get("encoding", "utf-8"), flags.get("scratch_dir"))
+    blueprint = _blueprint(flags, reading.encoding)
+    outline = blueprint.choices.outline
+    checked_count("classes", flags.setdefault("classes", 0), 0, 2**31 - 1)
+    if "output_cb" in flags and not outline.has_two_models:
+        raise SettingsError("-output-cb needs two models; leave it out, or set -method to ct")
+    outputs = [flags[key] for key in ("save_vocab", *_RESULTS) if key in flags]
+    observers: list[Observer] = []
+    out: TextIO = io.StringIO()
+    if team.is_root:
+        check_outputs(outputs, [*reading.paths, *blueprint.paths])
+        observers = records(flags.get("log"), flags.get("save_vocab"))
+        out = sys.stderr if any(map(is_standard_output, outputs)) else sys.stdout
+    seconds = flags.get("checkpoint_seconds", CHECKPOINT_SECONDS)
+    checkpoint = open_checkpoint(flags.get("checkpoint"), seconds, blueprint.choices, team)
+
+    printer(out)(headline(outline, hardware.description))
+    with _reporter(flags.get("debug", 2), out) as reporter:
+        observers.append(reporter)
+        text = read_text(reading, blueprint, hardware, observers)
+        if not flags.keys() & _RESULTS:
+            print("There is no -output, so the words were only counted.", file=out)
+            return
+        model = train_on(text, blueprint, hardware, observers, checkpoint)
+    if team.is_root:
+        _write_results(model, flags)
+
+
+def _blueprint(flags: dict[str, Any], encoding: str) -> Blueprint:
+    lexicon, exclude = flags.get("lexicon", ()), flags.get("exclude", ())
+    joint = choose_joint(lexicon, flags.get("joint"), exclude, encoding)
+    start = open_start(flags.get("init_model"), flags.get("init_vectors"))
+    return Blueprint(start, start.choices(chosen_settings(flags)), flags.get("read_vocab"), joint)
+
+
+def _reporter(level: int, out: TextIO) -> AbstractContextManager[Observer]:
+    """The observer for word2vec's ``-debug`` level."""
+    if level == 2:
+        return progress_display(out)
+    return nullcontext(
+        Observer() if level < 1 else (Details if level > 2 else Counts)(printer(out))
     )
 
 
-def _headline(job: Job) -> str:
-    settings = job.settings
-    if settings.has_two_models:
-        detail = f"{settings.recipe} recipe"
-    else:
-        objectives = {"hierarchical softmax": settings.hs, "negative sampling": settings.negative}
-        used = " and ".join(name for name, on in objectives.items() if on)
-        detail = f"{'skip-gram' if settings.sg else 'CBOW'}, {used}"
-    threads = f"{job.threads} thread{'s' * (job.threads > 1)}"
-    if job.team.size > 1:
-        threads = f"{job.team.size} ranks of {threads}"
-    return f"Method: {settings.method} ({detail}); {threads}; kernel {kernel_name()}"
+def _write_results(model: Model, flags: dict[str, Any]) -> None:
+    """The model, which is the largest, goes last, so that a disk that fills up keeps the rest."""
+    writers = {
+        "output": lambda path: _write(path, model.wv, flags),
+        "output_cb": lambda path: _write(path, model.wv_cb, flags),
+        "save_model": model.save,
+    }
+    write_all(*(partial(write, flags[key]) for key, write in writers.items() if key in flags))
 
 
 def _write(path: str, vectors: KeyedVectors, flags: dict[str, Any]) -> None:

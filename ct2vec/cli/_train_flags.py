@@ -9,9 +9,14 @@ import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from ct2vec._errors import InputWarning, SettingsError
+from ct2vec._files import resolve_path
+from ct2vec._model.settings import DECLARATIONS, FIELDS
+
+# word2vec's -cbow says the opposite of gensim's keyword.
+_OPPOSITE = "sg"
 
 
 @dataclass(frozen=True)
@@ -32,15 +37,33 @@ class Flag:
 _KINDS: dict[str, tuple[Callable[[str], Any], str]] = {
     "N": (int, "a whole number"),
     "X": (float, "a number"),
+    "FILE": (resolve_path, "a file's name"),
     "0|1": (lambda text: int(text) != 0, "0 or 1"),
 }
 
+
+def _setting_flag(keyword: str) -> Flag:
+    declared, field = DECLARATIONS[keyword], FIELDS[keyword]
+    kinds, about, default = get_args(field.type) or (field.type,), declared.help, field.default
+    value = {bool: "0|1", int: "N", float: "X"}.get(kinds[0], "NAME")
+    if keyword == _OPPOSITE:
+        about, default = "CBOW and not skip-gram" + about[about.index(";") :], not default
+    if value == "NAME":
+        about = f"{', '.join(kinds)}: {about}"
+    elif default is not None and not declared.methods:
+        about += f" ({default:g})"
+    return Flag(declared.flag or keyword.replace("_", "-"), value, about, keyword)
+
+
 SECTIONS: dict[str, list[Flag]] = {
     "text": [
-        Flag("train", "FILE", "the text, plain or compressed; - is standard input", repeats=True),
+        Flag(
+            "train",
+            "FILE",
+            "the text: plain, compressed or encoded; - is standard input",
+            repeats=True,
+        ),
         Flag("encoding", "NAME", "the text's encoding (utf-8)"),
-        Flag("min-count", "N", "leave out rarer words (5)"),
-        Flag("max-vocab", "N", "keep only the most frequent words", "max_final_vocab"),
         Flag("read-vocab", "FILE", "take the words and their counts from a -save-vocab file"),
         Flag("scratch-dir", "DIR", "where the encoded text is kept while training (TMPDIR)"),
     ],
@@ -55,24 +78,11 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("debug", "N", "0 prints one line, 1 adds the counts, 2 progress, 3 contention (2)"),
     ],
     "model (the defaults in brackets are those of -method word2vec)": [
-        Flag(
-            "method",
-            "NAME",
-            "ct, word2vec or full-gradient; left out, it is word2vec "
-            "if -cbow, -hs or -negative is given, and otherwise ct",
-        ),
-        Flag("size", "N", "dimensions (100)", "vector_size"),
-        Flag("window", "N", "the greatest distance from a word to its context (5)"),
-        Flag("sample", "X", "thin out words more frequent than this; 0 is off (1e-3)"),
-        Flag("cbow", "0|1", "1 is CBOW, 0 skip-gram (1); of two models, the one for -output", "sg"),
-        Flag("hs", "0|1", "hierarchical softmax (0)"),
-        Flag("negative", "N", "negative samples; 0 is off (5)"),
-        Flag("iter", "N", "epochs (5); with two models, those of pre-training", "epochs"),
-        Flag("alpha", "X", "the first learning rate (0.025 for skip-gram, 0.05 for CBOW)"),
-        Flag("weight-decay", "X", "pull vectors toward zero, rare words' the most (0)"),
-        Flag("center", "0|1", "subtract the mean vector from the result (0)"),
-        Flag("seed", "N", "on one thread, the same seed gives the same bytes (1)"),
-        Flag("threads", "N", "(the usable cores)"),
+        _setting_flag(name) for name, each in DECLARATIONS.items() if not each.methods
+    ],
+    "two models": [_setting_flag(name) for name, each in DECLARATIONS.items() if each.methods],
+    "hardware": [
+        Flag("threads", "N", "the threads that train (the usable cores)", "workers"),
         Flag("distributed", "0|1", "under mpiexec, all the ranks train one model (0)"),
     ],
     "continuing": [
@@ -85,13 +95,6 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("lexicon", "FILE", "each word also predicts its words in this lexicon", repeats=True),
         Flag("joint", "NAME", "sampled for one of them at each use, or all (sampled)"),
         Flag("exclude", "FILE", "a test set whose pairs leave the lexicons", repeats=True),
-    ],
-    "two models": [
-        Flag("recipe", "NAME", "tuned, or paper for the configuration of Song and Shi (tuned)"),
-        Flag("ct-iter", "N", "the epochs in which the models train each other", "ct_epochs"),
-        Flag("update", "NAME", "advantage, magnitude, or none for the control (advantage)"),
-        Flag("lambda", "X", "skip-gram's share of the reward (0.5)", "lambda_"),
-        Flag("alpha-cb", "X", "CBOW's first rate; -alpha is then skip-gram's", "cbow_alpha"),
     ],
 }
 _FLAGS = {flag.name: flag for flags in SECTIONS.values() for flag in flags}
@@ -128,6 +131,16 @@ def read_flags(arguments: Sequence[str]) -> dict[str, Any]:
             message = f"{name} is given twice; as in word2vec, the first one counts"
             warnings.warn(message, InputWarning, stacklevel=1)
     return values
+
+
+def chosen_settings(flags: dict[str, Any]) -> dict[str, Any]:
+    """The settings among ``flags``, as the keywords of ``ct2vec.train``."""
+    settings = {name: value for name, value in flags.items() if name in FIELDS}
+    if _OPPOSITE in settings:
+        settings[_OPPOSITE] = not settings[_OPPOSITE]
+    if settings.get("sample", 0) < 0 or settings.get("sample", 0) >= 1:
+        settings["sample"] = 0  # either one keeps every word in word2vec
+    return settings
 
 
 def _find(argument: str) -> Flag:

@@ -7,6 +7,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from backend_checks import CHECKS
 from mpi4py import MPI
 from topic_runs import METHODS, matrices, purity, sentences, train
 
@@ -45,6 +46,20 @@ def shares():
     half = comm.Split(comm.rank // 2)
     model = train(TEXT, comm=half, sg=1, epochs=1, seed=comm.rank // 2)
     assert model.history[0].tokens == 8 * len(TEXT)
+
+
+def backend():
+    for check in CHECKS:
+        check(together)
+
+
+def encoded():
+    """Ranks that share an encoded corpus choose one machine's vocabulary."""
+    corpus = ct2vec.read_corpus([*TEXT, ["rare", "a0"]])
+    model, alone = together(corpus, sg=1, min_count=2), train(corpus, sg=1, min_count=2)
+    assert model.wv.index_to_key == alone.wv.index_to_key
+    assert model.history[0].tokens == alone.history[0].tokens == 8 * len(TEXT) + 1
+    assert purity(model.wv, "abcdef") > 0.9
 
 
 def noise():

@@ -17,7 +17,8 @@ pytest.importorskip("mpi4py")  # the package alone starts no MPI
 
 MPIEXEC = shutil.which("mpiexec", path=f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}")
 FLAGS = ["-train", "text", "-output", "v", "-size", "12", "-sample", "0", "-cbow", "0"]
-SCENARIOS = ["methods", "shares", "noise", "pieces", "continuing", "lexicons", "resuming", "faults"]
+SCENARIOS = ["methods", "backend", "shares", "encoded"]
+SCENARIOS += ["noise", "pieces", "continuing", "lexicons", "resuming", "faults"]
 
 
 @pytest.fixture(autouse=True)
@@ -66,6 +67,14 @@ def test_a_mistake_is_one_line(folder, flags, fault):
     assert done.returncode
     assert done.stderr.count("\n") == 1
     assert fault in done.stderr
+    assert (folder / "v").read_text() == "old"
+
+
+def test_ranks_that_are_told_only_a_port_are_refused_too(folder):
+    if "HYDRA" not in subprocess.run([MPIEXEC, "--version"], capture_output=True, text=True).stdout:
+        pytest.skip("only MPICH's launcher has -pmi-port")
+    done = command(*FLAGS, before=[MPIEXEC, "-pmi-port", "-n", "2"], stdin=subprocess.DEVNULL)
+    assert "add -distributed 1" in done.stderr
     assert (folder / "v").read_text() == "old"
 
 

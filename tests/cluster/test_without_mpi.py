@@ -34,3 +34,19 @@ def test_ranks_that_train_alone_on_purpose_are_warned(tmp_path, monkeypatch, cap
     (tmp_path / "text").write_text("a b " * 5)
     assert main(["-train", str(tmp_path / "text"), "-distributed", "0"]) == 0
     assert "4 ranks each train alone" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"PMI_ID": "0", "MPI_LOCALNRANKS": "2"},
+        {"PMI_ID": "1", "MPI_LOCALNRANKS": "1"},
+        {"MV2_COMM_WORLD_RANK": "0", "MV2_COMM_WORLD_SIZE": "2"},
+        {"PMIX_RANK": "1"},
+    ],
+)
+def test_other_launchers_ranks_do_not_train_to_one_file(variables, monkeypatch, capsys):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert main(["-train", "text", "-output", "v"]) == 2
+    assert "add -distributed 1" in capsys.readouterr().err

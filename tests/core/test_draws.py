@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from small_models import batches_of, make_step, make_workers, random_parameters, zipf_ids
 
+from ct2vec._backends.chunks import cut
+from ct2vec._backends.step import Links
 from ct2vec._core import train as core
 from ct2vec._corpus import LINE_END
 from ct2vec._model.tree import Tree
-from ct2vec._training.chunks import cut
-from ct2vec._training.step import Links
 
 
 def draws(ids, **changes):

@@ -17,8 +17,8 @@ from small_models import (
 )
 
 import ct2vec
+from ct2vec._backends.step import Links
 from ct2vec._core import train as core
-from ct2vec._training.step import Links
 
 NOISE = {"tree_gain": 0, "negative": 5}
 LINKS = Links(np.arange(61) * 2, np.arange(120, dtype=np.uint32) * 7 % 60, "all")

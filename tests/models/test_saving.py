@@ -50,17 +50,10 @@ def test_other_files_are_told_apart(tmp_path):
     vectors.save(tmp_path / "native")
     vectors.save_word2vec_format(tmp_path / "text")
     for name in ("native", "text"):
-        with pytest.raises(ct2vec.InputError, match=r"not a model .* -init-vectors"):
+        with pytest.raises(ct2vec.InputError, match=r"not a model .* init_vectors"):
             ct2vec.load_model(tmp_path / name)
-    with pytest.raises(ct2vec.InputError, match=r"version '2'.*upgrade"):
-        ct2vec.load_model(rewritten(tmp_path / "m", lambda found, _: found.update(version="2")))
-
-
-def test_words_added_to_the_vectors_are_not_lost_in_silence(tmp_path):
-    model = ct2vec.load_model(FIXTURE)
-    model.wv.add_vector("kani", [1, 2])
-    with pytest.warns(ct2vec.InputWarning, match=r"model\.wv\.save"):
-        model.save(tmp_path / "m")
+    with pytest.raises(ct2vec.InputError, match=r"version '9'.*upgrade"):
+        ct2vec.load_model(rewritten(tmp_path / "m", lambda found, _: found.update(version="9")))
 
 
 def test_a_changed_or_missing_byte_is_noticed(tmp_path):

@@ -49,7 +49,17 @@ def test_the_training_page_has_exactly_the_flags_and_keywords():
     flags = {f"-{flag.name}" for section in SECTIONS.values() for flag in section}
     assert {name for name in column("training.md", 1) if name.startswith("-")} == flags
     keywords = {*inspect.signature(ct2vec.train).parameters, *vars(ct2vec.Settings())}
-    assert keywords - {"settings"} <= column("training.md", 2)
+    assert keywords - {"gensim"} <= column("training.md", 2)
+
+
+def test_every_setting_is_a_keyword_of_its_declared_type_and_a_flag():
+    parameters = inspect.signature(ct2vec.train).parameters
+    keys = {flag.key for section in SECTIONS.values() for flag in section}
+    for field in dataclasses.fields(ct2vec.Settings):
+        kind = bool | int if field.type is bool else field.type  # gensim's users write sg=1
+        assert parameters[field.name].annotation == kind | None
+        assert parameters[field.name].default is None
+        assert field.name in keys
 
 
 def test_every_keyword_of_gensim_is_mapped_and_its_default_is_taken():

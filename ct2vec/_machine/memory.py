@@ -6,9 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ct2vec._errors import SettingsError
-
-# A container sees the whole host in the usual calls, and its own share only here.
-CONTROL_GROUP = Path("/sys/fs/cgroup")
+from ct2vec._machine.control_groups import limits
 
 
 def check_memory(needed: int, advice: str) -> None:
@@ -25,14 +23,13 @@ def _room() -> int:
     import resource
 
     page = os.sysconf("SC_PAGE_SIZE")
-    limits = [os.sysconf("SC_PHYS_PAGES") * page]
-    for name in ("memory.max", "memory/memory.limit_in_bytes"):
-        with suppress(OSError, ValueError):
-            limits.append(int((CONTROL_GROUP / name).read_text()))
+    rooms = [os.sysconf("SC_PHYS_PAGES") * page]
+    for name in ("memory.max", "memory.limit_in_bytes"):
+        rooms += [numbers[0] for numbers in limits("memory", name)]
     # ulimit -v and -d, each with the column that says how much of it is taken already.
     for kind, column in ((resource.RLIMIT_AS, 0), (resource.RLIMIT_DATA, 5)):
         if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
             with suppress(OSError):
                 limit -= int(Path("/proc/self/statm").read_text().split()[column]) * page
-            limits.append(max(limit, 0))
-    return min(limits)
+            rooms.append(max(limit, 0))
+    return min(rooms)

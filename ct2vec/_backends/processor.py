@@ -1,29 +1,29 @@
-"""The one training loop: threads take chunks of the stream and train on them without locks."""
+"""The processor as a back end: threads take chunks of the stream and train without locks."""
 
 import os
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._backends.chunks import Chunks, cut
+from ct2vec._backends.hot_rows import share_models, shared_write_share
+from ct2vec._backends.protocol import Baseline, EpochPlan, Totals, Watch
+from ct2vec._backends.step import Step
 from ct2vec._core import train as core
-from ct2vec._errors import DivergenceError, SettingsError
+from ct2vec._errors import SettingsError
 from ct2vec._model.parameters import Parameters
-from ct2vec._training.chunks import Chunks
-from ct2vec._training.hot_rows import share_models, shared_write_share
-from ct2vec._training.step import Step
-
-# The rates of skip-gram and CBOW at a point of the epoch, from 0 to 1.
-Rates = Callable[[float], tuple[float, float]]
+from ct2vec._model.tree import Counts
 
 _WATCH_SECONDS = 0.1
-# Per prediction. Guessing among a billion words costs 21, and 256 untrained negatives cost 178.
-_RUNAWAY_LOSS = 1000
+# At each stop the threads wait for one another, which costs each about half a chunk.
+_CHUNKS_BETWEEN_PAUSES = 64
+_CHUNKS_IN_A_ROUND = 32
 
 
 def kernel_name() -> str:
@@ -36,41 +36,37 @@ def kernel_name() -> str:
 
 
 @dataclass(frozen=True)
-class Totals:
-    """What some training read and predicted."""
+class Processor:
+    threads: int
 
-    tokens: int = 0
-    skipgram_log_likelihood: float = 0
-    skipgram_predictions: int = 0
-    cbow_log_likelihood: float = 0
-    cbow_predictions: int = 0
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(*map(sum, zip(vars(self).values(), vars(other).values(), strict=True)))
+    def __post_init__(self) -> None:
+        kernel_name()
 
     @property
-    def skipgram_loss(self) -> float:
-        return abs(self.skipgram_log_likelihood) / max(self.skipgram_predictions, 1)
+    def description(self) -> str:
+        return f"{self.threads} thread{'s' * (self.threads > 1)}; kernel {kernel_name()}"
 
-    @property
-    def cbow_loss(self) -> float:
-        return abs(self.cbow_log_likelihood) / max(self.cbow_predictions, 1)
+    def trainer(
+        self,
+        parameters: Parameters,
+        step: Step,
+        counts: Counts,
+        noise_weights: NDArray[np.float64] | None = None,
+    ) -> "ProcessorTrainer":
+        if noise_weights is None:
+            noise_weights = step.noise_weights(counts)
+        return ProcessorTrainer(parameters, step, counts, noise_weights, self.threads)
 
 
-class Trainer:
-    """Takes one kind of step on ``parameters``. ``counts`` set subsampling, and the noise unless
-    ``noise_weights`` are given."""
-
+class ProcessorTrainer:
     def __init__(
         self,
         parameters: Parameters,
         step: Step,
-        counts: NDArray[np.int64],
+        counts: Counts,
+        noise_weights: NDArray[np.float64],
         threads: int,
-        noise_weights: NDArray[np.float64] | None = None,
     ) -> None:
-        if noise_weights is None:
-            noise_weights = step.noise_weights(counts)
         keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
         noise = core.build_alias(noise_weights) if step.negative else None
         decays = step.decays(counts) if step.weight_decay else None
@@ -78,7 +74,7 @@ class Trainer:
             kernel_name(), parameters.size, step, keep, noise, decays, parameters.tree
         )
         models = share_models(parameters, step, counts, threads)
-        self.shared_writes = partial(
+        self.shared_write_share = partial(
             shared_write_share, parameters, step, counts, models[step.architectures[0]]
         )
         self.workers = [
@@ -86,17 +82,30 @@ class Trainer:
             for _ in range(threads)
         ]
 
-    def train(
-        self,
-        ids: NDArray[np.uint32],
-        chunks: Chunks,
-        rates: Rates,
-        watch: Callable[[Totals], object] = lambda _: None,
-    ) -> Totals:
-        """Train on ``chunks`` of ``ids``. The shared matrices then hold every change.
+    @property
+    def reward_baselines(self) -> list[Baseline]:
+        return [worker.reward_baseline for worker in self.workers]
 
-        ``watch`` gets the totals so far, several times a second, on the calling thread.
-        """
+    @reward_baselines.setter
+    def reward_baselines(self, baselines: list[Baseline]) -> None:
+        for worker, baseline in zip(self.workers, cycle(baselines)):
+            worker.reward_baseline = baseline
+
+    def begin_epoch(self, plan: EpochPlan) -> None:
+        wanted = plan.rounds * len(self.workers) * _CHUNKS_IN_A_ROUND if plan.rounds > 1 else 0
+        self._epoch = plan
+        self._chunks = Chunks.shuffled(cut(plan.ids, wanted), (*plan.seed, 1 + plan.rank))
+
+    def next_pause(self, start: float) -> float:
+        chunks = _CHUNKS_BETWEEN_PAUSES * len(self.workers)
+        return min(start + chunks / max(len(self._chunks), 1), 1)
+
+    def at_home(self) -> AbstractContextManager[object]:
+        """The threads work on the parameters themselves, and merge their copies as they stop."""
+        return nullcontext()
+
+    def train(self, start: float, stop: float, watch: Watch) -> Totals:
+        ids, rates, chunks = self._epoch.ids, self._epoch.rates, self._chunks.between(start, stop)
         waiting = deque(range(len(chunks)))
         totals = [Totals()] * len(self.workers)
 
@@ -110,8 +119,7 @@ class Trainer:
                     return worker.merge()
                 tokens = ids[chunks.starts[at] : chunks.stops[at]]
                 done = Totals(*worker.train(tokens, chunks.seeds[at], *rates(chunks.progress[at])))
-                if not done.skipgram_loss + done.cbow_loss < _RUNAWAY_LOSS:
-                    raise diverged()
+                done.check_loss()
                 totals[thread] += done
 
         with ThreadPoolExecutor(len(self.workers), "ct2vec") as pool:
@@ -127,7 +135,3 @@ class Trainer:
                 self._plan.stop()
                 raise
         return sum(totals, Totals())
-
-
-def diverged() -> DivergenceError:
-    return DivergenceError("training diverged; use a lower learning rate (alpha), such as 0.025")

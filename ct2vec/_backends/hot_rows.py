@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._backends.step import Step
 from ct2vec._core import train as core
 from ct2vec._model.parameters import Architecture, Matrix, Parameters, Role
-from ct2vec._training.step import Step
 
 # A merge costs about as much as a few writes, and this many hide it.
 _WRITES_PER_MERGE = 128

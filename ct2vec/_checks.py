@@ -1,0 +1,14 @@
+"""Checks of the values that users give, for every stage."""
+
+import numbers
+
+from ct2vec._errors import SettingsError, option
+
+
+def checked_count(keyword: str, value: object, low: int, high: int) -> int:
+    """``value``, if it is a whole number from ``low`` to ``high``."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise SettingsError(f"{option(keyword)} must be a whole number, not {value!r}")
+    if not low <= int(value) <= high:
+        raise SettingsError(f"{option(keyword)} is {value}; it must be from {low:,} to {high:,}")
+    return int(value)

@@ -1,0 +1,110 @@
+"""A text that has been read once, and can be kept, saved and trained on any number of times.
+
+The file is a safetensors file with the tensors ``ids``, ``counts`` and ``words``. Its metadata has
+``format``, ``version`` and a checksum.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._core.text import LINE_END
+from ct2vec._corpus.vocabulary import Vocabulary
+from ct2vec._errors import InputError
+from ct2vec._files import StrPath, display_name, open_output, resolve_path
+from ct2vec._files.checksums import checksum
+from ct2vec._files.packed_words import pack_words, unpack_words
+from ct2vec._files.tensors import Tensors, damaged, map_tensors, write_tensors
+from ct2vec._row_blocks import row_blocks
+
+_FORMAT = "ct2vec-corpus"
+_VERSION = "1"
+
+
+class EncodedCorpus:
+    """A text as counted words and a memory-mapped stream of their numbers.
+
+    It comes from ``ct2vec.read_corpus``. ``train`` takes it in place of text, with any
+    ``min_count``, and gives the same result. Iterating over it gives each sentence as a list.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, ids: NDArray[np.uint32]) -> None:
+        self.words = vocabulary.words
+        """Every word of the text, by falling count, with ties in the order of first use."""
+        self.counts = vocabulary.counts
+        """How often each word occurs, as a read-only array."""
+        self.ids = ids
+        """The text as indices into ``words``, with 2**32 - 1 after each sentence; read-only."""
+        self.counts.flags.writeable = False
+
+    @property
+    def token_count(self) -> int:
+        """The number of words in the text."""
+        return int(self.counts.sum())
+
+    def __len__(self) -> int:
+        """The number of sentences."""
+        return len(self.ids) - self.token_count
+
+    def __iter__(self) -> Iterator[list[str]]:
+        sentence: list[str] = []
+        for part in row_blocks(self.ids):
+            for index in self.ids[part].tolist():
+                if index == LINE_END:
+                    yield sentence
+                    sentence = []
+                else:
+                    sentence.append(self.words[index])
+
+    def __repr__(self) -> str:
+        return (
+            f"EncodedCorpus<{self.token_count} tokens of {len(self.words)} words, "
+            f"{len(self)} sentences>"
+        )
+
+    def save(self, path: StrPath) -> None:
+        """Write the corpus, for ``read_corpus``, ``train`` and ``ct2vec-train -train``.
+
+        Args:
+            path: The file to write, by convention ``NAME.ctc``. It takes 4 bytes a token.
+
+        Raises:
+            OutputError: The file cannot be written.
+        """
+        tensors: Tensors = {"counts": self.counts, "ids": self.ids, "words": pack_words(self.words)}
+        metadata = {"format": _FORMAT, "version": _VERSION}
+        metadata["crc32"] = checksum(tensors, metadata)
+        with open_output(resolve_path(path)) as file:
+            write_tensors(file, tensors, metadata)
+
+
+def open_encoded(path: StrPath) -> EncodedCorpus:
+    """Check the whole file. The ids stay mapped."""
+    name = display_name(path)
+    metadata, tensors = map_tensors(path)
+    if metadata.get("format") != _FORMAT:
+        raise InputError(f"{name} holds vectors or a model, not text; give a text to train on")
+    if metadata.get("version") != _VERSION:
+        raise InputError(
+            f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
+            f"version {_VERSION}; upgrade ct2vec"
+        )
+    if metadata.pop("crc32", None) != checksum(tensors, metadata):
+        raise damaged(name, "it does not match its checksum")
+    try:
+        words = unpack_words(tensors["words"])
+        counts, ids = _column(tensors["counts"], "<i8"), _column(tensors["ids"], "<u4")
+    except (KeyError, ValueError) as error:
+        raise damaged(name, "a tensor is missing, or cannot be read") from error
+    fit = len(counts) == len(words) and counts.sum(dtype=np.float64) <= len(ids)
+    if not fit or (counts < 1).any():
+        raise damaged(name, "its counts are not those of its text")
+    return EncodedCorpus(Vocabulary(words, np.array(counts, np.int64)), ids)
+
+
+def _column(tensor: NDArray[Any], dtype: str) -> NDArray[Any]:
+    if tensor.dtype != dtype or tensor.ndim != 1:
+        raise ValueError(dtype)
+    return np.require(tensor, requirements="A")

@@ -1,0 +1,116 @@
+"""Checks the settings that a user chose, and fills in the rest once the text has been counted."""
+
+import difflib
+import math
+import numbers
+from collections.abc import Mapping
+from typing import Any, Literal, get_args, get_origin
+
+import numpy as np
+
+from ct2vec._checks import checked_count
+from ct2vec._errors import SettingsError, option
+from ct2vec._model.recipes import recipe_defaults
+from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
+
+# Naming one of these is how word2vec's and gensim's users choose a model.
+WORD2VEC_KEYWORDS = {"sg", "hs", "negative"}
+
+
+class Choices:
+    """The settings that were ``given``, checked before any text is read."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.given = {name: _checked(name, value) for name, value in given.items()}
+        method = self.given.setdefault(
+            "method", "word2vec" if self.given.keys() & WORD2VEC_KEYWORDS else "ct"
+        )
+        for name in self.given:
+            if not _is_used(name, method):
+                raise SettingsError(
+                    f"{option(name)} has no effect when the method is {method}; "
+                    f"leave it out, or set {option('method')} to ct"
+                )
+        if _is_used("recipe", method):
+            self.given.setdefault("recipe", "tuned")
+        self.outline = self.resolve(0)
+        """Complete, but good only for the settings that do not follow the length of the text."""
+
+    def resolve(self, tokens: int) -> Settings:
+        """All the settings, for a text of ``tokens`` words."""
+        defaults: dict[str, Any]
+        if "recipe" in self.given:
+            defaults = recipe_defaults(self.given["recipe"], tokens)
+        else:
+            defaults = {"alpha": Settings.alpha if self.given.get("sg") else Settings.cbow_alpha}
+        settings = Settings(**defaults | self.given)
+        _refuse_contradictions(settings)
+        return settings
+
+
+def given_settings(keywords: Mapping[str, Any], base: Settings | None = None) -> dict[str, Any]:
+    """The ``keywords`` that are not None, on top of the values of ``base``."""
+    for name in keywords.keys() - FIELDS.keys():
+        close = difflib.get_close_matches(name, FIELDS, 1)
+        advice = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(FIELDS)}"
+        raise SettingsError(f"unknown keyword {name}; {advice}")
+    given = {name: value for name, value in keywords.items() if value is not None}
+    if base is None:
+        return given
+    if not isinstance(base, Settings):
+        raise SettingsError("settings takes a ct2vec.Settings, such as model.settings")
+    # Where the base's own method has no use for a setting, its value is only a placeholder.
+    methods = base.method, given.get("method", base.method)
+    return {
+        name: value
+        for name, value in vars(base).items()
+        if value is not None
+        and (
+            all(_is_used(name, method) for method in methods)
+            or (value != FIELDS[name].default and not _is_used(name, base.method))
+        )
+    } | given
+
+
+def restore_settings(saved: Mapping[str, Any]) -> Settings:
+    """Check the settings in a file, whose writer may have known fewer of them, or more."""
+    known = (name for name in FIELDS if saved.get(name) is not None)
+    return Settings(**{name: _checked(name, saved[name]) for name in known})
+
+
+def _is_used(name: str, method: str) -> bool:
+    methods = DECLARATIONS[name].methods
+    return not methods or method in methods
+
+
+def _checked(name: str, value: Any) -> Any:
+    kind: Any = FIELDS[name].type
+    if get_origin(kind) is Literal:
+        if value not in get_args(kind):
+            choices = ", ".join(get_args(kind))
+            raise SettingsError(f"{option(name)} is {value!r}; choose from {choices}")
+        return str(value)
+    if kind is bool:
+        if not isinstance(value, numbers.Integral | np.bool_):
+            raise SettingsError(f"{option(name)} must be 0 or 1, not {value!r}")
+        return bool(value)
+    low, high = DECLARATIONS[name].limits
+    if kind in (int, int | None):
+        return checked_count(name, value, int(low), int(high))
+    if not isinstance(value, numbers.Real) or not math.isfinite(value):
+        raise SettingsError(f"{option(name)} must be a number, not {value!r}")
+    if not low <= float(value) <= high:
+        raise SettingsError(f"{option(name)} is {value}; it must be from {low:g} to {high:g}")
+    return float(value)
+
+
+def _refuse_contradictions(settings: Settings) -> None:
+    hs, negative, epochs = map(option, ("hs", "negative", "epochs"))
+    if settings.method == "ct" and not settings.hs:
+        raise SettingsError(f"complementary learning generates words from the tree; set {hs} to 1")
+    if not settings.hs and not settings.negative:
+        raise SettingsError(f"{hs} and {negative} are both 0, so nothing would train; raise one")
+    if not settings.epochs and not settings.ct_epochs:
+        raise SettingsError(f"there are no epochs, so nothing would train; raise {epochs}")
+    if (settings.min_alpha or 0) > settings.alpha:
+        raise SettingsError(f"{option('min_alpha')} is above {option('alpha')}; lower it")

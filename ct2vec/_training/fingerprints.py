@@ -1,0 +1,43 @@
+"""Digests that tell whether two runs are the same run. Checkpoints hold them, so they are fixed."""
+
+import hashlib
+from dataclasses import fields, is_dataclass
+
+import numpy as np
+
+from ct2vec._row_blocks import row_blocks
+
+
+def fingerprint(*values: object) -> str:
+    """A digest of arrays and plain values, which dataclasses, lists and dicts may hold.
+
+    A field whose metadata has ``"later"`` was added after checkpoints were first written. It counts
+    only when it is not at its default, so that those checkpoints still match.
+    """
+    digest = hashlib.sha256()
+
+    def add(value: object) -> None:
+        if isinstance(value, np.ndarray):
+            for rows in row_blocks(value):
+                digest.update(np.ascontiguousarray(value[rows]).data)
+        elif is_dataclass(value):
+            held = vars(value)
+            add(
+                {
+                    each.name: held[each.name]
+                    for each in fields(value)
+                    if "later" not in each.metadata or held[each.name] is not each.default
+                }
+            )
+        elif isinstance(value, dict):
+            add(sorted(value.items()))
+        elif isinstance(value, list) and value and isinstance(value[0], str):
+            digest.update(ascii(value).encode())  # a vocabulary, at one go
+        elif isinstance(value, list | tuple):
+            for item in value:
+                add(item)
+        else:
+            digest.update(f"{value!a},".encode())
+
+    add(values)
+    return digest.hexdigest()

@@ -1,0 +1,159 @@
+"""The one epoch loop. It takes a model through its phases, on any back end."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._backends.protocol import Backend, EpochPlan, Totals, Trainer, diverged
+from ct2vec._model.model import Epoch, Model, TrainingAccess
+from ct2vec._model.tree import Counts
+from ct2vec._training.checkpoint import Checkpoint, Position
+from ct2vec._training.observer import Observer, Progress
+from ct2vec._training.phases import Phase
+from ct2vec._training.start import add_missing
+
+# Sums taken in another order differ in their last digits, and a resumed run's must not.
+_LOSS_DIGITS = 6
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sentences:
+    """What a model is fitted to: a text, or the sentences that a lexicon is turned into."""
+
+    ids_for: Callable[[int], NDArray[np.uint32]]
+    """The token ids for the epoch with this number, from 1."""
+    counts: Counts
+    """Those that set the subsampling and the noise."""
+    tokens: int
+    """The words in an epoch, over all of a cluster's ranks."""
+
+
+def fit(
+    model: Model,
+    sentences: Sentences,
+    phases: Sequence[Phase],
+    backend: Backend,
+    observers: Sequence[Observer] = (),
+    checkpoint: Checkpoint | None = None,
+) -> None:
+    """Train ``model`` in place, from the start or from where ``checkpoint`` has brought it."""
+    with TrainingAccess(model) as access:
+        add_missing(access.parameters, phases[0].step, model.settings.seed)
+        with access.lent():
+            for observer in observers:
+                observer.training_began(model)
+        position = checkpoint.position if checkpoint else Position()
+        _Loop(access, sentences, phases, backend, observers, checkpoint, position).run()
+    for observer in observers:
+        observer.training_ended(model)
+
+
+@dataclass(eq=False)
+class _Loop:
+    access: TrainingAccess
+    sentences: Sentences
+    phases: Sequence[Phase]
+    backend: Backend
+    observers: Sequence[Observer]
+    checkpoint: Checkpoint | None
+    position: Position
+
+    def run(self) -> None:
+        before = 0
+        for phase in self.phases:
+            if self.position.epochs < before + phase.epochs:
+                self._run_phase(phase, self.position.epochs - before)
+            before += phase.epochs
+        self._check_finite()
+
+    def _run_phase(self, phase: Phase, first_epoch: int) -> None:
+        parameters = self.access.parameters
+        add_missing(parameters, phase.step, self.access.model.settings.seed)
+        trainer = self.backend.trainer(parameters, phase.step, self.sentences.counts)
+        if first_epoch or self.position.fraction:  # a run that resumes within this phase
+            trainer.reward_baselines = self.position.baselines
+        for observer in self.observers:
+            observer.phase_began(phase.name, trainer.shared_write_share)
+        for epoch in range(first_epoch, phase.epochs):
+            with trainer.at_home(), self.access.lent() as model:
+                for observer in self.observers:
+                    observer.epoch_began(model)
+            self._run_epoch(trainer, phase, epoch)
+            with trainer.at_home(), self.access.lent() as model:
+                record = self._end_epoch(phase)
+                self._save(trainer)
+                for observer in self.observers:
+                    observer.epoch_ended(model, record)
+
+    def _run_epoch(self, trainer: Trainer, phase: Phase, epoch: int) -> None:
+        at, checkpoint = self.position, self.checkpoint
+        start = time.perf_counter() - at.seconds
+        trainer.begin_epoch(
+            EpochPlan(
+                ids=self.sentences.ids_for(at.epochs + 1),
+                seed=(self.access.model.settings.seed, at.epochs + 1),
+                rates=partial(phase.rates, epoch),
+                index=epoch,
+            )
+        )
+
+        def watch(totals: Totals) -> None:
+            self._report(phase, epoch, at.totals + totals, time.perf_counter() - start)
+
+        while at.fraction < 1:
+            stop = trainer.next_pause(at.fraction) if checkpoint else 1
+            at.totals += trainer.train(at.fraction, stop, watch)
+            at.fraction, at.seconds = stop, time.perf_counter() - start
+            if stop < 1 and checkpoint and checkpoint.is_due():
+                with trainer.at_home(), self.access.lent():
+                    self._save(trainer)
+
+    def _end_epoch(self, phase: Phase) -> Epoch:
+        at = self.position
+        has_two_models = len(phase.step.architectures) == 2
+        record = Epoch(
+            phase=phase.name,
+            epoch=at.epochs + 1,
+            tokens=at.totals.tokens,
+            seconds=at.seconds,
+            loss=round(_loss(phase, at.totals), _LOSS_DIGITS),
+            loss_cb=round(at.totals.cbow_loss, _LOSS_DIGITS) if has_two_models else None,
+            bytes_sent=at.totals.bytes_sent or None,
+        )
+        self.position = Position(epochs=record.epoch)
+        self.access.model.history.append(record)
+        return record
+
+    def _report(self, phase: Phase, epoch: int, totals: Totals, seconds: float) -> None:
+        done = totals.tokens / max(self.sentences.tokens, 1)
+        epochs = sum(phase.epochs for phase in self.phases)
+        progress = Progress(
+            phase=phase.name,
+            epoch=self.position.epochs + 1,
+            epochs=epochs,
+            fraction=(self.position.epochs + done) / epochs,
+            rate=phase.rates(epoch, done)["skipgram" not in phase.step.architectures],
+            loss=_loss(phase, totals),
+            tokens_per_second=totals.tokens / seconds,
+        )
+        for observer in self.observers:
+            observer.progressed(progress)
+
+    def _save(self, trainer: Trainer) -> None:
+        if self.checkpoint:
+            self.position.baselines = trainer.reward_baselines
+            self._check_finite()
+            self.checkpoint.save(self.access.model, self.position)
+
+    def _check_finite(self) -> None:
+        # The loss shows a runaway only at the next prediction, and the last step has none.
+        if not self.access.parameters.are_finite():
+            raise diverged()
+
+
+def _loss(phase: Phase, totals: Totals) -> float:
+    return totals.skipgram_loss if "skipgram" in phase.step.architectures else totals.cbow_loss

@@ -1,0 +1,41 @@
+"""``ct2vec encode``: reads a text once, so that several runs can train on it."""
+
+import argparse
+import sys
+
+from ct2vec._corpus import read_corpus
+from ct2vec._files import check_outputs
+from ct2vec.cli._options import at_least
+
+EXAMPLE = """
+ct2vec encode corpus.txt --output corpus.ctc
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("texts", nargs="+", metavar="TEXT", help="the text; - is standard input")
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="FILE", help="the file for ct2vec-train -train"
+    )
+    parser.add_argument(
+        "--encoding", default="utf-8", metavar="NAME", help="of the text (default: utf-8)"
+    )
+    parser.add_argument(
+        "--threads", type=at_least(1), metavar="N", help="for counting (default: the usable cores)"
+    )
+    parser.add_argument(
+        "--scratch-dir", metavar="DIR", help="for the text meanwhile (default: TMPDIR)"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    check_outputs([args.output], args.texts)
+    corpus = read_corpus(
+        args.texts, encoding=args.encoding, workers=args.threads, scratch_dir=args.scratch_dir
+    )
+    corpus.save(args.output)
+    print(
+        f"Wrote {corpus.token_count:,} tokens in {len(corpus):,} sentences, "
+        f"with {len(corpus.words):,} distinct words.",
+        file=sys.stderr,
+    )
