@@ -63,7 +63,9 @@ def every_token_is_read_once_and_the_model_learns(train):
 
 def a_callback_sees_all_that_was_learnt(train):
     seen = []
-    model = train(TEXT, sg=1, epochs=2, callbacks=[lambda model, _: seen.append(model.wv["a0"] + 0)])
+    model = train(
+        TEXT, sg=1, epochs=2, callbacks=[lambda model, _: seen.append(model.wv["a0"] + 0)]
+    )
     assert not np.array_equal(seen[0], seen[1])
     assert np.array_equal(seen[1], model.wv["a0"])
 

@@ -1,6 +1,7 @@
 """Carries a user's edits of ``model.wv`` back into the parameters that it was read from."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ct2vec._corpus import Vocabulary
 from ct2vec._corpus.vocabulary import LINE_END_WORD
@@ -26,6 +27,7 @@ def take_edits(
     if vectors.index_to_key is words and parameters.is_inputs(architecture, vectors.vectors):
         if not is_training:  # else the loop's own check will find it, at less cost
             _check_finite(vectors)
+        _take_counts(parameters, vectors, slice(None))
         return
     _check(parameters, vectors)
     center = parameters.center(architecture) if centered else None
@@ -36,8 +38,7 @@ def take_edits(
         add_words(parameters, Vocabulary(new, np.zeros(len(new), np.int64)))
         words = parameters.vocabulary.words
     sources = np.array([vectors.key_to_index[word] for word in words])
-    if vectors._counts is not None:
-        parameters.vocabulary.counts[:] = vectors._counts[sources]
+    _take_counts(parameters, vectors, sources)
 
     is_edited = len(words) > known
     for part in row_blocks(parameters.rows(architecture)[: len(words)]):
@@ -51,13 +52,23 @@ def take_edits(
         parameters.centers = {**parameters.centers, architecture: center}
 
 
+def _take_counts(
+    parameters: Parameters, vectors: KeyedVectors, sources: NDArray[np.intp] | slice
+) -> None:
+    own, edited = parameters.vocabulary.counts, vectors._counts
+    if edited is not None and not np.may_share_memory(own, edited):
+        parameters.vocabulary = Vocabulary(parameters.vocabulary.words, edited[sources].clip(0))
+
+
 def _check(parameters: Parameters, vectors: KeyedVectors) -> None:
     if vectors.vectors.shape != (len(vectors), parameters.size):
         raise SettingsError(f"model.wv no longer has the shape of its model; {_ADVICE}")
     if lost := [word for word in parameters.vocabulary.words if word not in vectors.key_to_index]:
         raise SettingsError(f"model.wv has lost the model's word {lost[0]!r}; {_ADVICE}")
     if LINE_END_WORD in vectors.key_to_index:
-        raise SettingsError(f"model.wv has gained {LINE_END_WORD}, which ends a sentence; {_ADVICE}")
+        raise SettingsError(
+            f"model.wv has gained {LINE_END_WORD}, which ends a sentence; {_ADVICE}"
+        )
     _check_finite(vectors)
 
 

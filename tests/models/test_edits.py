@@ -33,7 +33,11 @@ def test_an_edit_is_saved_and_continued(tmp_path, method, edit):
     edit(model)
     words, edited = list(model.wv.index_to_key), model.wv.vectors.copy()
     model.save(tmp_path / "m")
-    for vectors in (model.wv, ct2vec.load_model(tmp_path / "m").wv, ct2vec.load_vectors(tmp_path / "m")):
+    for vectors in (
+        model.wv,
+        ct2vec.load_model(tmp_path / "m").wv,
+        ct2vec.load_vectors(tmp_path / "m"),
+    ):
         assert vectors.index_to_key == words
         assert np.array_equal(vectors.vectors, edited)
     for start in (model, tmp_path / "m"):
@@ -41,6 +45,14 @@ def test_an_edit_is_saved_and_continued(tmp_path, method, edit):
         for word in {"a0", "kani"} & set(words):
             gap = edited[words.index(word)] - edited[words.index("c0")]
             assert np.allclose(continued.wv[word] - continued.wv["c0"], gap, atol=1e-5)
+
+
+@pytest.mark.parametrize("method", ["default", "skipgram"])
+def test_a_changed_count_is_saved(tmp_path, method):
+    model = train(TEXT, **METHODS[method])
+    model.wv.set_vecattr("a0", "count", 10**6)
+    model.save(tmp_path / "m")
+    assert ct2vec.load_model(tmp_path / "m").wv.get_vecattr("a0", "count") == 10**6
 
 
 def test_reading_the_vectors_is_no_edit(tmp_path):

@@ -28,4 +28,6 @@ def test_it_ends_as_that_release_would_have(tmp_path, name):
     assert (trained, model.settings) == ([2], expected.settings)
     # Another kernel rounds differently.
     assert np.allclose(model.wv.vectors, expected.wv.vectors, atol=0.01)
-    assert not np.allclose(ct2vec.load_vectors(FOLDER / f"{name}.checkpoint").vectors, model.wv.vectors, atol=0.01)
+    assert not np.allclose(
+        ct2vec.load_vectors(FOLDER / f"{name}.checkpoint").vectors, model.wv.vectors, atol=0.01
+    )

@@ -36,7 +36,7 @@ def python_interface():
             found[name] += [field.name for field in dataclasses.fields(value)]
         for member, each in inspect.getmembers(value):
             if not member.startswith("_") and not hasattr(OSError, member):
-                found[f"{name}.{member}"] = parameters(each) if inspect.isroutine(each) else []
+                found[f"{name}.{member}"] = parameters(each) if callable(each) else []
     found["KeyedVectors()"] = parameters(ct2vec.KeyedVectors)
     return found
 

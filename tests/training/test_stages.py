@@ -69,7 +69,7 @@ def test_progress_is_shown_on_request(monkeypatch, is_terminal):
     monkeypatch.setenv("COLUMNS", "160")
     train(TEXT, sg=1, epochs=2, progress=True)
     assert "Epoch 2, word2vec" in screen.getvalue()
-    assert ("words/s  ? left" in screen.getvalue()) == is_terminal
+    assert ("━" in screen.getvalue()) == is_terminal
 
 
 def test_the_log_is_added_to_and_not_written_again(tmp_path):
