@@ -30,12 +30,14 @@ from ct2vec._model.model import Epoch, Model, load_model
 from ct2vec._model.settings import Settings
 from ct2vec._specializing.api import Specialized, specialize
 from ct2vec._training.api import train
+from ct2vec._vectors.alignment import Alignment, align_vectors
 from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.spelling import UnknownWordError
 from ct2vec._version import __version__
 
 __all__ = [
+    "Alignment",
     "ClassificationScore",
     "Comparison",
     "Coverage",
@@ -57,6 +59,7 @@ __all__ = [
     "Specialized",
     "UnknownWordError",
     "__version__",
+    "align_vectors",
     "combine_vectors",
     "compare_classification",
     "compare_vectors",

@@ -7,6 +7,7 @@ import numpy as np
 
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._vectors import search
+from ct2vec._vectors.alignment import warn_if_unaligned
 from ct2vec._vectors.conversion import as_vectors, check_same_kind, is_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
@@ -24,6 +25,7 @@ def combine_vectors(
 
     With ``words="all"``, a part that lacks a word gives zeros to a concatenation and nothing to an
     average. ``normalize`` scales each vector to length 1 first, so that the parts weigh the same.
+    Averaging parts that are not aligned gives a warning; see ``align_vectors``.
     """
     if method not in ("concatenate", "average"):
         raise SettingsError(f"unknown method {method!r}; use 'concatenate' or 'average'")
@@ -45,6 +47,9 @@ def combine_vectors(
         kept = [word for word in parts[0].index_to_key if all(word in part for part in parts[1:])]
     if kept in ([], ["</s>"]):  # every word2vec file has that mark
         raise InputError("the vectors have no word in common; check their language and case")
+
+    if method == "average":
+        warn_if_unaligned(parts)
 
     starts = [0] * len(parts) if method == "average" else np.cumsum([0, *sizes[:-1]]).tolist()
     matrix = np.zeros((len(kept), starts[-1] + sizes[-1]), np.float32)

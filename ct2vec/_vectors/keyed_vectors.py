@@ -66,15 +66,7 @@ class KeyedVectors(VectorQueries, EditableVectors):
 
         The other arguments say how gensim lays out its pickle, and have no effect here.
         """
-        file = self._as_file("native")
-        write_vectors(
-            resolve_file(fname),
-            file.words,
-            file.vectors,
-            "native",
-            counts=file.counts,
-            attributes=file.attributes,
-        )
+        self._write(resolve_file(fname), "native")
 
     @classmethod
     def load_word2vec_format(
@@ -257,6 +249,12 @@ class KeyedVectors(VectorQueries, EditableVectors):
         table = cls._wrap(file.words, file.vectors, file.counts)
         table.expandos |= file.attributes
         return table
+
+    def _write(self, path: File, layout: Layout) -> None:
+        file = self._as_file(layout)
+        write_vectors(
+            path, file.words, file.vectors, layout, counts=file.counts, attributes=file.attributes
+        )
 
     def _as_file(self, layout: Layout) -> VectorFile:
         """What there is to save. The keys are checked, since a program may have set them itself."""

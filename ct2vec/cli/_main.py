@@ -24,6 +24,7 @@ COMMANDS: dict[str, str] = {
     "info": "Show the layout and size of a file, and anything odd in it",
     "specialize": "Improve vectors with thesauri, paraphrases and antonyms",
     "combine": "Concatenate or average vector files, matched by word",
+    "align": "Rotate vectors onto others, and list the words that changed most",
     "encode": "Count and encode a text once, for several runs of ct2vec-train",
     "phrases": "Join words that often occur together, as word2phrase does",
     "plot": "Draw words and their neighbours, or loss curves",

@@ -6,7 +6,7 @@ from corpus_texts import listed, saved, seeded, words
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ct2vec import InputError
+from ct2vec import InputError, InputWarning
 from ct2vec._corpus import Vocabulary, read_vocabulary, write_vocabulary
 
 
@@ -37,4 +37,12 @@ def test_a_file_as_people_save_it_with_a_count_over_32_bits(tmp_path):
 )
 def test_a_bad_file_names_its_line(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
+        read_vocabulary(saved(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    "text", ["0 the 9\n1 of 5\n", "7\tthe\t9\n2\tof\t5\n", "the 0 9\nof 1 5\n"]
+)
+def test_an_index_column_is_told(tmp_path, text):
+    with pytest.warns(InputWarning, match="index column"):
         read_vocabulary(saved(tmp_path, text))

@@ -150,11 +150,28 @@ def test_numbers_can_be_words(saved):
         (b"ika 1e39 -inf\n", "nan or inf in the vectors of 1 word", {"ika": [np.inf, -np.inf]}),
         (b"0.5 1 2\n1.5 3 4\n", "matrix without words", {"0.5": [1, 2], "1.5": [3, 4]}),
         (b"the 90\nof 40\n", "words with counts", {"the": [90], "of": [40]}),
+        (b"2 2\n0 a 1 2\n1 b 3 4\n", "index column", {"0 a": [1, 2], "1 b": [3, 4]}),
+        (b"\tword\t0\t1\n7\ta\t.5\t2\n", "index column", {"word": [0, 1], "7\ta": [0.5, 2]}),
         (b"w\t0\t1\t2\nika\t.5\t1\t2\n", "headings", {"w": [0, 1, 2], "ika": [0.5, 1, 2]}),
     ],
 )
 def test_each_oddity_is_one_warning(saved, content, message, expected):
     assert warned(saved(content), message) == expected
+
+
+@pytest.mark.parametrize("header", [b"", b"2 2\n"])
+@pytest.mark.parametrize("form", [b"%.3f", b"%.6f", b"%.8e"])
+def test_a_file_cut_anywhere_in_its_last_number_is_told(saved, header, form):
+    whole = header + b"elk F F\nyak F F".replace(b"F", form) % (0.125, 0.375, 0.625, 0.875)
+    assert table(saved(whole))["yak"] == [0.625, 0.875]
+    for cut in range(1, len(form % 0.875)):
+        with pytest.raises((InputWarning, InputError), match=r"may be cut|line \d"):
+            table(saved(whole[:-cut]))
+
+
+def test_numbers_of_any_length_need_no_last_line_end(saved):
+    assert len(table(saved(b"elk 0.12345678 -0.034567891\nyak 0.62512344 0.875123"))) == 2
+    assert len(table(saved(b"elk 0.12345678 -0.034567891\nyak 0.62512344 1e-05"))) == 2
 
 
 def zipped():

@@ -75,9 +75,20 @@ CALLS = [
     lambda v: [v.add_vectors(["w1", "new"], [RAW, -RAW]), v.index_to_key, v.vectors],
     lambda v: [v.add_vectors(["w1", "new"], [RAW, -RAW], replace=True), v.vectors],
     lambda v: [v.__setitem__("w1", RAW), v.most_similar("w1")],
+    lambda v: v.relative_cosine_similarity("w1", "w2", topn=5),
+    lambda v: [v.rank_by_centrality(["w1", "x", "w5", "w2"], norm) for norm in (True, False)],
+    lambda v: v.cosine_similarities(RAW, v.vectors),
+    lambda v: [v.unit_normalize_all(), v.vectors],
+    lambda v: [v.init_sims(replace=True), v.word_vec("w1"), v.words_closer_than("w1", "w2")],
+    lambda v: [
+        [v.set_vecattr(word, "count", len(word) * ord(word[-1])) for word in v.index_to_key],
+        v.sort_by_descending_frequency(),
+        [v.index_to_key, v.key_to_index, v.vectors, v.expandos["count"]],
+    ],
 ]
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("call", CALLS)
 def test_a_call_gives_the_same_result(both, call):
     assert_same(*map(call, both))
@@ -93,6 +104,9 @@ def test_a_call_gives_the_same_result(both, call):
         (lambda v: v.distances("w1", ["x"]), KeyError),
         (lambda v: v.get_mean_vector(["x"], ignore_missing=False), KeyError),
         (lambda v: v.most_similar(), ValueError),
+        (lambda v: v.n_similarity(["w1"], []), ZeroDivisionError),
+        (lambda v: v.get_vecattr("w1", "tag"), KeyError),
+        (lambda v: v.relative_cosine_similarity("w1", "w2", 0), ValueError),
         (lambda v: v.doesnt_match(["x"]), ValueError),
         (lambda v: v.get_mean_vector(["w1"], [1, 2]), ValueError),
         (lambda v: v["w1"].fill(0), ValueError),

@@ -86,14 +86,16 @@ def _ends_inside_a_number(start: Start, line: bytes) -> bool:
         return False
     first = start.body.lstrip().partition(start.line_end)[0]
     *others, last = (
-        field.lower().partition(b".")[2]
+        field.lower().lstrip(b"+-0123456789").removeprefix(b".")
         for row in (first, line)
         for field in split_fields(row)[-start.size :]
     )
     usual = median_low(map(len, others))
-    if not all(b"e" in other for other in others):
-        usual = min(usual, _DECIMALS_THAT_MATTER)
-    return (len(last) < usual and b"e" not in last[:-3]) or last.endswith((b"e-0", b"e+0"))
+    if all(b"e" in other for other in others):
+        return len(last) < usual
+    if b"e" in last:
+        return last.endswith((b"e-0", b"e+0"))
+    return len(last) < min(usual, _DECIMALS_THAT_MATTER)
 
 
 def _starts_with_headings(start: Start) -> bool:
