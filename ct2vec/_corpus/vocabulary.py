@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ct2vec._errors import InputError, option, warn
 from ct2vec._files import File, StrPath, display_name, open_output, open_text
-from ct2vec._files.index_column import index_column_note
+from ct2vec._files.exported_words import export_note
 
 LINE_END_WORD = "</s>"
 
@@ -71,7 +71,7 @@ def read_word_counts(
                 )
             words.append(match[1])
             yield number, match[1], int(match[2])
-    if note := index_column_note(words):
+    if note := export_note(words):
         warn(f"{display_name(path)} {note}")
 
 

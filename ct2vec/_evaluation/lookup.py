@@ -6,10 +6,10 @@ import numpy as np
 
 from ct2vec._errors import SettingsError
 from ct2vec._files.packed_words import as_words
-from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.table import VectorTable
+from ct2vec._vectors.wrapping import as_table
 
 # gensim's default, so that scores agree with its own.
 DEFAULT_CAP = 300_000
@@ -58,6 +58,6 @@ def look_up_all(
     if not isinstance(vectors, Mapping) or not vectors:
         raise SettingsError("name the vectors to compare, as in {'old': old, 'new': new}")
     return {
-        name: Lookup(as_vectors(each, name), case_insensitive, restrict_vocab)
+        name: Lookup(as_table(each, name, VectorTable), case_insensitive, restrict_vocab)
         for name, each in vectors.items()
     }

@@ -5,8 +5,6 @@ from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_
 from ct2vec._files.reading import is_plain_file, open_input, open_text
 from ct2vec._files.writing import is_standard_output, is_stream, open_output
 
-local_name = resolve_path
-
 __all__ = [
     "File",
     "StrPath",
@@ -17,7 +15,6 @@ __all__ = [
     "is_remote",
     "is_standard_output",
     "is_stream",
-    "local_name",
     "open_input",
     "open_output",
     "open_text",

@@ -36,6 +36,8 @@ def explain_line(line: bytes, size: int | None) -> str:
         return f"{quote(last)} has a decimal comma; save the numbers with decimal points"
     if re.search(rb'[,;|] ?"?[-+]?\d', line):
         cause = "commas, semicolons or bars separate its fields; use spaces or tabs"
+    elif len(fields) > 1 and last.startswith(b'"') and is_number(last.strip(b'"')):
+        cause = "its numbers are in quotation marks; save it without them"
     elif size is None:
         cause = f"it ends with {quote(last)}; if this is a corpus, ct2vec-train makes its vectors"
     elif len(fields) > max(found + 1, size):

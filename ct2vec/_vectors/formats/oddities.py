@@ -6,7 +6,7 @@ from itertools import filterfalse
 from statistics import median_low
 
 from ct2vec._core.numbers import is_number
-from ct2vec._files.index_column import index_column_note
+from ct2vec._files.exported_words import export_note
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.formats.detection import Start
 from ct2vec._vectors.formats.fields import quote, split_fields
@@ -60,10 +60,12 @@ def describe_oddities(start: Start, rows: Rows, encoding: str) -> Iterator[str]:
             f"may be cut inside its last number, {quote(rows.unended.split()[-1])}, which is short "
             "and has no line end after it; download it again, or end the line if it is whole"
         )
-    numbered = [word for word in spaced if any(map(is_number, later_fields(word)[-1:]))]
-    if len(numbered) < len(spaced) and (note := index_column_note(rows.words)):
+    numbered = [word for word in spaced if any(map(is_number, later_fields(word)))]
+    # If a number ends every word, the rows are likelier too long than indexed.
+    too_long = spaced and all(any(map(is_number, later_fields(word)[-1:])) for word in spaced)
+    if not too_long and (note := export_note(rows.words)):
         yield note
-    elif numbered := [word for word in spaced if any(map(is_number, later_fields(word)))]:
+    elif numbered:
         yield (
             f"has more than {start.size:,} numbers on some rows; "
             f"the first were read as part of {some(numbered)}"
