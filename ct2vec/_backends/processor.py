@@ -24,6 +24,8 @@ _WATCH_SECONDS = 0.1
 # At each stop the threads wait for one another, which costs each about half a chunk.
 _CHUNKS_BETWEEN_PAUSES = 64
 _CHUNKS_IN_A_ROUND = 32
+# Fewer tokens are over before anybody could watch them, and starting a thread would take longer.
+_FEWEST_FOR_A_THREAD = 10_000
 
 
 def kernel_name() -> str:
@@ -122,6 +124,10 @@ class ProcessorTrainer:
                 done.check_loss()
                 totals[thread] += done
 
+        if len(self.workers) == 1 and len(ids) < _FEWEST_FOR_A_THREAD:
+            work(0)
+            watch(totals[0])
+            return totals[0]
         with ThreadPoolExecutor(len(self.workers), "ct2vec") as pool:
             try:
                 running = {pool.submit(work, thread) for thread in range(len(self.workers))}

@@ -39,15 +39,21 @@ def fit(
     backend: Backend,
     observers: Sequence[Observer] = (),
     checkpoint: Checkpoint | None = None,
+    *,
+    is_brief: bool = False,
 ) -> None:
-    """Train ``model`` in place, from the start or from where ``checkpoint`` has brought it."""
+    """Train ``model`` in place, from the start or from where ``checkpoint`` has brought it.
+
+    A run that ``is_brief`` is one of many on little text. At its end only the vectors of that
+    text's words are checked, since a look at the whole model would take longer than the run.
+    """
     with TrainingAccess(model) as access:
         add_missing(access.parameters, phases[0].step, model.settings.seed)
         with access.lent():
             for observer in observers:
                 observer.training_began(model)
         position = checkpoint.position if checkpoint else Position()
-        _Loop(access, sentences, phases, backend, observers, checkpoint, position).run()
+        _Loop(access, sentences, phases, backend, observers, checkpoint, position, is_brief).run()
     for observer in observers:
         observer.training_ended(model)
 
@@ -61,6 +67,9 @@ class _Loop:
     observers: Sequence[Observer]
     checkpoint: Checkpoint | None
     position: Position
+    is_brief: bool
+    ids: NDArray[np.uint32] | None = None
+    """Those of the latest epoch."""
 
     def run(self) -> None:
         before = 0
@@ -92,9 +101,10 @@ class _Loop:
     def _run_epoch(self, trainer: Trainer, phase: Phase, epoch: int) -> None:
         at, checkpoint = self.position, self.checkpoint
         start = time.perf_counter() - at.seconds
+        self.ids = self.sentences.ids_for(at.epochs + 1)
         trainer.begin_epoch(
             EpochPlan(
-                ids=self.sentences.ids_for(at.epochs + 1),
+                ids=self.ids,
                 seed=(self.access.model.settings.seed, at.epochs + 1),
                 rates=partial(phase.rates, epoch),
                 index=epoch,
@@ -151,7 +161,14 @@ class _Loop:
 
     def _check_finite(self) -> None:
         # The loss shows a runaway only at the next prediction, and the last step has none.
-        if not self.access.parameters.are_finite():
+        parameters = self.access.parameters
+        if self.is_brief and self.ids is not None:
+            rows = self.ids[self.ids < len(parameters.vocabulary)]
+            inputs = [m for (_, role), m in parameters.matrices.items() if role == "inputs"]
+            is_finite = all(np.isfinite(matrix[np.unique(rows)]).all() for matrix in inputs)
+        else:
+            is_finite = parameters.are_finite()
+        if not is_finite:
             raise diverged()
 
 
