@@ -1,9 +1,29 @@
 #include "token_ids.h"
 
-size_t ct_count_sentences(const uint32_t *ids, size_t count, bool in_sentence) {
-    size_t sentences = count && in_sentence && ids[0] == 0;
-    for (size_t i = 1; i < count; i++) sentences += (ids[i] == 0) & (ids[i - 1] != 0);
-    return sentences;
+void ct_measure(const uint32_t *ids, size_t count, ct_shape *shape) {
+    ct_shape found = *shape;
+    size_t start = 0;
+    for (size_t i = 0; i <= count; i++) {
+        if (i < count && ids[i]) continue;
+        found.open += i - start;
+        found.tokens += i - start;
+        if (found.open > found.longest) found.longest = found.open;
+        if (i < count) {
+            found.sentences += found.open > 0;
+            found.open = 0;
+        }
+        start = i + 1;
+    }
+    *shape = found;
+}
+
+void ct_insert_line_ends(uint32_t *ids, size_t count, const int64_t *ends, size_t end_count) {
+    for (; end_count > 0; end_count--) {
+        size_t end = (size_t)ends[end_count - 1];
+        memmove(ids + end + end_count, ids + end, (count - end) * sizeof *ids);
+        ids[end + end_count - 1] = 0;
+        count = end;
+    }
 }
 
 size_t ct_renumber(uint32_t *ids, size_t count, const uint32_t *new_ids, size_t new_id_count,

@@ -102,3 +102,17 @@ ct_tokenized ct_tokenize(ct_word_table *table, const uint8_t *text, size_t size,
     }
     return size - start > CT_MAX_WORD_BYTES ? fault(CT_TEXT_LONG_WORD, start) : result;
 }
+
+bool ct_number_integers(ct_word_table *table, const uint64_t *values, size_t count, uint32_t *ids) {
+    token tokens[MAX_STRETCH_TOKENS];
+    for (size_t first = 0; first < count; first += MAX_STRETCH_TOKENS) {
+        if (!ct_table_reserve(table, MAX_STRETCH_TOKENS)) return false;
+        const ct_word_table fixed = *table;
+        size_t some = count - first < MAX_STRETCH_TOKENS ? count - first : MAX_STRETCH_TOKENS;
+        for (size_t i = 0; i < some; i++)
+            tokens[i] = token_of(&fixed, (const uint8_t *)(values + first + i), sizeof *values,
+                                 (count - first - i) * sizeof *values);
+        if (!look_up(table, tokens, some, ids + first)) return false;
+    }
+    return true;
+}

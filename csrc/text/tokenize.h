@@ -19,4 +19,7 @@ typedef struct {
 ct_tokenized ct_tokenize(ct_word_table *table, const uint8_t *text, size_t size,
                          bool nul_separates, uint32_t *ids);
 
+/* Takes the eight bytes of each integer as a word. Returns false if memory runs out. */
+bool ct_number_integers(ct_word_table *table, const uint64_t *values, size_t count, uint32_t *ids);
+
 #endif

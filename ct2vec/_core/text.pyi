@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +28,28 @@ class WordTable:
         """The words numbered ``first`` and up, each followed by a NUL."""
 
     def counts(self) -> NDArray[np.int64]: ...
-    def words(self, ids: NDArray[np.int64]) -> list[str]: ...
-    def find(self, words: Sequence[str]) -> NDArray[np.uint32]:
+    def words(self, ids: NDArray[np.int64]) -> list[Any]: ...
+    def find(self, words: Sequence[Any]) -> NDArray[np.uint32]:
         """Each word's number, or ABSENT."""
 
-def count_sentences(ids: NDArray[np.uint32], in_sentence: bool) -> int:
-    """How many line ends (0) follow a word. ``in_sentence``: a word came just before ``ids``."""
+class IntegerTable(WordTable):
+    """A table whose words are integers of 64 bits, all signed or all unsigned."""
+
+    def number(self, values: NDArray[Any], ends: NDArray[np.int64]) -> NDArray[np.uint32]:
+        """Add and count ``values``. Returns their numbers, with a 0 put in before each of ``ends``.
+
+        If no one type holds all the values so far, an OverflowError has the least and the greatest.
+        """
+
+class Shape:
+    """The figures of a text so far. Only sentences that have a word count."""
+
+    tokens: int
+    sentences: int
+    longest: int
+
+    def add(self, ids: NDArray[np.uint32]) -> None:
+        """Go on through ``ids``, in which 0 is a line end."""
 
 def renumber(ids: NDArray[np.uint32], new_ids: NDArray[np.uint32], in_sentence: bool) -> int:
     """Map ``ids`` in place, dropping ABSENT and empty sentences. Returns how many are left."""

@@ -1,6 +1,7 @@
 """The native word table and tokeniser of csrc/text. See the .pyi for what each call does."""
 
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
@@ -30,11 +31,18 @@ cdef extern from "text/tokenize.h" nogil:
     ct_tokenized ct_tokenize(
         ct_word_table *table, const uint8_t *text, size_t size, bint nul_separates, uint32_t *ids
     )
+    bint ct_number_integers(
+        ct_word_table *table, const uint64_t *values, size_t count, uint32_t *ids
+    )
 
 cdef extern from "text/token_ids.h" nogil:
     const uint32_t CT_LINE_END
 
-    size_t ct_count_sentences(const uint32_t *ids, size_t count, bint in_sentence)
+    ctypedef struct ct_shape:
+        uint64_t tokens, sentences, longest
+
+    void ct_measure(const uint32_t *ids, size_t count, ct_shape *shape)
+    void ct_insert_line_ends(uint32_t *ids, size_t count, const int64_t *ends, size_t end_count)
     size_t ct_renumber(
         uint32_t *ids, size_t count, const uint32_t *new_ids, size_t new_id_count, bint in_sentence
     )
@@ -118,6 +126,8 @@ cdef class WordTable:
         cdef Py_ssize_t i
         cdef bytes spelling
         for i in range(view.shape[0] if self.table.size else 0):
+            if not isinstance(words[i], str):
+                continue
             # A word from a damaged vectors file may hold surrogates. It matches nothing.
             spelling = str.encode(words[i], "utf-8", "surrogatepass")
             view[i] = ct_table_find(&self.table, spelling, len(spelling))
@@ -126,8 +136,79 @@ cdef class WordTable:
         return ids
 
 
-def count_sentences(const uint32_t[::1] ids, bint in_sentence):
-    return ct_count_sentences(&ids[0], ids.shape[0], in_sentence) if ids.shape[0] else 0
+cdef class IntegerTable(WordTable):
+    cdef object low, high
+
+    def __init__(self):
+        self.low = self.high = 0
+
+    def number(self, values, const int64_t[::1] ends):
+        cdef const uint64_t[::1] bits = values.view(np.uint64)
+        cdef Py_ssize_t i, count = bits.shape[0]
+        for i in range(ends.shape[0]):
+            if not (ends[i - 1] if i else 0) <= ends[i] <= count:
+                raise ValueError("the ends of the sentences are out of order")
+        self.low = min(self.low, int(values.min(initial=0)))
+        self.high = max(self.high, int(values.max(initial=0)))
+        if self.low < 0 and self.high >> 63:
+            raise OverflowError(self.low, self.high)
+        ids = np.empty(count + ends.shape[0], np.uint32)
+        cdef uint32_t[::1] view = ids
+        cdef bint has_room = self.table.size > 0
+        with nogil:
+            if has_room and count:
+                has_room = ct_number_integers(&self.table, &bits[0], count, &view[0])
+            if has_room and ends.shape[0]:
+                ct_insert_line_ends(&view[0], count, &ends[0], ends.shape[0])
+        if not has_room:
+            ct_table_free(&self.table)
+            raise MemoryError("the corpus has too many distinct ids")
+        return ids
+
+    def words(self, const int64_t[::1] ids):
+        values = np.empty(ids.shape[0], np.uint64)
+        cdef uint64_t[::1] view = values
+        cdef Py_ssize_t i
+        for i in range(ids.shape[0]):
+            if not 0 < <uint64_t>ids[i] < self.table.size:
+                raise IndexError(f"no id has the number {ids[i]}")
+            memcpy(&view[i], self.table.spellings + self.table.starts[ids[i]], sizeof(uint64_t))
+        return (values.view(np.int64) if self.low < 0 else values).tolist()
+
+    def find(self, words):
+        ids = np.full(len(words), CT_ABSENT, np.uint32)
+        cdef uint32_t[::1] view = ids
+        cdef Py_ssize_t i
+        cdef uint64_t bits
+        for i in range(view.shape[0] if self.table.size else 0):
+            word = words[i]
+            if isinstance(word, int) and self.low <= word <= self.high:
+                bits = PyLong_AsUnsignedLongLongMask(word)
+                view[i] = ct_table_find(&self.table, <const uint8_t *>&bits, sizeof(bits))
+            if i % SIGNAL_INTERVAL == 0:
+                PyErr_CheckSignals()
+        return ids
+
+
+cdef class Shape:
+    cdef ct_shape shape
+
+    def add(self, const uint32_t[::1] ids):
+        if ids.shape[0]:
+            with nogil:
+                ct_measure(&ids[0], ids.shape[0], &self.shape)
+
+    @property
+    def tokens(self):
+        return self.shape.tokens
+
+    @property
+    def sentences(self):
+        return self.shape.sentences
+
+    @property
+    def longest(self):
+        return self.shape.longest
 
 
 def renumber(uint32_t[::1] ids, const uint32_t[::1] new_ids, bint in_sentence):

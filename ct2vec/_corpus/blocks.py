@@ -1,6 +1,10 @@
 """The unit of work that every kind of source is turned into."""
 
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 # Small enough to stay in the cache from reading to tokenising, and for Ctrl-C to land at once.
 BLOCK_BYTES = 1 << 20
@@ -31,3 +35,23 @@ class Block:
 
     source: Source
     text: bytes
+    sentence_count: int | None = None
+    """How many of its source's sentences end in it, if those are not simply its lines."""
+
+
+@dataclass(frozen=True)
+class IntegerBlock:
+    """Ids, as int64 or uint64, and how many of them come before each end of a sentence."""
+
+    source: Source
+    values: NDArray[Any]
+    ends: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """A block's words as numbers in the table of one lane, where 0 is the line end."""
+
+    lane: int
+    ids: NDArray[np.uint32]
+    sentence_count: int

@@ -1,7 +1,7 @@
 """A text that has been read once, and can be kept, saved and trained on any number of times.
 
 The file is a safetensors file with the tensors ``ids``, ``counts`` and ``words``. Its metadata has
-``format``, ``version`` and a checksum.
+``format``, ``version`` and a checksum. Version 2 adds integer words, and is written only for them.
 """
 
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ from ct2vec._corpus.vocabulary import Vocabulary
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, open_output, resolve_path
 from ct2vec._files.checksums import checksum
-from ct2vec._files.packed_words import pack_words, unpack_words
+from ct2vec._files.packed_words import are_integers, pack_words, unpack_words
 from ct2vec._files.tensors import Tensors, damaged, map_tensors, write_tensors
 from ct2vec._row_blocks import row_blocks
 
 _FORMAT = "ct2vec-corpus"
-_VERSION = "1"
+_VERSIONS = ("1", "2")
 
 
 class EncodedCorpus:
@@ -32,7 +32,7 @@ class EncodedCorpus:
 
     def __init__(self, vocabulary: Vocabulary, ids: NDArray[np.uint32]) -> None:
         self.words = vocabulary.words
-        """Every word of the text, by falling count, with ties in the order of first use."""
+        """Every word or id of the text, by falling count, with ties in the order of first use."""
         self.counts = vocabulary.counts
         """How often each word occurs, as a read-only array."""
         self.ids = ids
@@ -48,8 +48,8 @@ class EncodedCorpus:
         """The number of sentences."""
         return len(self.ids) - self.token_count
 
-    def __iter__(self) -> Iterator[list[str]]:
-        sentence: list[str] = []
+    def __iter__(self) -> Iterator[list[Any]]:
+        sentence: list[Any] = []
         for part in row_blocks(self.ids):
             for index in self.ids[part].tolist():
                 if index == LINE_END:
@@ -74,7 +74,7 @@ class EncodedCorpus:
             OutputError: The file cannot be written.
         """
         tensors: Tensors = {"counts": self.counts, "ids": self.ids, "words": pack_words(self.words)}
-        metadata = {"format": _FORMAT, "version": _VERSION}
+        metadata = {"format": _FORMAT, "version": "2" if are_integers(self.words) else "1"}
         metadata["crc32"] = checksum(tensors, metadata)
         with open_output(resolve_path(path)) as file:
             write_tensors(file, tensors, metadata)
@@ -86,10 +86,10 @@ def open_encoded(path: StrPath) -> EncodedCorpus:
     metadata, tensors = map_tensors(path)
     if metadata.get("format") != _FORMAT:
         raise InputError(f"{name} holds vectors or a model, not text; give a text to train on")
-    if metadata.get("version") != _VERSION:
+    if metadata.get("version") not in _VERSIONS:
         raise InputError(
             f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
-            f"version {_VERSION}; upgrade ct2vec"
+            f"up to version {_VERSIONS[-1]}; upgrade ct2vec"
         )
     if metadata.pop("crc32", None) != checksum(tensors, metadata):
         raise damaged(name, "it does not match its checksum")

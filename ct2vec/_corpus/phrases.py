@@ -3,7 +3,7 @@
 The score is word2phrase's: (count(a b) - min_count) * tokens / (count(a) * count(b)).
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ct2vec._core.text import LINE_END
 from ct2vec._corpus.scan import Scan
+from ct2vec._files.packed_words import as_words
 
 _Ids = NDArray[np.uint32]
 # A pair of word numbers, the first in the upper half.
@@ -38,7 +39,7 @@ def write_phrases(scan: Scan, output: BinaryIO, min_count: int, threshold: float
     phrases = pairs[excess > threshold * counts[firsts] * counts[seconds]]
 
     join_count = 0
-    for text, joins in _spelled(scan.replay(words), words, phrases):
+    for text, joins in _spelled(scan.replay(words), as_words(words), phrases):
         output.write(text.encode())
         join_count += joins
     return join_count
@@ -91,7 +92,7 @@ def _taken(blocks: Iterator[_Pairs], size: int) -> list[_Pairs]:
 
 
 def _spelled(
-    blocks: Iterable[_Ids], words: list[str], phrases: _Pairs
+    blocks: Iterable[_Ids], words: Sequence[str], phrases: _Pairs
 ) -> Iterator[tuple[str, int]]:
     """Each block's text, and how many joins it has."""
     line_end = np.uint32(len(words))

@@ -1,12 +1,14 @@
 """Presents an encoded corpus, or a rank's share of one, as a text that has just been counted."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core.text import ABSENT, LINE_END
+from ct2vec._core.text import ABSENT, LINE_END, Shape
 from ct2vec._corpus.encoded import EncodedCorpus
+from ct2vec._files.packed_words import are_integers
 from ct2vec._row_blocks import row_blocks
 
 # A sentence that goes on for this many more tokens is cut, or text8 would go to one rank.
@@ -20,17 +22,19 @@ class EncodedShare:
         rank, size = share
         start, stop = (_border(corpus.ids, len(corpus.ids) * r // size) for r in (rank, rank + 1))
         self._words, self._ids = corpus.words, corpus.ids[start:stop]
-        self.counts = np.concatenate([[len(corpus)], corpus.counts]).astype(np.int64)
-        if size > 1:
-            self.counts[:] = 0
-            for ids in self._numbers():
+        self.counts = np.concatenate([[0], corpus.counts * (size == 1)]).astype(np.int64)
+        self.shape, self.has_integers = Shape(), are_integers(corpus.words)
+        for ids in self._numbers():
+            self.shape.add(ids)
+            if size > 1:
                 np.add.at(self.counts, ids, 1)
-        self.line_count, self.counts[0] = int(self.counts[0]), 0
+        self.counts[0] = 0
+        self.source_sentences = self.shape.sentences
 
-    def words(self, numbers: NDArray[np.int64]) -> list[str]:
+    def words(self, numbers: NDArray[np.int64]) -> list[Any]:
         return [self._words[number - 1] for number in numbers.tolist()]
 
-    def find(self, words: Sequence[str]) -> NDArray[np.uint32]:
+    def find(self, words: Sequence[Any]) -> NDArray[np.uint32]:
         numbers = dict(zip(self._words, range(1, len(self.counts)), strict=True))
         return np.array([numbers.get(word, ABSENT) for word in words], np.uint32)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core.text import ABSENT, LINE_END, renumber
+from ct2vec._core.text import ABSENT, LINE_END, Shape, renumber
 from ct2vec._corpus.counting import count_words
 from ct2vec._corpus.encoded import EncodedCorpus
 from ct2vec._corpus.rereading import EncodedShare
@@ -27,11 +27,17 @@ class Counted(Protocol):
     def counts(self) -> NDArray[np.int64]: ...
 
     @property
-    def line_count(self) -> int: ...
+    def shape(self) -> Shape: ...
 
-    def words(self, numbers: NDArray[np.int64]) -> list[str]: ...
+    @property
+    def source_sentences(self) -> int: ...
 
-    def find(self, words: Sequence[str]) -> Ids:
+    @property
+    def has_integers(self) -> bool: ...
+
+    def words(self, numbers: NDArray[np.int64]) -> list[Any]: ...
+
+    def find(self, words: Sequence[Any]) -> Ids:
         """Each word's number, or ABSENT."""
 
     def blocks(self, new_ids: Ids) -> Iterator[tuple[Ids, Ids]]:
@@ -72,13 +78,18 @@ class Scan:
     """A counted text. ``encode``, or leaving the ``with`` block, frees all but these figures.
 
     ``token_count`` counts every word, ``line_count`` the lines that have one, and ``top_count``
-    the uses of the most frequent word.
+    the uses of the most frequent word. ``source_sentences`` counts the lists or lines as the source
+    gave them, empty ones too, and ``longest_sentence`` is in words. ``has_integers`` says that the
+    words are integer ids.
     """
 
     def __init__(self, counted: Counted, scratch: Scratch) -> None:
         """The stream is written to ``scratch``, which may be where ``counted`` keeps its blocks."""
         self.token_count = int(counted.counts.sum())
-        self.line_count = counted.line_count
+        self.line_count = counted.shape.sentences
+        self.source_sentences = counted.source_sentences
+        self.longest_sentence = counted.shape.longest
+        self.has_integers = counted.has_integers
         self.top_count = int(counted.counts.max())
         self._open: Counted | None = counted
         self._scratch = scratch
@@ -103,7 +114,7 @@ class Scan:
         ids = np.arange(1, len(self._counted.counts), dtype=np.int64)
         return Vocabulary(self._counted.words(ids), self._counted.counts[ids])
 
-    def encode(self, words: Sequence[str]) -> TokenStream:
+    def encode(self, words: Sequence[Any]) -> TokenStream:
         """The text as indices into ``words``. The stream stays valid once the scan is closed.
 
         ``</s>`` and a word's later repeats in ``words`` get a count of 0 and never occur.
@@ -124,12 +135,12 @@ class Scan:
         finally:
             self.close()
 
-    def replay(self, words: Sequence[str]) -> Iterator[Ids]:
+    def replay(self, words: Sequence[Any]) -> Iterator[Ids]:
         """The text in blocks of indices into ``words``, with every LINE_END and ABSENT left in."""
         for ids, own_new_ids in self._counted.blocks(self._new_ids(words)):
             yield own_new_ids[ids]
 
-    def _new_ids(self, words: Sequence[str]) -> Ids:
+    def _new_ids(self, words: Sequence[Any]) -> Ids:
         found = self._counted.find(words)
         indices = np.flatnonzero(found != ABSENT)
         new_ids = np.full(len(self._counted.counts), ABSENT, np.uint32)

@@ -13,6 +13,8 @@ from ct2vec._errors import OutputError
 from ct2vec._files import StrPath
 
 ID_BYTES = 4
+# A text of up to so many bytes of ids needs no file, unless a folder was chosen for it.
+_IN_MEMORY = 1 << 18
 
 
 class Scratch:
@@ -22,7 +24,11 @@ class Scratch:
         self._folder = tempfile.gettempdir() if folder is None else os.fspath(folder)
         self._length = 0
         with self._as_output_error():
-            self._file = tempfile.TemporaryFile(dir=self._folder, prefix="ct2vec-")  # noqa: SIM115
+            self._file = tempfile.SpooledTemporaryFile(  # noqa: SIM115
+                _IN_MEMORY, dir=self._folder, prefix="ct2vec-"
+            )
+            if folder is not None:
+                self._file.rollover()
 
     def append(self, ids: NDArray[np.uint32]) -> None:
         with self._as_output_error():
@@ -42,12 +48,12 @@ class Scratch:
         """Append from the start again. Old ids can still be read until they are overwritten."""
         self._length = 0
 
-    def mapped(self) -> mmap.mmap | None:
-        """What was appended, or None if nothing was. The map outlives ``close``."""
+    def mapped(self) -> mmap.mmap | bytes:
+        """What was appended: a map, which outlives ``close``, or a copy if it is small."""
+        if self._length * ID_BYTES <= _IN_MEMORY:
+            return self.read(0, self._length).tobytes()
         with self._as_output_error():
             self._file.truncate(self._length * ID_BYTES)
-            if self._length == 0:
-                return None
             return mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
 
     def close(self) -> None:

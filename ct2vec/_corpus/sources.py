@@ -5,17 +5,21 @@ import stat
 from collections.abc import Generator, Iterable, Sequence
 from typing import cast
 
-from ct2vec._corpus.blocks import Block
+from ct2vec._corpus.arrays import array_blocks, as_id_array
+from ct2vec._corpus.blocks import Block, IntegerBlock
 from ct2vec._corpus.encoded import EncodedCorpus, open_encoded
 from ct2vec._corpus.text_files import file_blocks
-from ct2vec._corpus.token_lists import token_list_blocks
+from ct2vec._corpus.token_lists import shared_list_blocks
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, is_remote, open_input
 from ct2vec._files.reading import text_codec
 from ct2vec._files.tensors import is_safetensors
 
-Corpus = StrPath | Sequence[StrPath] | Iterable[Iterable[str]] | EncodedCorpus
-"""A path, a list or tuple of paths (``-`` is standard input), token lists, or an encoded text."""
+Corpus = (
+    StrPath | Sequence[StrPath] | Iterable[Iterable[str]] | Iterable[Iterable[int]] | EncodedCorpus
+)
+"""A path, a list or tuple of paths (``-`` is standard input), lists or an array of tokens, or an
+encoded text."""
 
 _TOKEN_LIST_HINT = "; if it is text rather than a path, pass token lists, as in [text.split()]"
 
@@ -51,7 +55,7 @@ def _is_encoded(path: StrPath) -> bool:
 
 def corpus_blocks(
     corpus: Corpus, encoding: str, share: tuple[int, int]
-) -> Generator[Block, None, None]:
+) -> Generator[Block | IntegerBlock, None, None]:
     """Check ``corpus`` now, and return its text in blocks, to be read on demand."""
     text_codec(encoding)
     if paths := corpus_paths(corpus):
@@ -65,7 +69,9 @@ def corpus_blocks(
             "the corpus must be a path, a list of paths or an iterable of token lists, "
             f"not {type(corpus).__name__}"
         )
-    return token_list_blocks(cast(Iterable[object], corpus), share)
+    if (array := as_id_array(corpus)) is not None:
+        return array_blocks(array, share)
+    return shared_list_blocks(cast(Iterable[object], corpus), share)
 
 
 def _check_readable(path: StrPath, *, is_alone: bool, is_divided: bool) -> None:

@@ -14,15 +14,15 @@ _DIGEST_STEP = 1 << 22
 class TokenStream:
     """Known words as their row numbers, with one LINE_END after each sentence.
 
-    No sentence is empty. ``ids`` is a read-only memory map, whose file goes when it does.
+    No sentence is empty. ``ids`` is read-only, and maps a file that goes when it does.
     ``counts`` says how often this text has each word, and ``token_count`` is their sum.
     """
 
-    def __init__(self, mapped: mmap.mmap | None, counts: NDArray[np.int64]) -> None:
-        self.ids: NDArray[np.uint32] = np.frombuffer(mapped or b"", np.uint32)
+    def __init__(self, mapped: mmap.mmap | bytes, counts: NDArray[np.int64]) -> None:
+        self.ids: NDArray[np.uint32] = np.frombuffer(mapped, np.uint32)
         self.counts = counts
         self.token_count = int(counts.sum())
-        self._mapped = mapped
+        self._mapped = mapped if isinstance(mapped, mmap.mmap) else None
         self._digest: str | None = None
 
     def digest(self) -> str:

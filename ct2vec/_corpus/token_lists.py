@@ -2,81 +2,105 @@
 
 import os
 import reprlib
-from collections.abc import Generator, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
+from ct2vec._core.token_lists import BadToken, Packer
 from ct2vec._corpus import blocks
-from ct2vec._corpus.blocks import Block, Source
+from ct2vec._corpus.blocks import Block, IntegerBlock, Source
 from ct2vec._errors import InputError
 
-# A giant sentence is taken this many tokens at a time.
-_PIECE_TOKENS = 1 << 16
+# An array of more tokens is not turned into a list at one go.
+_LONGEST_COPIED = 1 << 16
+
+
+def share_of(sentences: Iterable[Any], share: tuple[int, int]) -> slice:
+    """Share ``(r, n)`` is the r-th of n runs of sentences."""
+    rank, share_count = share
+    if share_count == 1:
+        return slice(0, None)
+    if not isinstance(sentences, Sized):
+        raise InputError(
+            "a corpus of unknown length cannot be divided among workers; pass a list or files"
+        )
+    return slice(*(len(sentences) * r // share_count for r in (rank, rank + 1)))
+
+
+def shared_list_blocks(
+    sentences: Iterable[object], share: tuple[int, int]
+) -> Generator[Block | IntegerBlock, None, None]:
+    part = share_of(sentences, share)
+    return token_list_blocks(
+        islice(sentences, part.start, part.stop),
+        "the corpus",
+        lambda index: f"sentence {part.start + index + 1} of the corpus",
+    )
 
 
 def token_list_blocks(
-    sentences: Iterable[object], share: tuple[int, int]
-) -> Generator[Block, None, None]:
-    """Share ``(r, n)`` is the r-th of n runs of sentences."""
-    rank, share_count = share
-    start, stop = 0, None
-    if share_count > 1:
-        if not isinstance(sentences, Sized):
-            raise InputError(
-                "a corpus of unknown length cannot be divided among workers; pass a list or files"
-            )
-        start, stop = (len(sentences) * r // share_count for r in (rank, rank + 1))
-    source = Source("the corpus", nul_separates=True)
-    pieces: list[bytes] = []
-    size = 0
-    for index, sentence in islice(enumerate(sentences), start, stop):
-        tokens = _tokens_of(sentence, index)
-        ended = False
-        while not ended:
-            some = list(islice(tokens, _PIECE_TOKENS))
-            ended = len(some) < _PIECE_TOKENS
-            pieces.append(_joined(some, index) + (b"\n" if ended else b"\0"))
-            size += len(pieces[-1])
-            if size >= blocks.BLOCK_BYTES:
-                yield Block(source, b"".join(pieces))
-                pieces, size = [], 0
-    if pieces:
-        yield Block(source, b"".join(pieces))
+    sentences: Iterable[object], name: str, place: Callable[[int], str]
+) -> Generator[Block | IntegerBlock, None, None]:
+    """``place`` says in a message where the sentence of an index is."""
+    source = Source(name, nul_separates=True)
+    packer = Packer(sentences, lambda sentence, index: _tokens_of(sentence, index, place))
+    done = 0
+    while True:
+        try:
+            tokens, ends = packer.pack(blocks.BLOCK_BYTES)
+        except BadToken as fault:
+            raise _refused(fault.args[0], packer, place) from None
+        if not tokens and not ends:
+            return
+        if packer.kind is int:
+            values = np.frombuffer(tokens, np.uint64 if packer.has_unsigned else np.int64)
+            yield IntegerBlock(source, values, np.frombuffer(ends, np.int64))
+        else:
+            yield Block(source, tokens, packer.sentence_count - done)
+        done = packer.sentence_count
 
 
-def _tokens_of(sentence: Any, index: int) -> Iterator[str]:
+def _tokens_of(sentence: Any, index: int, place: Callable[[int], str]) -> list[Any] | Iterator[Any]:
+    if isinstance(sentence, np.ndarray) and sentence.ndim == 1:
+        array = sentence.compressed() if isinstance(sentence, np.ma.MaskedArray) else sentence
+        return list(array.tolist()) if len(array) < _LONGEST_COPIED else iter(array)
     if isinstance(sentence, str | bytes):
         advice = "split it, as in sentence.split()"
     elif isinstance(sentence, os.PathLike):
         advice = "to read files, pass a list that holds only paths"
+    elif isinstance(sentence, int | np.integer):
+        advice = "put the ids of each sentence in a list, or in a row of an array"
     else:
         try:
-            tokens: Iterator[str] = iter(sentence)
+            tokens: Iterator[Any] = iter(sentence)
         except TypeError:
             advice = "leave it out"
         else:
             return tokens
-    raise InputError(
-        f"sentence {index + 1} of the corpus is {_described(sentence)}, "
-        f"not a list of tokens; {advice}"
-    )
+    raise InputError(f"{place(index)} is {described(sentence)}, not a list of tokens; {advice}")
 
 
-def _joined(tokens: list[str], index: int) -> bytes:
-    try:
-        text = "\0".join(tokens)
-        if not tokens or text.count("\0") < len(tokens):
-            return text.encode()
-        token = next(token for token in tokens if "\0" in token)
-        fault = "which holds a NUL character; remove it"
-    except TypeError:
-        token = next(token for token in tokens if not isinstance(token, str))
-        fault = "but every token must be a str; convert it"
-    except UnicodeEncodeError as error:
-        token = next(token for token in tokens if text[error.start] in token)
-        fault = "which holds a lone surrogate; decode the text with its true encoding"
-    raise InputError(f"sentence {index + 1} of the corpus has {_described(token)}, {fault}")
+def _refused(token: object, packer: Packer, place: Callable[[int], str]) -> InputError:
+    if isinstance(token, bool) or not isinstance(token, str | int | np.integer):
+        fault = "but every token must be a str, or every token an int; convert it"
+    elif isinstance(token, str) != (packer.kind is str):
+        others = "strings" if packer.kind is str else "integers"
+        fault = f"but the tokens before it are {others}; make them all strings or all integers"
+    elif isinstance(token, str):
+        fault = string_fault(token)
+    else:
+        fault = "and the ids do not all fit in one 64-bit type; use them as strings"
+    return InputError(f"{place(packer.sentence_count)} has {described(token)}, {fault}")
 
 
-def _described(value: object) -> str:
+def string_fault(text: str) -> str:
+    """Why ``text`` cannot be read, to go on from its description."""
+    if "\0" in text:
+        return "which holds a NUL character; remove it"
+    return "which holds a lone surrogate; decode the text with its true encoding"
+
+
+def described(value: object) -> str:
     return f"the {type(value).__name__} {reprlib.repr(value)}"

@@ -4,6 +4,8 @@ import re
 import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 from ct2vec._errors import InputError, option, warn
 from ct2vec._files import File, StrPath, display_name, open_output, open_text
 from ct2vec._files.exported_words import export_note
+from ct2vec._files.packed_words import spells_integer
 
 LINE_END_WORD = "</s>"
 
@@ -22,7 +25,8 @@ _WORD_AND_COUNT = re.compile(r"([^\0]*[^\0 \t])[ \t]+([0-9]{1,30})")
 class Vocabulary:
     """Distinct words, and how often each occurs. ``</s>`` is never one of them."""
 
-    words: list[str]
+    words: list[Any]
+    """All ``str`` or all ``int``."""
     counts: NDArray[np.int64]
 
     def __len__(self) -> int:
@@ -40,7 +44,7 @@ def merge_vocabularies(parts: Iterable[Vocabulary]) -> Vocabulary:
     Parts already sorted by count would give the right counts, but ties in another order.
     ``parts`` is read once, so a generator that receives them holds only one at a time.
     """
-    counts: dict[str, int] = {}
+    counts: dict[Any, int] = {}
     for part in parts:
         for word, count in zip(part.words, part.counts.tolist(), strict=True):
             counts[word] = counts.get(word, 0) + count
@@ -93,6 +97,16 @@ def read_vocabulary(path: StrPath, encoding: str = "utf-8") -> Vocabulary:
     if not counts:
         raise InputError(f"{name} lists no words; write it again with {option('save_vocab')}")
     return Vocabulary(list(counts), np.array(list(counts.values()), np.int64)).pruned(0)
+
+
+def as_integers(vocabulary: Vocabulary, name: str) -> Vocabulary:
+    """The vocabulary of the file ``name``, for a corpus of integer ids."""
+    for word in filterfalse(spells_integer, vocabulary.words):
+        raise InputError(
+            f"{name} lists the word {reprlib.repr(word)}, but the corpus holds integer ids; "
+            f"write the file from that corpus with {option('save_vocab')}"
+        )
+    return Vocabulary(list(map(int, vocabulary.words)), vocabulary.counts)
 
 
 def write_vocabulary(path: StrPath, vocabulary: Vocabulary, line_count: int) -> None:

@@ -3,6 +3,7 @@
 Words are bytes. Integer keys are 64-bit integers, which a file holds from its version 2 on.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,6 +15,9 @@ from ct2vec._errors import OutputError
 
 WORD_END = b"\xff"  # no UTF-8 holds this byte, so a word may hold any character
 
+# Only as str() spells an integer, so that 007 and 7 never become one key.
+_DIGITS = re.compile("0|-?[1-9][0-9]{0,99}")
+
 
 def are_integers(keys: Sequence[object]) -> bool:
     """Whether these are integer keys. The keys of one list are all of a kind."""
@@ -23,6 +27,11 @@ def are_integers(keys: Sequence[object]) -> bool:
 def as_words(keys: Sequence[Any]) -> Sequence[str]:
     """The keys as text spells them: integers become digits."""
     return list(map(str, keys)) if are_integers(keys) else keys
+
+
+def spells_integer(word: object) -> bool:
+    """Whether ``word`` is what a text file holds for an integer key."""
+    return isinstance(word, str) and bool(_DIGITS.fullmatch(word))
 
 
 def pack_words(words: Iterable[str] | Iterable[int]) -> NDArray[Any]:

@@ -26,7 +26,7 @@ from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError, option
 from ct2vec._files import StrPath, display_name, open_input, open_output
 from ct2vec._files.checksums import checksum
-from ct2vec._files.packed_words import pack_words, unpack_words
+from ct2vec._files.packed_words import are_integers, pack_words, unpack_words
 from ct2vec._files.tensors import (
     Tensors,
     damaged,
@@ -64,7 +64,8 @@ def write_model(path: StrPath, saved: Saved) -> None:
         for name, value in asdict(saved.settings).items()
         if DECLARATIONS[name].since == 1 or value != FIELDS[name].default
     }
-    version = max(1 + bool(parameters.centers), *(DECLARATIONS[name].since for name in settings))
+    is_later = bool(parameters.centers) or are_integers(parameters.vocabulary.words)
+    version = max(1 + is_later, *(DECLARATIONS[name].since for name in settings))
     metadata = {
         "format": _FORMAT,
         "version": str(version),
@@ -163,10 +164,9 @@ def _parameters(tensors: Tensors, settings: Settings) -> Parameters:
 
 
 def _vocabulary(tensors: Tensors) -> Vocabulary:
-    packed = _tensor(tensors, "words", "u1", np.size(tensors.get("words", ())))
     try:
-        words = unpack_words(packed)
-    except ValueError:
+        words = unpack_words(tensors["words"])
+    except (KeyError, ValueError):
         raise ValueError("its words cannot be read") from None
     if len(words) < 2 or len({LINE_END_WORD, *words}) <= len(words):
         raise ValueError("it has too few words, or repeats one")

@@ -8,6 +8,7 @@ import numpy as np
 
 from ct2vec._backends.step import Links
 from ct2vec._errors import SettingsError, option
+from ct2vec._files.packed_words import as_words
 from ct2vec._lexicons import ATTRACTING, Paths, Request, Sources, load_lexicon, pairs
 from ct2vec._training.observer import Observers
 
@@ -19,8 +20,8 @@ class Joint:
     request: Request
     rule: JointRule
 
-    def links(self, words: Sequence[str], observers: Observers) -> Links:
-        lexicon = load_lexicon(self.request, words, uses_antonyms=False)
+    def links(self, words: Sequence[str] | Sequence[int], observers: Observers) -> Links:
+        lexicon = load_lexicon(self.request, as_words(words), uses_antonyms=False)
         for observer in observers:
             observer.matched(lexicon.coverage)
         links = lexicon.pairs_of(*ATTRACTING)

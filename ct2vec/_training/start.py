@@ -11,6 +11,7 @@ from ct2vec._backends.step import Step
 from ct2vec._corpus import Vocabulary
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath, display_name, resolve_path
+from ct2vec._files.packed_words import are_integers, as_words
 from ct2vec._model.choices import WORD2VEC_KEYWORDS, Choices
 from ct2vec._model.growth import grow_tree
 from ct2vec._model.model import Model, parameters_of
@@ -135,7 +136,11 @@ class _FromVectors(Start):
         vectors = self._vectors
         del self._vectors
         words = parameters.vocabulary.words
-        sources = np.array([vectors.get_index(word, -1) for word in words])
+        if are_integers(words) == are_integers(vectors.index_to_key):
+            sources = np.array([vectors.get_index(word, -1) for word in words])
+        else:  # a text file holds an integer key as digits
+            rows_of = {word: row for row, word in enumerate(as_words(vectors.index_to_key))}
+            sources = np.array([rows_of.get(word, -1) for word in as_words(words)])
         if (sources < 0).all():
             raise InputError(
                 f"{self.name} has none of the text's words, such as {words[0]!r}; "

@@ -12,12 +12,15 @@ from ct2vec._corpus import (
     merge_vocabularies,
     read_vocabulary,
 )
+from ct2vec._corpus.vocabulary import as_integers
 from ct2vec._errors import InputError, option
 from ct2vec._files import display_name
+from ct2vec._files.packed_words import are_integers, pack_words
 from ct2vec._model.tree import Counts
 from ct2vec._training.blueprint import Blueprint
 from ct2vec._training.hardware import Hardware
 from ct2vec._training.observer import Observers
+from ct2vec._training.start import Start
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +48,10 @@ def read_text(
         for observer in observers:
             observer.counting(tokens * team.size)  # the shares are even
 
-    def chosen_words(scan: Scan) -> Vocabulary:
+    def chosen_words(scan: Scan, has_integers: bool) -> Vocabulary:
         if listed is not None:
-            return listed.pruned(*limits)
+            name = display_name(blueprint.read_vocab or "")
+            return (as_integers(listed, name) if has_integers else listed).pruned(*limits)
         if team.size == 1:
             return scan.vocabulary(*limits)
         return team.broadcast(merge_vocabularies(team.gather(scan.first_seen())).pruned(*limits))
@@ -56,15 +60,19 @@ def read_text(
         hardware.starting_threads(),
         reading.scan(hardware.threads, counting, (team.rank, team.size)) as scan,
     ):
-        if not any(team.allgather(scan.token_count)):
+        kinds = set(team.allgather(scan.has_integers if scan.token_count else None)) - {None}
+        if not kinds:
             raise reading.no_words()
-        vocabulary = chosen_words(scan)
+        _check_one_kind(kinds, reading.name, blueprint.start)
+        vocabulary = chosen_words(scan, True in kinds)
         if not len(vocabulary) + len(known):
             source = display_name(blueprint.read_vocab or reading.name)
             raise InputError(
                 f"no word of {source} occurs {outline.min_count} times; lower {option('min_count')}"
             )
         words = list(dict.fromkeys(known.words + vocabulary.words)) if known else vocabulary.words
+        if known and True in kinds:
+            pack_words(words)  # which refuses ids that could not be saved together
         stream = scan.encode(words)
     with team.exchange():
         found = team.allreduce(stream.counts)
@@ -75,6 +83,16 @@ def read_text(
     for observer in observers:
         observer.counted(vocabulary, tokens, lines)
     return Text(reading.name, vocabulary, stream, counts, tokens, length - tokens)
+
+
+def _check_one_kind(kinds: set[bool | None], name: str, start: Start) -> None:
+    """``kinds`` says of each rank's share whether it holds integers."""
+    advice = "make them all strings or all integers"
+    if len(kinds) > 1:
+        raise InputError(f"{name} holds both words and integer ids; {advice}")
+    if start.known and are_integers(start.known.words) not in kinds:
+        words, ids = (start.name, name) if True in kinds else (name, start.name)
+        raise InputError(f"{words} holds words, and {ids} holds integer ids; {advice}")
 
 
 def check_trainable(text: Text, min_count: int) -> None:

@@ -1,6 +1,5 @@
 """A table's keys are all strings or all integers."""
 
-import re
 import reprlib
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,9 +10,6 @@ from ct2vec._errors import SettingsError
 
 # A word or an item's id. Among words, an integer is the number of a row.
 Key = str | int | np.integer[Any]
-
-# Only as str() spells an integer, so that 007 and 7 never become one key.
-_DIGITS = re.compile("0|-?[1-9][0-9]{0,99}")
 
 
 def plain_keys(keys: Iterable[Any], beside: Sequence[Any] = ()) -> list[Any]:
@@ -37,11 +33,6 @@ def _plain(key: object) -> str | int:
     if isinstance(key, int | np.integer) and not isinstance(key, bool):
         return int(key)
     raise SettingsError(f"{reprlib.repr(key)} cannot be a key; use a string or an integer")
-
-
-def spells_integer(word: object) -> bool:
-    """Whether ``word`` is what a text file holds for an integer key."""
-    return isinstance(word, str) and bool(_DIGITS.fullmatch(word))
 
 
 def listed_keys(keyword: str, keys: Iterable[Any]) -> list[Any]:

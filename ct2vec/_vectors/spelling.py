@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ct2vec._errors import Error
-from ct2vec._vectors.keys import spells_integer
+from ct2vec._files.packed_words import spells_integer
 
 _SUGGESTIONS = 3
 # These bound the work, so that a suggestion costs the same in a vocabulary of any size.

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ct2vec._errors import SettingsError, warn
-from ct2vec._files.packed_words import are_integers
+from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._vectors import search
-from ct2vec._vectors.keys import Key, plain_keys, spells_integer
+from ct2vec._vectors.keys import Key, plain_keys
 from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.spelling import UnknownWordError

@@ -9,9 +9,8 @@ from typing import Any
 
 from ct2vec._errors import Error, InputError, SettingsError
 from ct2vec._files import open_text, resolve_path
-from ct2vec._files.packed_words import are_integers
+from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
-from ct2vec._vectors.keys import spells_integer
 from ct2vec.cli._display import print_table
 from ct2vec.cli._options import add_reading_options, at_least
 

@@ -15,6 +15,7 @@ from ct2vec._corpus import Reading
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import SettingsError
 from ct2vec._files import check_outputs, is_standard_output, write_all
+from ct2vec._files.packed_words import as_words
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import randomize
 from ct2vec._training.blueprint import Blueprint
@@ -116,7 +117,7 @@ def _write(path: str, vectors: KeyedVectors, flags: dict[str, Any]) -> None:
     # Readers of word2vec's files expect this row. It is untrained there too.
     line_end = np.empty((1, vectors.vector_size), np.float32)
     randomize(line_end, (0,))
-    words = vectors.index_to_key
+    words = as_words(vectors.index_to_key)
     if flags["classes"]:
         classes = find_classes(np.concatenate([line_end, vectors.vectors]), flags["classes"])
         write_classes(path, [LINE_END_WORD, *words], classes)

@@ -62,6 +62,16 @@ def encoded():
     assert purity(model.wv, "abcdef") > 0.9
 
 
+def integers():
+    walks = np.random.default_rng(0).integers(30, size=(200, 6))
+    for corpus in (walks, walks[:1].tolist()):  # the second leaves two ranks without a token
+        model, alone = together(corpus, sg=1, epochs=1), train(corpus, sg=1, epochs=1)
+        assert model.wv.index_to_key == alone.wv.index_to_key
+        assert model.history[0].tokens == np.size(corpus)
+    with pytest.raises(ct2vec.InputError, match="both words and integer ids"):
+        together([[1, 2], [3, 4], ["a", "b"]])
+
+
 def noise():
     """Rank 0 holds the first two topics of six, and draws mostly their words."""
     with mock.patch.object(core, "build_alias", wraps=core.build_alias) as build:

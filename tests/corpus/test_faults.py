@@ -83,7 +83,7 @@ def test_a_word_over_the_limit(tmp_path, length):
         ([["a"], b"bytes"], "sentence 2 of the corpus is the bytes"),
         ([["a"], None], "sentence 2 of the corpus is the NoneType None"),
         (iter([Path("a.txt")]), "a list that holds only paths"),
-        ([["a"], ["b", 7]], "sentence 2 of the corpus has the int 7.*must be a str"),
+        ([["a"], ["b", 0.5]], "sentence 2 of the corpus has the float 0.5.*must be a str"),
         ([[b"a"]], "has the bytes b'a'"),
         ([["a\0b"]], "holds a NUL"),
         ([["a", "b\udce8"]], "holds a lone surrogate"),

@@ -48,7 +48,6 @@ def test_any_text_is_joined_by_the_rule(lines, min_count, threshold, size):
     with (
         blocks_of(size),
         mock.patch.object(phrases, "_BATCH_PAIRS", size),
-        mock.patch("ct2vec._corpus.token_lists._PIECE_TOKENS", 2),
         scan_corpus(lines, threads=2) as scan,
     ):
         joins = phrases.write_phrases(scan, output, min_count, threshold)

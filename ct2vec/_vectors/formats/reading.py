@@ -7,7 +7,7 @@ from itertools import filterfalse
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError, option, warn
 from ct2vec._files import File, display_name, is_plain_file, open_input, open_text
-from ct2vec._files.packed_words import are_integers
+from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._files.reading import text_codec
 from ct2vec._files.tensors import is_safetensors, map_opened
 from ct2vec._vectors.formats.detection import HEAD_BYTES, detect
@@ -16,7 +16,6 @@ from ct2vec._vectors.formats.layouts import VectorFile
 from ct2vec._vectors.formats.native import read_native
 from ct2vec._vectors.formats.oddities import describe_oddities, drop_repeats, some
 from ct2vec._vectors.formats.rows import read_rows
-from ct2vec._vectors.keys import spells_integer
 from ct2vec._vectors.keywords import check_row_count
 
 _Read = Callable[[int], bytes]
