@@ -100,6 +100,9 @@ cdef class Packer:
                 break
             if self.kind is None and len(self.tokens):
                 self.kind = str if isinstance(self.tokens[0], str) else int
+                if self.kind is str:  # the empty sentences so far become line ends
+                    for _ in range(len(self.ends.taken()) // sizeof(int64_t)):
+                        self.data.add(b"\n", 1)
             if self.kind is str:
                 self.add_words(limit)
             else:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,13 +79,15 @@ def count_words(
     on_progress: Callable[[int], object],
 ) -> Tally:
     """Count the words of ``blocks``, and write their lanes' numbers for them to ``scratch``."""
-    blocks, sentence_count = iter(blocks), 0
-    # Empty sentences are of no kind, so the first token decides.
-    while isinstance(first := next(blocks, None), Block) and not first.text:
-        sentence_count += first.sentence_count or 0
-    numberer = _Integers() if isinstance(first, IntegerBlock) else Lanes(threads)
-    shape, stored = Shape(), []
-    with closing(numberer.numbered(_of_one_kind(first, blocks))) as numbered:
+    # Empty sentences come as blocks of no ids, so the first token decides the kind.
+    blocks, head = iter(blocks), []
+    for block in blocks:
+        head.append(block)
+        if not _is_empty(block):
+            break
+    numberer = _Integers() if head and isinstance(head[-1], IntegerBlock) else Lanes(threads)
+    shape, stored, sentence_count = Shape(), [], 0
+    with closing(numberer.numbered(_of_one_kind(head, blocks))) as numbered:
         for done in numbered:
             if len(done.ids):
                 scratch.append(done.ids)
@@ -98,17 +100,19 @@ def count_words(
     return Tally(numberer.table, counts, shape, sentence_count, lane_words, stored, scratch)
 
 
+def _is_empty(block: Block | IntegerBlock) -> TypeGuard[IntegerBlock]:
+    return isinstance(block, IntegerBlock) and not len(block.values)
+
+
 def _of_one_kind(
-    first: Block | IntegerBlock | None, rest: Iterator[Block | IntegerBlock]
+    head: list[Block | IntegerBlock], rest: Iterator[Block | IntegerBlock]
 ) -> Iterator[Any]:
-    if first is None:
-        return
-    for block in chain([first], rest):
-        if type(block) is type(first):
+    """All the blocks, of the kind of the last in ``head``."""
+    for block in chain(head, rest):
+        if type(block) is type(first := head[-1]):
             yield block
-        elif isinstance(block, Block) and not block.text:
-            ends = np.zeros(block.sentence_count or 0, np.int64)
-            yield IntegerBlock(block.source, ends[:0], ends)
+        elif _is_empty(block):
+            yield Block(block.source, b"\n" * len(block.ends))
         else:
             words, ids = (first, block) if isinstance(first, Block) else (block, first)
             raise InputError(

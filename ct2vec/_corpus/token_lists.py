@@ -54,7 +54,7 @@ def token_list_blocks(
             raise _refused(fault.args[0], packer, place) from None
         if not tokens and not ends:
             return
-        if packer.kind is int:
+        if packer.kind is not str:
             values = np.frombuffer(tokens, np.uint64 if packer.has_unsigned else np.int64)
             yield IntegerBlock(source, values, np.frombuffer(ends, np.int64))
         else:
