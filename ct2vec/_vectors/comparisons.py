@@ -134,20 +134,18 @@ class VectorComparisons(VectorTerms):
             >>> wv.wmdistance("the king speaks".split(), "speaks the king".split())
             np.float64(0.0)
         """
-        from scipy.spatial.distance import cdist
-
         first, second = (
             Counter(word for word in listed_keys("wmdistance", document) if word in self)
             for document in (document1, document2)
         )
         if not first or not second:
             return np.float64(np.inf)
-        words = [*first, *second]
+        words = list(first | second)
         vectors = self[words].astype(np.float64)
         if odd := non_finite_rows(vectors):
             raise InputError(f"the vector of {words[odd[0]]!r} holds nan or inf; leave it out")
-        costs = cdist(*np.split(search.unit(vectors) if norm else vectors, [len(first)]))
-        return earth_movers_distance(list(first.values()), list(second.values()), costs)
+        counts = ([bag[word] for word in words] for bag in (first, second))
+        return earth_movers_distance(search.unit(vectors) if norm else vectors, *counts)
 
 
 def _cosine(first: Floats, second: Floats) -> np.float64:

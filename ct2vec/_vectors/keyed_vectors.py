@@ -259,7 +259,12 @@ class KeyedVectors(VectorQueries, EditableVectors):
     def _as_file(self, layout: Layout) -> VectorFile:
         """What there is to save. The keys are checked, since a program may have set them itself."""
         rows = self._named_rows()
-        attributes = {attr: np.asarray(values)[:rows] for attr, values in self.expandos.items()}
+        attributes = {}
+        for attr, values in self.expandos.items():
+            if len(values) == len(self):
+                attributes[attr] = np.asarray(values)[:rows]
+            elif layout == "native":
+                warn(f"the attribute {attr!r} is left out, since the keys were replaced without it")
         matrix = self.vectors if rows == len(self) else self.vectors[:rows]
         keys = plain_keys(self.index_to_key[:rows])
         return VectorFile(keys, matrix, layout, attributes.pop("count", None), attributes)

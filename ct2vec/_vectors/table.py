@@ -148,7 +148,11 @@ class VectorTable:
         return default
 
     def _row(self, key: object) -> int | None:
-        if not isinstance(key, int | np.integer) or are_integers(self.index_to_key):
+        if (
+            type(key) is str
+            or not isinstance(key, int | np.integer)
+            or are_integers(self.index_to_key)
+        ):
             return self.key_to_index.get(key)
         if not 0 <= key < len(self):
             return None

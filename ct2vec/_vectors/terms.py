@@ -51,14 +51,19 @@ class VectorTerms(VectorTable):
         factors = np.ones(len(terms)) if weights is None else np.asarray(weights, np.float64)
         if factors.shape != (len(terms),):
             raise SettingsError(f"{len(terms)} keys need as many weights, not {factors.size}")
-        if not np.isfinite(factors).all():
+        if weights is not None and not np.isfinite(factors).all():
             raise SettingsError("a weight is nan or inf; give each a finite number")
-        mean, total = np.zeros(self.vector_size), 0.0
-        for term, factor in zip(terms, factors, strict=True):
-            if isinstance(term, np.ndarray) or not ignore_missing or term in self:
-                mean += factor * self._vector(term, norm=pre_normalize).astype(np.float64)
-                total += abs(factor)
-        result = search.unit(mean) if post_normalize else mean / (total or 1)
+        places = [
+            place
+            for place, term in enumerate(terms)
+            if isinstance(term, np.ndarray) or not ignore_missing or term in self
+        ]
+        vectors = np.array([self._vector(terms[place]) for place in places], np.float64)
+        vectors, factors = vectors.reshape(-1, self.vector_size), factors[places]
+        if pre_normalize and (named := [not isinstance(terms[p], np.ndarray) for p in places]):
+            vectors[named] = search.unit(vectors[named])
+        total = factors @ vectors
+        result = search.unit(total) if post_normalize else total / (np.abs(factors).sum() or 1)
         return result.astype(np.promote_types(self.vectors.dtype, np.float32))
 
     def _listed(self, terms: Terms) -> list[Any]:
@@ -70,16 +75,16 @@ class VectorTerms(VectorTable):
             return [terms] if terms.dtype.kind in numbers else np.atleast_1d(terms).tolist()
         return [terms] if isinstance(terms, str) or not isinstance(terms, Iterable) else list(terms)
 
-    def _vector(self, term: Term, norm: bool = False) -> Floats:
-        """A key's vector. One that is given as an array is never scaled."""
+    def _vector(self, term: Term) -> Floats:
+        """A key's vector, or the array itself."""
         if not isinstance(term, np.ndarray):
-            return self.get_vector(term, norm)
+            return self.get_vector(term)
         if term.shape != (self.vector_size,):
             raise SettingsError(f"a vector has shape {term.shape}, not {(self.vector_size,)}")
         return term
 
     def _asked(self, term: Term, norm: bool = False) -> Floats:
-        """``_vector``, for a term that is to be compared with others."""
+        """``_vector``, for a term that is to be compared. ``norm`` never scales an array."""
         vector = self._vector(term)
         given = isinstance(term, np.ndarray)
         if not (largest := float(np.abs(vector).max())) < _HUGE:
@@ -106,8 +111,9 @@ class VectorTerms(VectorTable):
                     "give one flat list of keys, and a vector as a NumPy array"
                 )
         terms, weights = [item[0] for item in weighted], [item[1] for item in weighted]
-        vectors = [self._asked(term, norm=True) for term in terms]
-        mean = self.get_mean_vector(vectors, weights, post_normalize=True)
+        for term in terms:
+            self._asked(term)
+        mean = self.get_mean_vector(terms, weights, post_normalize=True)
         if not mean.any():
             warn("the query adds up to a vector of zeros, which is equally near to every word")
         return mean, self._rows_of(terms)

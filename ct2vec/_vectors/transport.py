@@ -11,20 +11,27 @@ from ct2vec._vectors.search import Floats
 _MOST_PIECES = 300
 
 
-def earth_movers_distance(first: Sequence[int], second: Sequence[int], costs: Floats) -> np.float64:
-    """The least cost of turning one bag's shares into the other's. The bags hold counts."""
+def earth_movers_distance(
+    points: Floats, first: Sequence[int], second: Sequence[int]
+) -> np.float64:
+    """The least cost of turning one bag's shares into the other's. Each has a count for a point."""
     from scipy.optimize import LinearConstraint, linear_sum_assignment, milp
     from scipy.sparse import csc_array
+    from scipy.spatial.distance import cdist
 
     pieces = math.lcm(sum(first), sum(second))
-    supply, demand = (np.array(bag) * (pieces // sum(bag)) for bag in (first, second))
-    if pieces <= _MOST_PIECES:
+    ours, theirs = (np.array(bag) * (pieces // sum(bag)) for bag in (first, second))
+    # A detour never shortens a straight line, so what the bags share stays where it is.
+    surplus = ours - theirs
+    supply, demand = surplus[surplus > 0], -surplus[surplus < 0]
+    costs = cdist(points[surplus > 0], points[surplus < 0])
+    if supply.sum() <= _MOST_PIECES:
         each = costs.repeat(supply, axis=0).repeat(demand, axis=1)
         return np.float64(each[linear_sum_assignment(each)].sum() / pieces)
 
     # Each flow is a variable, and is counted once for its source and once for its target.
-    source, target = np.divmod(np.arange(costs.size), len(second))
-    ends = np.column_stack([source, len(first) + target]).ravel().astype(np.int32)
+    source, target = np.divmod(np.arange(costs.size), len(demand))
+    ends = np.column_stack([source, len(supply) + target]).ravel().astype(np.int32)
     starts = np.arange(0, len(ends) + 1, 2, dtype=np.int32)
     totals = np.concatenate([supply, demand])
     balance = LinearConstraint(csc_array((np.ones(len(ends)), ends, starts)), totals, totals)

@@ -31,6 +31,13 @@ def test_version_1_still_opens(limit):
     assert_whole(read_vectors(VERSION_1, limit=limit), limit)
 
 
+def test_version_2_still_opens():
+    file = read_vectors(VERSION_1.with_name("version-2.ctv"))
+    assert (file.words, file.vectors.tolist()) == ([42, -7], [[1, 2], [3, 4]])
+    attributes = {attr: values.tolist() for attr, values in file.attributes.items()}
+    assert (file.counts.tolist(), attributes) == ([9, 0], {"weight": [0.5, 0], "tag": ["語", 0]})
+
+
 def test_the_matrix_is_a_read_only_map():
     owner = vectors = read_vectors(VERSION_1).vectors
     while isinstance(owner, np.ndarray):
@@ -95,6 +102,9 @@ def test_non_finite_rows_are_still_warned_of(tmp_path):
         ({"vectors": VECTORS.ravel()}, {}, "no float32 matrix"),
         ({"vectors": np.float64(VECTORS)}, {}, "no float32 matrix"),
         ({"words": pack_words([*WORDS, "more"])}, {}, "5 words for 4 vectors"),
+        ({"words": pack_words([7] * 4)}, {}, "repeats a word"),
+        ({"attribute.tag": COUNTS[:3]}, {}, "attributes cannot be read"),
+        ({"attribute_json.tag": np.frombuffer(b'"abcd"', np.uint8)}, {}, "attributes cannot"),
         ({"words": pack_words(["ika"] * 4)}, {}, "repeats a word"),
         ({"words": np.frombuffer(b"a\xffb\xffc\xff\xe8\xff", np.uint8)}, {}, "cannot be read"),
     ],

@@ -1,9 +1,12 @@
 """The same calls on the same generated vectors give gensim's results."""
 
 import inspect
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+from doc_pages import ROOT
 from word_vectors import random_rows, vectors_of, written
 
 import ct2vec
@@ -178,3 +181,9 @@ def test_each_reads_the_other_with_counts(both, binary, tmp_path):
     assert back.index_to_key == [f"en/{word}" for word in ours.index_to_key]
     assert back.vectors.tobytes() == ours.vectors.tobytes()
     assert back.get_vecattr("en/w7", "count") == 993
+
+
+def test_gensims_own_tests_pass_but_for_the_listed_differences():
+    command = [sys.executable, ROOT / "bench" / "gensim_suite.py", "keyedvectors"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout

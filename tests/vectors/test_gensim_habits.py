@@ -100,6 +100,14 @@ def test_an_attribute_that_would_come_back_changed_is_not_saved(value, tmp_path)
     assert not list(tmp_path.iterdir())
 
 
+def test_counts_that_no_longer_match_the_keys_are_not_saved(tmp_path):
+    vectors = KeyedVectors._wrap(["a", "b"], np.eye(2, dtype=np.float32), [5, 3])
+    vectors.index_to_key, vectors.vectors = ["b"], vectors.vectors[1:]
+    with pytest.warns(InputWarning, match="'count' is left out"):
+        vectors.save(tmp_path / "v")
+    assert ct2vec.load_vectors(tmp_path / "v").expandos == {}
+
+
 def test_a_count_is_a_whole_number_and_never_reaches_a_models_own():
     counts = np.array([5, 3])
     vectors = KeyedVectors._wrap(["a", "b"], np.eye(2, dtype=np.float32), counts)
