@@ -28,9 +28,11 @@ void ct_insert_line_ends(uint32_t *ids, size_t count, const int64_t *ends, size_
 
 size_t ct_renumber(uint32_t *ids, size_t count, const uint32_t *new_ids, size_t new_id_count,
                    bool in_sentence) {
+    /* In a loop of their own these misses overlap, since no address waits on them. */
+    for (size_t i = 0; i < count; i++) ids[i] = ids[i] < new_id_count ? new_ids[ids[i]] : CT_ABSENT;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t id = ids[i] < new_id_count ? new_ids[ids[i]] : CT_ABSENT;
+        uint32_t id = ids[i];
         /* Rare words fall at random, so a branch on them would often be mispredicted. */
         bool is_word = id < CT_ABSENT, is_end = id == CT_LINE_END;
         ids[kept] = id;

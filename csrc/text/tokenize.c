@@ -2,7 +2,7 @@
  * slots, and the second looks them up, by which time the slots are in the cache. */
 #include "tokenize.h"
 
-enum { STRETCH_BYTES = 512, MASK_BYTES = 64 };
+enum { STRETCH_BYTES = 512, MASK_BYTES = 64, INTEGERS_AHEAD = 32 };
 
 /* A stretch ends at most one word that began before it. Every other token takes one of its bytes. */
 enum { MAX_STRETCH_TOKENS = STRETCH_BYTES + 1 };
@@ -103,16 +103,33 @@ ct_tokenized ct_tokenize(ct_word_table *table, const uint8_t *text, size_t size,
     return size - start > CT_MAX_WORD_BYTES ? fault(CT_TEXT_LONG_WORD, start) : result;
 }
 
-bool ct_number_integers(ct_word_table *table, const uint64_t *values, size_t count, uint32_t *ids) {
+bool ct_number_integers(ct_word_table *table, ct_shortcut *shortcuts, size_t shortcut_count,
+                        const uint64_t *values, size_t count, uint32_t *ids) {
     token tokens[MAX_STRETCH_TOKENS];
-    for (size_t first = 0; first < count; first += MAX_STRETCH_TOKENS) {
+    size_t places[MAX_STRETCH_TOKENS];
+    uint32_t found[MAX_STRETCH_TOKENS];
+    for (size_t at = 0; at < count;) {
         if (!ct_table_reserve(table, MAX_STRETCH_TOKENS)) return false;
         const ct_word_table fixed = *table;
-        size_t some = count - first < MAX_STRETCH_TOKENS ? count - first : MAX_STRETCH_TOKENS;
-        for (size_t i = 0; i < some; i++)
-            tokens[i] = token_of(&fixed, (const uint8_t *)(values + first + i), sizeof *values,
-                                 (count - first - i) * sizeof *values);
-        if (!look_up(table, tokens, some, ids + first)) return false;
+        size_t waiting = 0;
+        for (; at < count && waiting < MAX_STRETCH_TOKENS; at++) {
+            if (at + INTEGERS_AHEAD < count && values[at + INTEGERS_AHEAD] < shortcut_count)
+                PREFETCH(shortcuts + values[at + INTEGERS_AHEAD]);
+            if (values[at] < shortcut_count && shortcuts[values[at]].id) {
+                ct_shortcut *shortcut = shortcuts + values[at];
+                ids[at] = shortcut->id;
+                if (++shortcut->uses == 0) fixed.counts[shortcut->id] += (int64_t)1 << 32;
+                continue;
+            }
+            places[waiting] = at;
+            tokens[waiting++] = token_of(&fixed, (const uint8_t *)(values + at), sizeof *values,
+                                         (count - at) * sizeof *values);
+        }
+        if (!look_up(table, tokens, waiting, found)) return false;
+        for (size_t i = 0; i < waiting; i++) {
+            ids[places[i]] = found[i];
+            if (values[places[i]] < shortcut_count) shortcuts[values[places[i]]].id = found[i];
+        }
     }
     return true;
 }

@@ -19,7 +19,15 @@ typedef struct {
 ct_tokenized ct_tokenize(ct_word_table *table, const uint8_t *text, size_t size,
                          bool nul_separates, uint32_t *ids);
 
-/* Takes the eight bytes of each integer as a word. Returns false if memory runs out. */
-bool ct_number_integers(ct_word_table *table, const uint64_t *values, size_t count, uint32_t *ids);
+/* What is known of a small integer without a search: its number in the table, or 0, and the uses
+ * that the table has not counted. */
+typedef struct {
+    uint32_t id, uses;
+} ct_shortcut;
+
+/* Takes the eight bytes of each integer as a word. Those below `shortcut_count` are indices into
+ * `shortcuts`, which start as zeros. Returns false if memory runs out. */
+bool ct_number_integers(ct_word_table *table, ct_shortcut *shortcuts, size_t shortcut_count,
+                        const uint64_t *values, size_t count, uint32_t *ids);
 
 #endif

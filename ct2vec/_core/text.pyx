@@ -31,8 +31,17 @@ cdef extern from "text/tokenize.h" nogil:
     ct_tokenized ct_tokenize(
         ct_word_table *table, const uint8_t *text, size_t size, bint nul_separates, uint32_t *ids
     )
+
+    ctypedef struct ct_shortcut:
+        pass
+
     bint ct_number_integers(
-        ct_word_table *table, const uint64_t *values, size_t count, uint32_t *ids
+        ct_word_table *table,
+        ct_shortcut *shortcuts,
+        size_t shortcut_count,
+        const uint64_t *values,
+        size_t count,
+        uint32_t *ids,
     )
 
 cdef extern from "text/token_ids.h" nogil:
@@ -54,6 +63,10 @@ MAX_WORD_BYTES = CT_MAX_WORD_BYTES
 # A loop that holds the GIL looks for Ctrl-C this often.
 cdef enum:
     SIGNAL_INTERVAL = 65536
+
+# Ids are most often numbered from 0. Up to this they are found by index, at 8 bytes each.
+cdef enum:
+    MAX_SHORTCUTS = 1 << 23
 
 
 class NulByte(Exception):
@@ -138,9 +151,12 @@ cdef class WordTable:
 
 cdef class IntegerTable(WordTable):
     cdef object low, high
+    # A row of ct_shortcut for each integer from 0 up.
+    cdef object shortcuts
 
     def __init__(self):
         self.low = self.high = 0
+        self.shortcuts = np.zeros((1, 2), np.uint32)
 
     def number(self, values, const int64_t[::1] ends):
         cdef const uint64_t[::1] bits = values.view(np.uint64)
@@ -152,18 +168,36 @@ cdef class IntegerTable(WordTable):
         self.high = max(self.high, int(values.max(initial=0)))
         if self.low < 0 and self.high >> 63:
             raise OverflowError(self.low, self.high)
+        if len(self.shortcuts) <= self.high < MAX_SHORTCUTS:
+            grown = np.zeros((1 << self.high.bit_length(), 2), np.uint32)
+            grown[: len(self.shortcuts)] = self.shortcuts
+            self.shortcuts = grown
+        cdef uint32_t[:, ::1] shortcuts = self.shortcuts
         ids = np.empty(count + ends.shape[0], np.uint32)
         cdef uint32_t[::1] view = ids
         cdef bint has_room = self.table.size > 0
         with nogil:
             if has_room and count:
-                has_room = ct_number_integers(&self.table, &bits[0], count, &view[0])
+                has_room = ct_number_integers(
+                    &self.table,
+                    <ct_shortcut *>&shortcuts[0, 0],
+                    shortcuts.shape[0],
+                    &bits[0],
+                    count,
+                    &view[0],
+                )
             if has_room and ends.shape[0]:
                 ct_insert_line_ends(&view[0], count, &ends[0], ends.shape[0])
         if not has_room:
             ct_table_free(&self.table)
             raise MemoryError("the corpus has too many distinct ids")
         return ids
+
+    def counts(self):
+        counts = super().counts()
+        numbers, uses = self.shortcuts[np.flatnonzero(self.shortcuts[:, 1])].T
+        counts[numbers] += uses
+        return counts
 
     def words(self, const int64_t[::1] ids):
         values = np.empty(ids.shape[0], np.uint64)

@@ -6,7 +6,7 @@ from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from itertools import islice
@@ -27,7 +27,7 @@ cdef enum:
     # A sentence that is an iterator is taken this many tokens at a time.
     PIECE_TOKENS = 65536
     # Tokens lie anywhere in memory, so each is fetched this many turns before its own.
-    TOKENS_AHEAD = 8
+    TOKENS_AHEAD = 16
 
 cdef object numpy_integer = np.integer
 
@@ -65,9 +65,14 @@ cdef class Buffer:
 
 
 cdef inline Py_ssize_t count_nuls(const char *text, size_t size) noexcept:
-    cdef size_t i, count = 0
-    for i in range(size):
-        count += text[i] == 0
+    cdef size_t i, start = 0, count = 0
+    cdef uint8_t some  # a count of one byte lets the compiler take sixteen bytes at once
+    while start < size:
+        some = 0
+        for i in range(start, min(start + 240, size)):
+            some += text[i] == 0
+        count += some
+        start += 240
     return count
 
 
@@ -151,6 +156,7 @@ cdef class Packer:
         while place < count and data.size < limit:
             if place + TOKENS_AHEAD < count:
                 PREFETCH(tokens[place + TOKENS_AHEAD])
+                PREFETCH(<char *>tokens[place + TOKENS_AHEAD] + 63)
             token = tokens[place]
             if not PyUnicode_Check(token):
                 raise BadToken(<object>token)
