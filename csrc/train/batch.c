@@ -44,6 +44,12 @@ static void add_sentence(const ct_sampling *sampling, ct_reader *reader, ct_batc
     }
     reader->tokens += next - reader->next;
     reader->next = next + (next < reader->end && *next >= word_count);
+    for (int i = start + 1; sampling->shuffle && i < end; i++) {
+        uint32_t *other = batch->words + start + below(draw(&random), (uint32_t)(i - start + 1));
+        uint32_t word = batch->words[i];
+        batch->words[i] = *other;
+        *other = word;
+    }
     for (int i = start; i < end; i++) {
         int reach = sampling->window;
         if (sampling->shrink) reach -= (int)below(draw(&random), (uint32_t)reach);

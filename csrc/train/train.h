@@ -42,6 +42,7 @@ typedef struct {
     uint32_t word_count;  /* any id from here up ends a sentence */
     const uint32_t *keep; /* subsampling: a word stays if a 32-bit draw is at most this */
     int window, shrink;
+    int shuffle; /* a sentence's words are put in a random order */
     int first_word_only; /* only a sentence's first word is a centre */
     int negative;
     int negative_reuse; /* windows that each drawn negative serves */

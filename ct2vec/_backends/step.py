@@ -1,6 +1,6 @@
 """What training does with each sentence. Every method is a sequence of these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -30,6 +30,8 @@ class Step:
     window: int
     shrink: bool = True
     """Whether each word's reach is drawn from 1 to ``window``."""
+    shuffle: bool = field(default=False, metadata={"later": True})
+    """Whether the words of a sentence are put in a random order before it has its windows."""
     first_word_only: bool = False
     """Whether a sentence is one centre word followed by its context."""
     sample: float = 0

@@ -31,7 +31,7 @@ cdef extern from "train/train.h" nogil:
     ctypedef struct ct_sampling:
         uint32_t word_count
         const uint32_t *keep
-        int window, shrink, first_word_only, negative, negative_reuse
+        int window, shrink, shuffle, first_word_only, negative, negative_reuse
         const ct_alias *noise
         ct_link_rule link_rule
         const int64_t *link_starts

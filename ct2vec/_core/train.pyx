@@ -105,6 +105,7 @@ cdef class Plan:
         self.sampling.keep = &keep[0]
         self.sampling.window = self.objective.window = step.window
         self.sampling.shrink = step.shrink
+        self.sampling.shuffle = step.shuffle
         self.sampling.first_word_only = step.first_word_only
         self.sampling.negative = self.objective.negative = step.negative
         self.sampling.negative_reuse = step.negative_reuse

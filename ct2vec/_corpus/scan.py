@@ -16,6 +16,7 @@ from ct2vec._corpus.sources import Corpus, corpus_blocks, opened_if_encoded
 from ct2vec._corpus.stream import TokenStream
 from ct2vec._corpus.vocabulary import Vocabulary, most_frequent
 from ct2vec._files import StrPath
+from ct2vec._row_blocks import row_blocks
 
 Ids = NDArray[np.uint32]
 
@@ -114,10 +115,11 @@ class Scan:
         ids = np.arange(1, len(self._counted.counts), dtype=np.int64)
         return Vocabulary(self._counted.words(ids), self._counted.counts[ids])
 
-    def encode(self, words: Sequence[Any]) -> TokenStream:
+    def encode(self, words: Sequence[Any], shuffle_over: int | None = None) -> TokenStream:
         """The text as indices into ``words``. The stream stays valid once the scan is closed.
 
-        ``</s>`` and a word's later repeats in ``words`` get a count of 0 and never occur.
+        ``</s>`` and a word's later repeats in ``words`` get a count of 0 and never occur. Each
+        sentence of more than ``shuffle_over`` words is put in a random order, always the same one.
         """
         new_ids = self._new_ids(words)
         used = new_ids < ABSENT
@@ -131,6 +133,8 @@ class Scan:
                 if kept := renumber(ids, own_new_ids, in_sentence):
                     self._scratch.append(ids[:kept])
                     in_sentence = bool(ids[kept - 1] != LINE_END)
+            if shuffle_over is not None and self.longest_sentence > shuffle_over:
+                _shuffle_long_sentences(self._scratch, shuffle_over)
             return TokenStream(self._scratch.mapped(), counts)
         finally:
             self.close()
@@ -153,3 +157,13 @@ class Scan:
         if self._open is None:
             raise RuntimeError("this scan has been encoded or closed")
         return self._open
+
+
+def _shuffle_long_sentences(scratch: Scratch, longest_left: int) -> None:
+    ids, random, last_end = np.frombuffer(scratch.mapped(), np.uint32), np.random.default_rng(0), -1
+    for part in row_blocks(ids):
+        ends = np.concatenate([[last_end], part.start + np.flatnonzero(ids[part] == LINE_END)])
+        for index in np.flatnonzero(np.diff(ends) - 1 > longest_left):
+            start = int(ends[index]) + 1
+            scratch.write(start, random.permutation(ids[start : ends[index + 1]]))
+        last_end = ends[-1]

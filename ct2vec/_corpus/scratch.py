@@ -31,11 +31,14 @@ class Scratch:
                 self._file.rollover()
 
     def append(self, ids: NDArray[np.uint32]) -> None:
+        self.write(self._length, ids)
+        self._length += len(ids)
+
+    def write(self, start: int, ids: NDArray[np.uint32]) -> None:
         with self._as_output_error():
-            self._file.seek(self._length * ID_BYTES)
+            self._file.seek(start * ID_BYTES)
             self._file.write(ids.data)
             self._file.flush()
-        self._length += len(ids)
 
     def read(self, start: int, count: int) -> NDArray[np.uint32]:
         ids = np.empty(count, np.uint32)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ct2vec._checks import checked_count
 from ct2vec._errors import SettingsError, option
-from ct2vec._model.recipes import recipe_defaults
+from ct2vec._model.recipes import RECIPES, recipe_defaults
 from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
 
 # Naming one of these is how word2vec's and gensim's users choose a model.
@@ -22,25 +22,26 @@ class Choices:
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.given = {name: _checked(name, value) for name, value in given.items()}
+        usual = RECIPES[self.given.get("recipe", "tuned")].methods[0]
         method = self.given.setdefault(
-            "method", "word2vec" if self.given.keys() & WORD2VEC_KEYWORDS else "ct"
+            "method", "word2vec" if self.given.keys() & WORD2VEC_KEYWORDS else usual
         )
-        for name in self.given:
-            if not _is_used(name, method):
+        for name, value in self.given.items():
+            if not _is_used(name, value, method):
                 raise SettingsError(
                     f"{option(name)} has no effect when the method is {method}; "
-                    f"leave it out, or set {option('method')} to ct"
+                    f"leave it out, or set {option('method')} to {_methods(name, value)[0]}"
                 )
-        if _is_used("recipe", method):
+        if _is_used("recipe", "tuned", method):
             self.given.setdefault("recipe", "tuned")
         self.outline = self.resolve(0)
         """Complete, but good only for the settings that do not follow the length of the text."""
 
-    def resolve(self, tokens: int) -> Settings:
-        """All the settings, for a text of ``tokens`` words."""
+    def resolve(self, tokens: int, words: int = 0, length: float = 0) -> Settings:
+        """All the settings, for so many ``tokens`` of ``words``, in sentences of ``length``."""
         defaults: dict[str, Any]
         if "recipe" in self.given:
-            defaults = recipe_defaults(self.given["recipe"], tokens)
+            defaults = recipe_defaults(self.given["recipe"], tokens, words, length)
         else:
             defaults = {"alpha": Settings.alpha if self.given.get("sg") else Settings.cbow_alpha}
         settings = Settings(**defaults | self.given)
@@ -66,8 +67,8 @@ def given_settings(keywords: Mapping[str, Any], base: Settings | None = None) ->
         for name, value in vars(base).items()
         if value is not None
         and (
-            all(_is_used(name, method) for method in methods)
-            or (value != FIELDS[name].default and not _is_used(name, base.method))
+            all(_is_used(name, value, method) for method in methods)
+            or (value != FIELDS[name].default and not _is_used(name, value, base.method))
         )
     } | given
 
@@ -78,8 +79,14 @@ def restore_settings(saved: Mapping[str, Any]) -> Settings:
     return Settings(**{name: _checked(name, saved[name]) for name in known})
 
 
-def _is_used(name: str, method: str) -> bool:
-    methods = DECLARATIONS[name].methods
+def _methods(name: str, value: Any) -> tuple[str, ...]:
+    """The only methods that use this value of a setting, if some do not."""
+    is_recipe = name == "recipe" and value in RECIPES
+    return RECIPES[value].methods if is_recipe else DECLARATIONS[name].methods
+
+
+def _is_used(name: str, value: Any, method: str) -> bool:
+    methods = _methods(name, value)
     return not methods or method in methods
 
 

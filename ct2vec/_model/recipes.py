@@ -1,17 +1,53 @@
-"""The defaults for two models. docs/recipe.md says what each is worth."""
+"""The recipes: named sets of defaults, which follow the size of the corpus.
 
+docs/recipe.md and docs/items-and-graphs.md say what each is worth.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
+
+from ct2vec._model.settings import TWO_MODELS, Method, Settings
 
 _REFERENCE_TOKENS = 2_000_000
 
 
-def recipe_defaults(recipe: str, tokens: int) -> dict[str, Any]:
-    """The settings that differ from word2vec's, for a text of ``tokens`` words."""
-    if recipe == "paper":
-        return {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2}
+@dataclass(frozen=True)
+class Size:
+    """A corpus's known tokens, its distinct words, and the mean length of its sentences."""
+
+    tokens: int
+    words: int
+    length: float
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    defaults: Callable[[Size], dict[str, Any]]
+    methods: tuple[Method, ...]
+    """Those that it is for. Naming the recipe alone chooses the first."""
+    since: int = 1
+    """The first version of the saved model that knows it."""
+
+
+def recipe_defaults(recipe: str, tokens: int, words: int = 0, length: float = 0) -> dict[str, Any]:
+    """The settings that differ from word2vec's, for a corpus of this ``Size``."""
+    return RECIPES[recipe].defaults(Size(max(tokens, 1), max(words, 1), max(length, 1)))
+
+
+def recipe_of(settings: Settings) -> str | None:
+    """The recipe that a run followed. Where there was none, the field holds a placeholder."""
+    return settings.recipe if settings.method in RECIPES[settings.recipe].methods else None
+
+
+def _paper(_: Size) -> dict[str, Any]:
+    return {"sg": True, "hs": True, "negative": 0, "epochs": 3, "ct_epochs": 2}
+
+
+def _tuned(size: Size) -> dict[str, Any]:
     # A longer text has evidence to spare: it can skip more of its frequent words, keep to nearer
     # context, and take smaller steps with less decay.
-    shortness = _REFERENCE_TOKENS / max(tokens, 1)
+    shortness = _REFERENCE_TOKENS / size.tokens
     return {
         "sg": True,
         "hs": True,
@@ -25,6 +61,22 @@ def recipe_defaults(recipe: str, tokens: int) -> dict[str, Any]:
     }
 
 
+def _items(size: Size) -> dict[str, Any]:
+    return {"sg": True, "shuffle": True, "epochs": 20, "center": True}
+
+
+def _walks(size: Size) -> dict[str, Any]:
+    return {"sg": True, "window": 10, "epochs": 1, "center": True}
+
+
 def _rounded(value: float, low: float, high: float) -> float:
     """To two digits, so that a user can type it and get the same run."""
     return float(f"{min(max(value, low), high):.2g}")
+
+
+RECIPES = {
+    "tuned": _Recipe(_tuned, TWO_MODELS),
+    "paper": _Recipe(_paper, TWO_MODELS),
+    "items": _Recipe(_items, ("word2vec",), since=2),
+    "walks": _Recipe(_walks, ("word2vec",), since=2),
+}

@@ -37,6 +37,7 @@ from ct2vec._files.tensors import (
 )
 from ct2vec._model.choices import restore_settings
 from ct2vec._model.parameters import ARCHITECTURES, ROLES, Matrix, Parameters
+from ct2vec._model.recipes import RECIPES
 from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
 from ct2vec._model.tree import Tree
 from ct2vec._row_blocks import non_finite_rows
@@ -65,6 +66,7 @@ def write_model(path: StrPath, saved: Saved) -> None:
         if DECLARATIONS[name].since == 1 or value != FIELDS[name].default
     }
     is_later = bool(parameters.centers) or are_integers(parameters.vocabulary.words)
+    is_later |= RECIPES[saved.settings.recipe].since > 1
     version = max(1 + is_later, *(DECLARATIONS[name].since for name in settings))
     metadata = {
         "format": _FORMAT,

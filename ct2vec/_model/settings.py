@@ -11,10 +11,10 @@ from typing import Any, Literal, TypeVar
 from ct2vec._core import train as core
 
 Method = Literal["ct", "word2vec", "full-gradient"]
-Recipe = Literal["tuned", "paper"]
+Recipe = Literal["tuned", "paper", "items", "walks"]
 Update = Literal["advantage", "magnitude", "none"]
 
-_TWO_MODELS: tuple[Method, ...] = ("ct", "full-gradient")
+TWO_MODELS: tuple[Method, ...] = ("ct", "full-gradient")
 _MAX_COUNT = 2**63 - 1
 _MAX_EPOCHS = 10**6
 _RATES = (1e-30, 1e30)
@@ -58,14 +58,14 @@ class Settings:
     )
     recipe: Recipe = _setting(
         "paper",
-        "the defaults and the schedule: ours, or the configuration of Song and Shi",
-        methods=_TWO_MODELS,
+        "a set of defaults: ours for text, that of Song and Shi, or those for baskets and graphs",
     )
     vector_size: int = _setting(100, "the number of dimensions", flag="size", limits=(1, 1 << 16))
     window: int = _setting(
         5, "the greatest distance from a word to its context", limits=(1, core.MAX_SENTENCE)
     )
     shrink_windows: bool = _setting(True, "draw each word's reach from 1 up to the window")
+    shuffle: bool = _setting(False, "put each sentence in a new random order at each pass", since=2)
     min_count: int = _setting(5, "leave out words that are rarer than this", limits=(0, _MAX_COUNT))
     max_final_vocab: int | None = _setting(
         None,
@@ -98,7 +98,7 @@ class Settings:
         "CBOW's first learning rate, when alpha is skip-gram's",
         flag="alpha-cb",
         limits=_RATES,
-        methods=_TWO_MODELS,
+        methods=TWO_MODELS,
         of_one_run=True,
     )
     min_alpha: float | None = _setting(
@@ -119,7 +119,7 @@ class Settings:
         "the further passes, in which the two models train each other",
         flag="ct-iter",
         limits=(0, _MAX_EPOCHS),
-        methods=_TWO_MODELS,
+        methods=TWO_MODELS,
         of_one_run=True,
     )
     update: Update = _setting(
@@ -142,7 +142,7 @@ class Settings:
     @property
     def has_two_models(self) -> bool:
         """Whether both skip-gram and CBOW are trained."""
-        return self.method in _TWO_MODELS
+        return self.method in TWO_MODELS
 
 
 FIELDS = {each.name: each for each in fields(Settings)}

@@ -68,6 +68,7 @@ def train(
     vector_size: int | None = None,
     window: int | None = None,
     shrink_windows: bool | int | None = None,
+    shuffle: bool | int | None = None,
     min_count: int | None = None,
     max_final_vocab: int | None = None,
     sample: float | None = None,

@@ -35,6 +35,7 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         architectures=("skipgram", "cbow"),
         window=settings.window,
         shrink=settings.shrink_windows,
+        shuffle=settings.shuffle,
         sample=settings.sample,
         links=links,
         tree_gain=float(settings.hs),

@@ -11,6 +11,7 @@ from ct2vec._corpus import Vocabulary
 from ct2vec._lexicons import Coverage
 from ct2vec._lexicons.report import coverage_line
 from ct2vec._model.model import Epoch, Model
+from ct2vec._model.recipes import recipe_of
 from ct2vec._model.settings import Settings
 from ct2vec._printable import printable
 from ct2vec._training.observer import Observer, Progress
@@ -24,7 +25,7 @@ Draw = Callable[[str, float | None], object]
 
 
 def headline(settings: Settings, hardware: str) -> str:
-    if settings.has_two_models:
+    if recipe_of(settings):
         detail = f"{settings.recipe} recipe"
     else:
         objectives = {"hierarchical softmax": settings.hs, "negative sampling": settings.negative}

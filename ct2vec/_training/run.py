@@ -27,7 +27,8 @@ def train_on(
     checkpoint: Checkpoint | None,
 ) -> Model:
     start, team, vocabulary = blueprint.start, hardware.team, text.vocabulary
-    settings = blueprint.choices.resolve(int(vocabulary.counts.sum()))
+    length = text.tokens / max(text.sentences, 1)
+    settings = blueprint.choices.resolve(int(vocabulary.counts.sum()), len(vocabulary), length)
     check_trainable(text, settings.min_count)
     links = blueprint.joint.links(vocabulary.words, observers) if blueprint.joint else None
     phases = plan_phases(settings, links)

@@ -16,6 +16,7 @@ from ct2vec._model.choices import WORD2VEC_KEYWORDS, Choices
 from ct2vec._model.growth import grow_tree
 from ct2vec._model.model import Model, parameters_of
 from ct2vec._model.parameters import ARCHITECTURES, Architecture, Parameters, Role, randomize
+from ct2vec._model.recipes import RECIPES, recipe_of
 from ct2vec._model.saving import map_model
 from ct2vec._model.settings import DECLARATIONS
 from ct2vec._model.tree import Counts, Tree
@@ -91,12 +92,15 @@ class _FromModel(Start):
         """Unless the method or the recipe changes, the model's own choices are the defaults."""
         old = self._settings
         given = self._with_size(old.vector_size, given)
-        kind = {"method": old.method} | ({"recipe": old.recipe} if old.has_two_models else {})
+        kind = {"method": old.method} | ({"recipe": old.recipe} if recipe_of(old) else {})
         if given.keys() & WORD2VEC_KEYWORDS:
             given.setdefault("method", "word2vec")
-        if any(given.get(name, value) != value for name, value in kind.items()):
-            return Choices({"method": old.method} | given)
-        defaults = asdict(Choices(kind).resolve(int(self.known.counts.sum())))
+        if given.get("recipe") not in (None, recipe_of(old)):
+            fits = given["recipe"] in RECIPES and old.method in RECIPES[given["recipe"]].methods
+            return Choices(({"method": old.method} if fits else {}) | given)
+        if given.get("method", old.method) != old.method:
+            return Choices(given)
+        defaults = asdict(Choices(kind).resolve(int(self.known.counts.sum()), len(self.known)))
         chosen = {
             name: value
             for name, value in asdict(old).items()

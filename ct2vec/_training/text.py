@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ct2vec._core.train import MAX_SENTENCE
 from ct2vec._corpus import (
     Reading,
     Scan,
@@ -73,7 +74,8 @@ def read_text(
         words = list(dict.fromkeys(known.words + vocabulary.words)) if known else vocabulary.words
         if known and True in kinds:
             pack_words(words)  # which refuses ids that could not be saved together
-        stream = scan.encode(words)
+        # Training cuts a longer sentence into pieces, and shuffles only within each.
+        stream = scan.encode(words, MAX_SENTENCE if outline.shuffle else None)
     with team.exchange():
         found = team.allreduce(stream.counts)
         lines, length = team.allreduce(np.array([scan.line_count, len(stream.ids)])).tolist()

@@ -31,6 +31,15 @@ def test_windows_stop_at_line_ends():
     assert pairs(batches) == [(1, 2), (2, 1), (2, 3), (3, 2), (5, 6), (6, 5)]
 
 
+def test_shuffling_gives_every_order_of_a_sentence_equally_often():
+    ids = np.tile(np.array([1, 2, 3, LINE_END, 4, 5, 6, LINE_END], np.uint32), 3000)
+    batches, _ = draws(ids, shuffle=True)
+    sentences = np.concatenate([batch.words for batch in batches]).reshape(-1, 3)
+    assert np.array_equal(np.sort(sentences).ravel(), ids[ids != LINE_END])
+    _, times = np.unique(sentences, axis=0, return_counts=True)
+    np.testing.assert_allclose(times, [500] * 12, atol=70)
+
+
 def test_a_long_line_loses_no_word():
     ids = zipf_ids(60, 5500, line=np.inf)
     batches, _ = draws(ids)

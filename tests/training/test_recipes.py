@@ -1,0 +1,58 @@
+"""The recipes for one model, and how a recipe and a method choose each other."""
+
+import numpy as np
+import pytest
+from topic_runs import matrices, sentences, train
+
+import ct2vec
+from ct2vec._files.tensors import map_tensors
+
+TEXT = sentences(count=100)
+
+
+@pytest.mark.parametrize("recipe", ["items", "walks"])
+def test_a_recipe_for_one_model_is_saved_repeated_and_continued(tmp_path, recipe):
+    model = train(TEXT, recipe=recipe, negative=3)
+    assert (model.settings.method, model.settings.sg) == ("word2vec", True)
+    model.save(tmp_path / "model")
+    assert map_tensors(tmp_path / "model")[0]["version"] == "2"
+    assert matrices(train(TEXT, settings=model.settings)) == matrices(model)
+    more = train(TEXT, init_model=tmp_path / "model").settings
+    assert (more.recipe, more.negative, more.shuffle) == (recipe, 3, recipe == "items")
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "method"),
+    [
+        ({"sg": 0}, "items", "word2vec"),
+        ({}, "items", "word2vec"),
+        ({"recipe": "items"}, "tuned", "ct"),
+        ({"method": "full-gradient"}, "paper", "full-gradient"),
+    ],
+)
+def test_another_recipe_keeps_a_continued_models_method_if_it_can(first, then, method):
+    settings = train(TEXT, init_model=train(TEXT, **first), recipe=then).settings
+    assert (settings.method, settings.recipe, settings.shuffle) == (method, then, then == "items")
+
+
+@pytest.mark.parametrize(
+    ("keywords", "advice"),
+    [({"recipe": "items", "method": "ct"}, "word2vec"), ({"recipe": "tuned", "sg": 1}, "ct")],
+)
+def test_a_recipe_for_another_method_is_refused(keywords, advice):
+    with pytest.raises(ct2vec.SettingsError, match=f"recipe has no effect .* method to {advice}$"):
+        train(TEXT, **keywords)
+
+
+@pytest.mark.parametrize(("items", "size", "count"), [(200, 40, 400), (6000, 4000, 12)])
+def test_the_order_of_sorted_baskets_teaches_nothing(items, size, count):
+    random = np.random.default_rng(0)
+    baskets = np.sort([random.choice(items, size, replace=False) for _ in range(count)])
+
+    def gap(**keywords):
+        """From an item to its nearest neighbour, as a share of what chance gives."""
+        wv = train(baskets, recipe="items", epochs=20, **keywords).wv
+        gaps = [abs(wv.most_similar(key, topn=1)[0][0] - key) for key in wv.index_to_key[:200]]
+        return np.mean(gaps) / (items / 3)
+
+    assert gap(shuffle=False) < 0.5 < 0.85 < gap()
