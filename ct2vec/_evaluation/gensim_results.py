@@ -16,7 +16,7 @@ def word_pairs(
     """SciPy's Pearson and Spearman results, and the percentage of pairs that are not covered."""
     from scipy.stats import pearsonr, spearmanr
 
-    pairs = datasets.read_pairs(path, encoding, separator)
+    pairs = datasets.read_pairs(path, encoding, separator=separator)
     covered = np.array([lookup.covers(pair.words) for pair in pairs])
     gold, cosines = np.array([pair.score for pair in pairs]), np.zeros(len(pairs))
     cosines[covered] = answers.pair_cosines(lookup, [pairs[i].words for i in covered.nonzero()[0]])

@@ -14,7 +14,8 @@ from ct2vec._evaluation import answers, datasets, statistics
 from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
 from ct2vec._evaluation.results import Comparison, Score, SectionScore
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES, Values
-from ct2vec._files import StrPath, display_name
+from ct2vec._files import StrPath, display_name, resolve_path
+from ct2vec._files.columns import Columns, Naming, namings
 from ct2vec._vectors.table import VectorTable
 
 Task = Literal["similarity", "analogy", "synonyms"]
@@ -41,13 +42,15 @@ def evaluate_vectors(
     restrict_vocab: int | None = DEFAULT_CAP,
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
+    columns: Columns = None,
 ) -> Score:
     """Score ``vectors`` on the ``"similarity"``, ``"analogy"`` or ``"synonyms"`` file ``path``.
 
     An item is skipped unless all its words are in the first ``restrict_vocab`` rows.
-    ``resamples=0`` leaves out the bootstrap interval.
+    ``resamples=0`` leaves out the bootstrap interval. ``columns`` says what the file's columns
+    hold, where its header does not: ``"word,word,skip,score"``, or ``"score=rating_mean"``.
     """
-    test = read_test(task, path, encoding)
+    test = read_test(task, path, encoding, namings(columns, [[path]]))
     result = run_test({UNNAMED: vectors}, test, case_insensitive, restrict_vocab, resamples)
     return result.scores[UNNAMED]
 
@@ -61,23 +64,25 @@ def compare_vectors(
     restrict_vocab: int | None = DEFAULT_CAP,
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
+    columns: Columns = None,
 ) -> Comparison[Score]:
     """``evaluate_vectors`` for several named sets of vectors, on the items that they all cover."""
-    test = read_test(task, path, encoding)
+    test = read_test(task, path, encoding, namings(columns, [[path]]))
     return run_test(vectors, test, case_insensitive, restrict_vocab, resamples)
 
 
-def read_test(task: Task, path: StrPath, encoding: str) -> WordTest:
+def read_test(task: Task, path: StrPath, encoding: str, named: Mapping[str, Naming]) -> WordTest:
     """Read the test set of ``task``."""
-    name = display_name(path)
+    path = resolve_path(path)
+    name, naming = display_name(path), named.get(path)
     if task == "similarity":
-        pairs, gold = zip(*datasets.read_pairs(path, encoding), strict=True)
+        pairs, gold = zip(*datasets.read_pairs(path, encoding, naming), strict=True)
         return WordTest(task, name, pairs, answers.pair_cosines, gold=np.array(gold))
     if task == "analogy":
-        questions, sections = zip(*datasets.read_analogies(path, encoding), strict=True)
+        questions, sections = zip(*datasets.read_analogies(path, encoding, naming), strict=True)
         return WordTest(task, name, questions, answers.analogy_wins, sections=list(sections))
     if task == "synonyms":
-        choices = datasets.read_synonym_questions(path, encoding)
+        choices = datasets.read_synonym_questions(path, encoding, naming)
         return WordTest(task, name, choices, answers.synonym_wins)
     raise SettingsError(f"unknown task {task!r}; use 'similarity', 'analogy' or 'synonyms'")
 

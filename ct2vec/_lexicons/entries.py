@@ -1,17 +1,23 @@
 """What every reader gives: a head word, some other words, and how they are related."""
 
-import reprlib
-from collections.abc import Iterator
+import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ct2vec._errors import InputError
-
-# A "similar" word is almost a synonym. A "generic" one names the head's kind, as feline for cat.
+# A "similar" word is almost a synonym. A "generic" one names the head's kind, as feline for cat,
+# or the other way round.
 Relation = Literal["synonym", "similar", "generic", "association", "antonym"]
 ATTRACTING: tuple[Relation, ...] = ("synonym", "similar", "generic", "association")
 
-# The lines that are not blank, each with its number and without its line end.
-Lines = Iterator[tuple[int, str]]
+# Most languages borrow these two words. The Spanish thesaurus is published with a damaged accent.
+SYNONYM = "s[iy]n[oóôò]n[iíy]m|синон[иі]м"
+ANTONYM = "ant([oóôò]|ï¿½)n[iíy]m|антон[иі]м|gegen(teil|satz)|contraire|protipomenk|andheiti"
+
+_NAMES: dict[Relation, str] = {
+    "synonym": rf"({SYNONYM})\w*|syn|paraphrase|similar|equivalent|variant|alternative|alias",
+    "antonym": rf"({ANTONYM})\w*|ant|opposite",
+    "association": "associat(e|ed|ion)|related|response",
+}
 
 
 class Entry(NamedTuple):
@@ -20,21 +26,8 @@ class Entry(NamedTuple):
     relation: Relation
 
 
-def bad_line(name: str, number: int, line: str, expected: str) -> InputError:
-    return InputError(f"{name}, line {number}: expected {expected}, not {reprlib.repr(line)}")
-
-
-def checked_text(name: str, number: int, text: str, encoding: str) -> str:
-    """``text``, unless it holds bytes that ``encoding`` could not decode."""
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise not_text(name, number, encoding) from None
-    return text
-
-
-def not_text(name: str, number: int, encoding: str) -> InputError:
-    return InputError(
-        f"{name}, line {number}: this is not {encoding} text; "
-        "save it as text or CSV in UTF-8, or name its encoding"
-    )
+@lru_cache
+def relation_named(heading: str) -> Relation | None:
+    """The relation that a sheet's heading or label names, as "list of antonym" does."""
+    name = re.sub(r"^(list of|near) | (word|term|list|meaning)$", "", heading)
+    return next((r for r, names in _NAMES.items() if re.fullmatch(names, name)), None)

@@ -9,10 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from ct2vec._errors import InputError, SettingsError
+from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._evaluation.datasets import read_tested_pairs
-from ct2vec._files import StrPath, open_input
+from ct2vec._files import display_name, open_input
+from ct2vec._files.columns import Columns, Naming, namings
 from ct2vec._files.reading import text_codec
+from ct2vec._files.table import NAME_THE_COLUMNS, warn
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.entries import ATTRACTING, Relation
 from ct2vec._lexicons.matching import MISSING, Matcher
@@ -36,7 +38,7 @@ class Coverage:
 
     lexicon: str
     layout: str
-    """``"list"``, ``"PPDB"``, ``"MyThes"`` or ``"USF"``."""
+    """``"list"``, ``"JSON"``, ``"PPDB"``, ``"MyThes"`` or ``"USF"``."""
     words: int
     """The distinct words and phrases that it lists."""
     matched: int
@@ -57,9 +59,10 @@ class Request:
 
     lexicons: list[Source]
     antonyms: list[Source]
-    exclude: list[StrPath]
+    exclude: list[str]
     exclude_words: list[str]
     encoding: str
+    namings: dict[str, Naming]
 
     @classmethod
     def of(
@@ -69,29 +72,35 @@ class Request:
         exclude: Paths = (),
         exclude_words: Iterable[str] = (),
         encoding: str = "utf-8",
+        columns: Columns = None,
     ) -> Self:
         """From a caller's arguments, each of which may be one source or several."""
         tests = listed_sources("exclude", exclude)
         words = [exclude_words] if isinstance(exclude_words, str) else list(exclude_words)
         if any(isinstance(test, Mapping) for test in tests):
             raise SettingsError("exclude takes the paths of files of word pairs")
+        together, apart = listed_sources("lexicon", lexicons), listed_sources("antonyms", antonyms)
+        files = {
+            each: source_files(each) for each in together + apart + tests if isinstance(each, str)
+        }
         request = cls(
-            listed_sources("lexicon", lexicons),
-            listed_sources("antonyms", antonyms),
+            together,
+            apart,
             [path for test in tests for path in source_files(test)],
             words,
             encoding,
+            namings(columns, files.values()),
         )
         # Counting a text may take minutes, so a wrong name is to be found before that.
         text_codec(encoding)
         for path in request.files:
-            if os.fspath(path) != "-" and not os.path.exists(path):
+            if path != "-" and not os.path.exists(path):
                 with open_input(path):
                     pass
         return request
 
     @property
-    def files(self) -> list[StrPath]:
+    def files(self) -> list[str]:
         sources = (*self.lexicons, *self.antonyms, *self.exclude)
         return [path for source in sources for path in source_files(source)]
 
@@ -114,12 +123,14 @@ class Lexicon:
 def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool) -> Lexicon:
     """Read the lexicons of ``request``, keeping the pairs of which ``words`` has both."""
     matcher = Matcher(words)
-    tested = (
-        pair for path in request.exclude for pair in read_tested_pairs(path, request.encoding)
-    )
-    forbidden = matcher.every_spelling(tested)
+    forbidden = pairs.union(_tested(path, request, matcher) for path in request.exclude)
     is_held_out = np.zeros(len(words), bool)
     is_held_out[[row for word in request.exclude_words for row in matcher.spellings(word)]] = True
+    if request.exclude_words and not is_held_out.any():
+        warn(
+            f"{option('exclude_words')} takes nothing out: the vocabulary has none of its words, "
+            f"such as {request.exclude_words[0][:40]!r}; list them one by one, as they are spelled"
+        )
 
     def allowed(found: Pairs) -> Pairs:
         heads, others = pairs.split(found)
@@ -127,7 +138,7 @@ def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool)
 
     roles: list[tuple[Source, Relation]] = [(source, "synonym") for source in request.lexicons]
     roles += [(source, "antonym") for source in request.antonyms]
-    read = [_match(*role, request.encoding, matcher, allowed) for role in roles]
+    read = [_match(*role, request, matcher, allowed) for role in roles]
     lexicon = Lexicon([found for found, _ in read], forbidden, tuple(c for _, c in read))
     if not any(each.pairs or (uses_antonyms and each.antonyms) for each in lexicon.coverage):
         if any(each.excluded for each in lexicon.coverage):
@@ -136,17 +147,30 @@ def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool)
     return lexicon
 
 
+def _tested(path: str, request: Request, matcher: Matcher) -> Pairs:
+    listed = read_tested_pairs(path, request.encoding, request.namings.get(path))
+    found = matcher.every_spelling(listed)
+    if not len(found):
+        first, second = (word[:40] for word in listed[0])
+        warn(
+            f"{display_name(path)} excludes nothing: the vocabulary has none of its "
+            f"{len(listed):,} pairs, such as {first!r} and {second!r}; spell the words as the "
+            f"vectors do, without tags such as -n, or {NAME_THE_COLUMNS}"
+        )
+    return found
+
+
 def _match(
     source: Source,
     role: Relation,
-    encoding: str,
+    request: Request,
     matcher: Matcher,
     allowed: Callable[[Pairs], Pairs],
 ) -> tuple[dict[Relation, Pairs], Coverage]:
     rows: dict[str, int] = {}
     columns: defaultdict[Relation, array[int]] = defaultdict(lambda: array("i"))
     layouts: dict[str, None] = {}
-    for part in read_parts(source, encoding, role):
+    for part in read_parts(source, request.encoding, role, request.namings):
         layouts[part.layout] = None
         for head, words, relation in part.entries:
             if not head or (role == "antonym" and relation != "antonym"):

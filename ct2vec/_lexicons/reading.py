@@ -1,25 +1,34 @@
 """Finds the files that a lexicon names, and reads each in the layout that it has."""
 
+import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
+from numbers import Real
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
-from ct2vec._errors import InputError, SettingsError
-from ct2vec._files import StrPath, display_name, open_text
-from ct2vec._lexicons import published
-from ct2vec._lexicons.entries import Entry, Lines, Relation, not_text
+from ct2vec._errors import InputError, SettingsError, option
+from ct2vec._files import StrPath, display_name, resolve_path
+from ct2vec._files.columns import Naming
+from ct2vec._files.table import Lines, checked_text, open_lines
+from ct2vec._lexicons import mythes, published
+from ct2vec._lexicons.entries import Entry, Relation
 from ct2vec._lexicons.lists import read_list
 
-LONGEST_LINE = 1 << 24
 _FIRST_LINES = 8
+_PUBLISHED = {
+    "PPDB": (published.is_ppdb, published.read_ppdb),
+    "USF": (published.is_usf, published.read_usf),
+    "MyThes": (mythes.is_mythes, mythes.read_mythes),
+}
+_JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 
 # A file, a folder of files, or head words with their neighbours.
-Source = StrPath | Mapping[str, Iterable[str]]
-Sources = Source | Iterable[Source]
+Source = str | Mapping[str, Iterable[str]]
+Sources = StrPath | Source | Iterable[StrPath | Source]
 Paths = StrPath | Iterable[StrPath]
 
 
@@ -28,7 +37,7 @@ class Part:
     """The entries of one file or mapping."""
 
     layout: str
-    entries: Iterator[Entry]
+    entries: Iterable[Entry]
 
 
 def listed_sources(keyword: str, sources: Any) -> list[Source]:
@@ -42,7 +51,7 @@ def listed_sources(keyword: str, sources: Any) -> list[Source]:
                 f"{keyword} takes paths, or mappings such as {{'big': ['large', 'huge']}}, "
                 f"not {type(source).__name__}"
             )
-        listed.append(source)
+        listed.append(source if isinstance(source, Mapping) else resolve_path(source))
     return listed
 
 
@@ -50,7 +59,7 @@ def source_name(source: Source) -> str:
     return "the mapping" if isinstance(source, Mapping) else display_name(source)
 
 
-def source_files(source: Source) -> list[StrPath]:
+def source_files(source: Source) -> list[str]:
     if isinstance(source, Mapping):
         return []
     if not os.path.isdir(source):
@@ -58,49 +67,57 @@ def source_files(source: Source) -> list[StrPath]:
     files = [path for path in Path(source).iterdir() if path.is_file() and path.name[0] != "."]
     if not files:
         raise InputError(f"{display_name(source)} is a folder with no files in it")
-    return [*sorted(files)]
+    return list(map(os.fspath, sorted(files)))
 
 
-def read_parts(source: Source, encoding: str, relation: Relation) -> Iterator[Part]:
+def read_parts(
+    source: Source, encoding: str, relation: Relation, namings: Mapping[str, Naming]
+) -> Iterator[Part]:
     """Use up each part before taking the next. ``relation`` is that of a plain list's words."""
     if isinstance(source, Mapping):
         yield Part("list", (_entry(*item, relation) for item in source.items()))
     for path in source_files(source):
-        name = display_name(path)
-        with open_text(path, encoding, "surrogateescape") as file:
-            lines = _lines(name, file, encoding)
-            first = list(islice(lines, _FIRST_LINES))
-            if not first:
-                raise InputError(f"{name} is empty")
-            texts, lines = [line for _, line in first], chain(first, lines)
-            if published.is_ppdb(texts):
-                yield Part("PPDB", published.read_ppdb(name, lines, encoding))
-            elif published.is_usf(texts):
-                yield Part("USF", published.read_usf(name, lines, encoding))
-            elif published.is_html(texts):
-                raise InputError(f"{name} is a web page, not a lexicon; download it again")
-            elif published.is_mythes(texts):
-                yield Part("MyThes", published.read_mythes(name, lines, encoding))
-            else:
-                yield Part("list", read_list(name, lines, encoding, relation))
+        with open_lines(path, encoding) as lines:
+            yield _part(display_name(path), lines, encoding, relation, namings.get(path))
+
+
+def _part(
+    name: str, lines: Lines, encoding: str, relation: Relation, naming: Naming | None
+) -> Part:
+    first = list(islice(lines, _FIRST_LINES))
+    if not first:
+        raise InputError(f"{name} is empty")
+    texts, lines = [line for _, line in first], chain(first, lines)
+    for layout, (is_layout, read) in _PUBLISHED.items():
+        if is_layout(texts):
+            if naming:
+                raise SettingsError(
+                    f"{name} is in the layout {layout}, which takes no {option('columns')}"
+                )
+            return Part(layout, read(name, lines, encoding))
+    if _JSON_OBJECT.match("\n".join(texts)):
+        return Part("JSON", _read_json(name, lines, encoding, relation))
+    return Part("list", read_list(name, lines, encoding, relation, naming))
+
+
+def _read_json(name: str, lines: Lines, encoding: str, relation: Relation) -> list[Entry]:
+    text = "\n".join(checked_text(name, *numbered, encoding) for numbered in lines)
+    try:
+        mapping = json.loads(text)
+        if any(isinstance(words, list) for words in mapping.values()):
+            return [_entry(head, words, relation) for head, words in mapping.items()]
+    except (ValueError, RecursionError):
+        pass
+    raise InputError(
+        f'{name} is JSON, but not one whole object such as {{"big": ["large", "huge"]}}; '
+        "save it in that form, or as CSV"
+    )
 
 
 def _entry(head: str, words: Iterable[str], relation: Relation) -> Entry:
+    # The keys of a nested mapping are more likely "synonyms" and "antonyms" than words.
+    is_nested = isinstance(words, Mapping) and not all(isinstance(v, Real) for v in words.values())
     listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
-    if not isinstance(head, str) or not all(isinstance(word, str) for word in listed):
+    if is_nested or not all(isinstance(word, str) for word in (head, *listed)):
         raise SettingsError(f"a lexicon maps a word to a list of words, and {head!r} does not")
     return Entry(head, listed, relation)
-
-
-def _lines(name: str, file: TextIO, encoding: str) -> Lines:
-    for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
-        if "\0" in line:
-            raise not_text(name, number, encoding)
-        line = line.rstrip("\n").removeprefix("\ufeff")  # where two files were joined
-        if len(line) > LONGEST_LINE:
-            raise InputError(
-                f"{name}, line {number}: over {LONGEST_LINE:,} characters; "
-                "split it, and start each line with the head word"
-            )
-        if not line.isspace() and line:
-            yield number, line

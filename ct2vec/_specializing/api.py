@@ -8,6 +8,7 @@ import numpy as np
 
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath
+from ct2vec._files.columns import Columns
 from ct2vec._files.packed_words import as_words
 from ct2vec._lexicons import Coverage, Paths, Request, Sources, load_lexicon
 from ct2vec._model.model import Model, load_model, parameters_of
@@ -57,6 +58,7 @@ def specialize(
     seed: int = 1,
     workers: int = 1,
     encoding: str = "utf-8",
+    columns: Columns = None,
 ) -> Specialized:
     """Bring together the words that ``lexicon`` relates, and part the ``antonyms``.
 
@@ -70,9 +72,11 @@ def specialize(
 
     The pairs in the test files ``exclude``, and all pairs with one of ``exclude_words``, are taken
     out of the lexicons. Words in no pair ``"follow"`` the listed words near them, or ``"keep"``
-    their vectors. ``encoding`` is that of the lexicons and the test files.
+    their vectors. ``encoding`` is that of the lexicons and the test files. ``columns`` says
+    what a sheet's columns hold, where its header does not: ``"word,synonym,antonym"``, or with
+    several files ``{"sheet.csv": "word,synonym,antonym"}``.
     """
-    request = Request.of(lexicon, antonyms, exclude, exclude_words, encoding)
+    request = Request.of(lexicon, antonyms, exclude, exclude_words, encoding, columns)
     options = Options(
         method=method,
         aim=aim,

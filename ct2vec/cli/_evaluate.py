@@ -18,6 +18,7 @@ from ct2vec._evaluation.lookup import DEFAULT_CAP
 from ct2vec._evaluation.results import Comparison, Score
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES
 from ct2vec._evaluation.word_scores import Task, read_test, run_test
+from ct2vec._files.columns import columns_from_flags, namings
 from ct2vec._vectors.keyed_vectors import load_vectors
 from ct2vec.cli._options import at_least
 from ct2vec.cli._score_tables import print_scores
@@ -54,7 +55,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar=("TRAIN", "TEST"),
-        help="files of label<TAB>text lines",
+        help="tables of a label and a text a row",
+    )
+    parser.add_argument(
+        "--columns",
+        action="append",
+        default=[],
+        metavar="[FILE:]ROLES",
+        help="what a file's columns hold, as word,word,skip,score or score=HEADING; may repeat",
     )
     parser.add_argument("--case-sensitive", action="store_true", help="match words exactly")
     parser.add_argument(
@@ -117,19 +125,20 @@ def _read_tests(args: argparse.Namespace) -> list[Callable[..., Comparison[Score
     for name in ("classifier", "seed", *_BILSTM_SIZES):
         if getattr(args, name) is not None and not args.classify:
             raise SettingsError(f"{_flag(name)} needs --classify TRAIN TEST")
+    files = [(task, path) for task in get_args(Task) for path in getattr(args, task)]
+    if not files and not args.classify:
+        raise SettingsError("name a test with --similarity, --analogy, --synonyms or --classify")
+    groups = [[path] for _, path in files] + args.classify
+    named = namings(columns_from_flags(args.columns), groups)
     tests: list[Callable[..., Comparison[Score]]] = [
-        partial(run_test, test=read_test(task, path, args.encoding))
-        for task in get_args(Task)
-        for path in getattr(args, task)
+        partial(run_test, test=read_test(task, path, args.encoding, named)) for task, path in files
     ]
     sizes = {name: getattr(args, name) for name in _BILSTM_SIZES}
     classifier: Classifier = args.classifier or "logistic"
     seed = 1 if args.seed is None else args.seed
     for train, test in args.classify:
-        texts = read_text_test(train, test, classifier, sizes, seed, args.encoding)
+        texts = read_text_test(train, test, classifier, sizes, seed, args.encoding, named)
         tests.append(partial(run_text_test, texts=texts))
-    if not tests:
-        raise SettingsError("name a test with --similarity, --analogy, --synonyms or --classify")
     return tests
 
 

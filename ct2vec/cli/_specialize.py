@@ -6,7 +6,9 @@ from dataclasses import fields
 from typing import get_args
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output, open_text
+from ct2vec._files import check_output
+from ct2vec._files.columns import columns_from_flags
+from ct2vec._files.table import checked_text, open_lines
 from ct2vec._lexicons import Request
 from ct2vec._specializing import api
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
@@ -38,6 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
     for flag, what in _FILES.items():
         parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="FILE", help=what)
+    parser.add_argument(
+        "--columns",
+        action="append",
+        default=[],
+        metavar="[FILE:]ROLES",
+        help="what a file's columns hold, as word,synonym,antonym or antonym=HEADING; may repeat",
+    )
     for flag, (kind, what) in _CHOICES.items():
         choices = get_args(kind)
         what += f" (default: {choices[0]})"
@@ -71,7 +80,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     held_out = [word for path in args.exclude_words for word in _words(path, args.encoding)]
-    request = Request.of(args.lexicon, args.antonyms, args.exclude, held_out, args.encoding)
+    columns = columns_from_flags(args.columns)
+    request = Request.of(
+        args.lexicon, args.antonyms, args.exclude, held_out, args.encoding, columns
+    )
     options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
     api.check(request, options)
     inputs = [args.vectors, *request.files, *args.exclude_words]
@@ -95,8 +107,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _words(path: str, encoding: str) -> list[str]:
-    with open_text(path, encoding) as lines:
-        return [line.strip() for line in lines]
+    with open_lines(path, encoding) as lines:
+        return [checked_text(path, number, line, encoding).strip() for number, line in lines]
 
 
 def _layout(output: str, source: str, layout: Layout) -> Layout:

@@ -1,3 +1,4 @@
+import csv
 import json
 import sys
 
@@ -9,6 +10,7 @@ from word_vectors import random_rows, vectors_of, written
 import ct2vec
 from ct2vec._evaluation.classification import problem, texts
 from ct2vec._evaluation.lookup import Lookup
+from ct2vec._files.columns import Naming
 from ct2vec.cli._main import main
 
 pytest.importorskip("sklearn")
@@ -103,7 +105,10 @@ def test_a_spreadsheet_reads_like_the_clean_file(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no labelled texts"),
+        ("", "is empty"),
+        ("label,text\n", "no labelled texts"),
+        ("__label__CAT cat\n__label__CAR car\n", "line 1: expected a label"),
+        ("label,topic,text\nCAT,x,cat\nCAR,y,car\n", "one column of labels.*columns"),
         ("CAT\tcat\nCAR,car\n", "line 2: expected a label, a tab"),
         ("CAT\tcat\nCAT\tcar\n", "only the label 'CAT'"),
         ("a cat\tCAT\nthe cat\tCAT\na car\tCAR\n", "put the label first"),
@@ -114,6 +119,46 @@ def test_a_spreadsheet_reads_like_the_clean_file(tmp_path):
 def test_a_bad_training_file_names_its_fault(text, message, files):
     with pytest.raises(ct2vec.InputError, match=message):
         ct2vec.evaluate_classification(GOOD, written(files[0], text), files[1])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ('a\t"x; y" z, w\n# b\tv"\n', None),
+        ('a,"""x; y"" z, w"\n# b,v"\n', None),
+        ('label,text\na,"x; y" z, w\n# b,v"\n', None),
+        ('review,sentiment\n"""x; y""\nz, w",a\n"v""",# b\n', None),
+        ('My reviews\n,id,Satz,label\n0,7,"""x; y"" z, w",a\n1,8,"v""",# b\n', None),
+        ('Class Index\tTitle\tDescription\na\t"""x; y"""\tz, w\n# b\tv"\t\n', None),
+        ('7\t"x; y" z, w\ta\n8\tv"\t# b\n', "skip,text,label"),
+        ('text\tlabel\n"x; y" z, w\ta\nv"\t# b\n', "text,label"),
+        ('Satz\tArt\tlabel\n"x; y" z, w\ta\t1\nv"\t# b\t1\n', "label=Art,text=Satz"),
+    ],
+)
+def test_labelled_texts_read_the_same_however_they_were_saved(text, columns, tmp_path):
+    read = texts.read_labelled(
+        written(tmp_path / "t", text), "utf-8", columns and Naming.of(columns)
+    )
+    assert read.labels == ["a", "# b"]
+    assert [each.split() for each in read.texts] == [['"x;', 'y"', "z,", "w"], ['v"']]
+
+
+def test_a_quotation_mark_takes_in_no_later_row_and_a_long_text_is_whole(tmp_path):
+    long, limit = "w " * 100_000 + "w", csv.field_size_limit()
+    path = written(tmp_path / "t", f'a\t"opens\nb\tcloses"\nc\t"{long}"\n')
+    assert texts.read_labelled(path, "utf-8").texts == ['"opens', 'closes"', long]
+    assert csv.field_size_limit() == limit
+
+
+def test_columns_are_named_once_for_both_files(files):
+    clean = ct2vec.evaluate_classification(GOOD, *files)
+    for path in files:
+        rows = [line.split("\t") for line in path.read_text().splitlines()]
+        written(path, "Satz\tArt\n" + "".join(f"{text}\t{label}\n" for label, text in rows))
+    assert ct2vec.evaluate_classification(GOOD, *files, columns="label=Art") == clean
+    with pytest.warns(ct2vec.InputWarning, match="label 'Art', which no other row has"):
+        ct2vec.compare_classification({"good": GOOD}, *files, columns="text,label")
 
 
 def test_a_title_is_not_a_label(tmp_path):

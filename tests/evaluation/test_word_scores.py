@@ -1,3 +1,6 @@
+import json
+import shlex
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -7,6 +10,7 @@ import ct2vec
 from ct2vec import compare_vectors, evaluate_vectors
 from ct2vec._evaluation import answers
 from ct2vec._evaluation.lookup import Lookup
+from ct2vec.cli._main import main
 
 
 def test_a_score_comes_with_its_coverage_and_rules(tmp_path):
@@ -116,3 +120,16 @@ def test_a_twin_of_the_answer_ties_with_it(tmp_path):
 def test_too_little_coverage_is_an_error_not_a_score(text, message, tmp_path):
     with pytest.raises(ct2vec.InputError, match=message):
         evaluate_vectors(at_angles(a=0, b=9), "similarity", written(tmp_path / "pairs", text))
+
+
+def test_named_columns_choose_the_score_in_python_and_in_the_command(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    vectors = at_angles(a=0, b=10, c=50, d=90)
+    vectors.save("v.ctv")
+    written(tmp_path / "p", "x,y,score,far\na,b,3,1\na,c,2,2\na,d,1,3\n")
+    written(tmp_path / "q", "a b 3\na c 2\na d 1\n")
+    assert evaluate_vectors(vectors, "similarity", "p", columns="score=far").value == -1
+    result = ct2vec.compare_vectors({"v": vectors}, "similarity", "p", columns={"p": "score=far"})
+    assert result.scores["v"].value == -1
+    assert main(shlex.split("evaluate v.ctv --similarity p q --columns p:score=far --json")) == 0
+    assert [each["value"] for each in json.loads(capsys.readouterr().out)["scores"]] == [-1, 1]

@@ -71,6 +71,20 @@ def test_a_saved_model_gives_ctsg_and_ctcb(command):
     assert ct2vec.load_vectors("cb.txt").vectors == pytest.approx(expected.wv_cb.vectors, abs=1e-5)
 
 
+def test_columns_are_named_for_one_file_or_for_each(command, tmp_path):
+    saved(tmp_path, "Prompt,Opposite,Same\nhen,b52,turkey\n", "a:b.csv")
+    status, printed = command("v.bin --lexicon a:b.csv -o out")
+    assert (status, "with the option --columns" in printed) == (1, True)
+    line = "v.bin --lexicon a:b.csv --columns word,antonym,synonym -o out"
+    assert "pairs 1, antonyms 1" in command(line)[1]
+    assert "must say which" in command(f"{line} --lexicon birds")[1]
+    line = "v.bin --lexicon a:b.csv birds --columns a:b.csv:word=Prompt,synonym=Same -o out"
+    printed = command(f"{line} --columns birds:word,antonym")[1]
+    assert "a:b.csv (list): coverage 100%, 3 of 3 words; pairs 1, antonyms 1" in printed
+    assert "birds (list): coverage 100%, 3 of 3 words; antonyms 2" in printed
+    assert "once for each file" in command(f"{line} --columns word,antonym")[1]
+
+
 def test_exclusions_repeat(command, tmp_path):
     saved(tmp_path, "w0 w1 5\nw0 w9 1\n", "first")
     saved(tmp_path, "w4,w5\n", "second")

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import warnings
 from contextlib import suppress
 
 import pytest
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 from lexicon_data import links, load, saved
 
 import ct2vec
-from ct2vec._lexicons import reading
+from ct2vec._files import table
+
+pytestmark = pytest.mark.filterwarnings("error::ct2vec.InputWarning")
 
 WORDS = [
     "big",
@@ -63,6 +66,16 @@ SEEDED = settings(
         ",big,large,huge\n,hen,fowl,\n",
         "big,large,huge,vast\tthing\nhen,fowl\nfowl,hen\n",
         "big\xa0large\xa0huge\n\ufeffhen ｆｏｗｌ\n",
+        '{"big": ["large", "huge"],\n "hen": ["fowl"], "small": []}',
+        """word,synonyms\nbig,"['large', 'huge']"\nhen,['fowl']\nsmall,[]\n""",
+        "big\t['large' 'huge']\nhen\t{'fowl'}\nsmall\tset()\n",
+        "big\t[large, huge]\nhen\t[fowl]\n",
+        'word,synonyms\nbig,"large\nhuge"\nhen,fowl\n',
+        '"big" , "large, huge" \n"hen" , "fowl"\n',
+        'word,synonyms\nbig,"large; huge"\nhen,"fowl; hen"\n',
+        "word,synonym,type\nbig,large,formal\nbig,huge,slang\nhen,fowl,\n",
+        "word1,word2,type\nbig,large,adj\nbig,huge,adj\nhen,fowl,noun\n",
+        "big,large,huge\nice cream,,\nhen,fowl,\n",
         "BIG LARGE Huge\nHEN FOWL\n",
     ],
 )
@@ -76,6 +89,13 @@ def test_a_list_is_the_same_however_it_is_saved(tmp_path, text):
         "word,synonym,antonym\nbig,large,small\n",
         "word,other,relation\nbig,large,synonym\nbig,small,Antonym\n",
         "big,large,synonym\nbig,small,antonym\n",
+        "synonym big large\nantonym big small\n",
+        "x,y,relation\nbig,large,SYNONYMS\nbig,small,antonymy\n",
+        "Adjective,Synonym,Antonym\nbig,large,small\n",
+        "Prompt,Opposite,Synonyms (comma separated)\nbig,small,large\n",
+        "No.;Wort;Synonyme;Gegenteil\n1;big;large;small\n",
+        "Palabra\tSinónimos\tAntónimos\nbig\tlarge\tsmall\n",
+        "Word,List of synonyms,Antonym list\nbig,large,small\n",
     ],
 )
 def test_a_sheet_that_marks_antonyms_is_believed(tmp_path, text):
@@ -225,8 +245,12 @@ def test_exclusions_reach_every_case_and_the_antonyms(tmp_path):
         (b"PK\3\4\x14\0\6\0", "CSV in UTF-8"),
         (PPDB + "[NN] ||| hen", "line 8: expected .LHS"),
         ("UTF-8\n" + MYTHES + "small|2\n(adj)|hen\n", "ends inside the entry 'small'"),
-        ("UTF-8\nbig|1\n(adj)|large\n(adj)|huge\n", "line 4: expected a word"),
-        ("UTF-8\nbig|2\n(adj)|large\nsmall|1\n(adj)|hen\n", "line 4: expected a sense"),
+        ("UTF-8\nbig|1\n(adj)|large\nsmall|one\n(adj)|hen\n", "line 4: expected a word"),
+        ('[{"word": "big", "synonyms": ["large"]}]', "is JSON, not a table"),
+        ('{"word": "big", "synonyms": ["large"]}\n' * 2, "is JSON, but not"),
+        ('{"big": {"synonyms": ["large"]}, "hen": ["fowl"]}', "is JSON, but not"),
+        ('{"big": ["large", "hu', "is JSON, but not"),
+        ("big ['large', 'huge']\nhen ['fowl']\n", "without brackets"),
         (USF[: USF.index(b"OWL")], "line 7: expected CUE"),
     ],
 )
@@ -241,7 +265,7 @@ def test_another_encoding_is_read_when_named(tmp_path):
 
 
 def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "LONGEST_LINE", 14)
+    monkeypatch.setattr(table, "LONGEST_LINE", 14)
     assert links(WORDS, load(WORDS, saved(tmp_path, "big large huge\nhen fowl\n"))) == CLEAN
     with pytest.raises(ct2vec.InputError, match="line 2: over 14 characters"):
         load(WORDS, saved(tmp_path, "hen fowl\nbig large  huge\n"))
@@ -282,7 +306,7 @@ def test_a_damaged_file_gives_pairs_or_an_input_error(tmp_path, sample, edits):
     for where, length, inserted in edits:
         at = int(where * len(data))
         data[at : at + length] = inserted
-    with suppress(ct2vec.InputError):
+    with suppress(ct2vec.InputError), warnings.catch_warnings(action="ignore"):
         coverage = load(WORDS, saved(tmp_path, bytes(data))).coverage[0]
         assert coverage.pairs + coverage.antonyms > 0
         assert 2 <= coverage.matched <= coverage.words

@@ -25,7 +25,8 @@ from ct2vec._evaluation.classification.texts import (
 from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
 from ct2vec._evaluation.results import ClassificationScore, Comparison
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES
-from ct2vec._files import StrPath
+from ct2vec._files import StrPath, resolve_path
+from ct2vec._files.columns import Columns, Naming, namings
 from ct2vec._vectors.table import VectorTable
 
 Classifier = Literal["logistic", "svm", "bilstm"]
@@ -59,15 +60,18 @@ def evaluate_classification(
     restrict_vocab: int | None = DEFAULT_CAP,
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
+    columns: Columns = None,
 ) -> ClassificationScore:
-    """The accuracy of a classifier over ``vectors``, on two files of ``label<TAB>text`` lines.
+    """The accuracy of a classifier over ``vectors``, on two tables of labels and texts.
 
     Settings are chosen on a tenth of ``train``. ``"logistic"`` and ``"bilstm"`` are scored on
     ``test``; ``"svm"`` by ten-fold cross-validation over both files, less that tenth.
     ``hidden_size`` (256), ``epochs`` (at most 15) and ``max_tokens`` (400) are the BiLSTM's.
+    ``columns`` says what the files' columns hold, where no header does: ``"text,label"``.
     """
     sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
-    texts = read_text_test(train, test, classifier, sizes, seed, encoding)
+    named = namings(columns, [[train, test]])
+    texts = read_text_test(train, test, classifier, sizes, seed, encoding, named)
     result = run_text_test({UNNAMED: vectors}, texts, case_insensitive, restrict_vocab, resamples)
     return result.scores[UNNAMED]
 
@@ -86,10 +90,12 @@ def compare_classification(
     restrict_vocab: int | None = DEFAULT_CAP,
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
+    columns: Columns = None,
 ) -> Comparison[ClassificationScore]:
     """``evaluate_classification`` for several named sets of vectors, with paired t-tests."""
     sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
-    texts = read_text_test(train, test, classifier, sizes, seed, encoding)
+    named = namings(columns, [[train, test]])
+    texts = read_text_test(train, test, classifier, sizes, seed, encoding, named)
     return run_text_test(vectors, texts, case_insensitive, restrict_vocab, resamples)
 
 
@@ -100,12 +106,15 @@ def read_text_test(
     sizes: Mapping[str, int | None],
     seed: int,
     encoding: str,
+    named: Mapping[str, Naming],
 ) -> TextTest:
     """Do everything that can fail before the vectors are needed."""
     if not 0 <= seed < 2**63:
         raise SettingsError(f"seed is {seed}; use a number from 0 to 2**63 - 1")
     classify = _load(classifier, {k: v for k, v in sizes.items() if v is not None}, seed)
-    training, testing = read_labelled(train, encoding), read_labelled(test, encoding)
+    training, testing = (
+        read_labelled(path, encoding, named.get(path)) for path in map(resolve_path, (train, test))
+    )
     split = split_texts(training, testing, seed, pool=classifier == "svm")
     return TextTest(training, testing, split, classifier, classify)
 

@@ -1,4 +1,4 @@
-"""Reads ``label<TAB>text`` files, and turns their texts into rows of a matrix of vectors."""
+"""Reads tables of labelled texts, and turns their texts into rows of a matrix of vectors."""
 
 import re
 import unicodedata
@@ -9,17 +9,27 @@ from itertools import chain, groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import InputError
+from ct2vec._errors import InputError, SettingsError
 from ct2vec._evaluation.lookup import Lookup
-from ct2vec._files import StrPath, display_name, open_text
+from ct2vec._files import StrPath, display_name
+from ct2vec._files.columns import SKIP, UNUSED_HEADING, Naming, heading, overruled, with_role
+from ct2vec._files.table import NAME_THE_COLUMNS, Table, open_lines, warn
 
 # The row of each token of one text.
 Document = NDArray[np.int32]
 UNKNOWN = -1
 
-_LABEL_HEADINGS = {"label", "labels", "class", "category"}
-_LINES_FOR_HEADER = 5
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_HEADINGS = {
+    "label": re.compile(r"(label|class|category)( (name|index))?|sentiment|topic|intent|target"),
+    "text": re.compile(
+        r"(\w+ )?text|sentence|review|document|content|body|title|description|message|tweet"
+        "|question|utterance"
+    ),
+}
+_UNKNOWN_ROLE = "unknown"
+_ROWS_FOR_HEADER = 5
+_LONGEST_HEADING = 40
+_ROW = "a label, a tab or a comma, and a text"
 
 
 @dataclass(frozen=True)
@@ -29,31 +39,80 @@ class LabelledTexts:
     texts: list[str]
 
 
-def read_labelled(path: StrPath, encoding: str) -> LabelledTexts:
-    """One text a line, after its label and a tab. A header, and any title, is passed over."""
-    name, texts = display_name(path), []
-    labels: list[str] = []
-    with open_text(path, encoding) as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            label, tab, text = line.partition("\t")
-            label = _unquoted(label)
-            if not (tab and label):
-                raise InputError(
-                    f"{name}, line {number}: expected a label, a tab and a text; "
-                    "save the file as tab-separated values, one text a line"
-                )
-            if labels or text.strip():  # a title fills only its first cell
-                labels.append(label)
-                texts.append(_unquoted(text))
-    for place, label in enumerate(labels[:_LINES_FOR_HEADER], 1):
-        if label.lower() in _LABEL_HEADINGS and labels.count(label) == 1:
-            del labels[:place], texts[:place]
-            break
+def read_labelled(path: StrPath, encoding: str, naming: Naming | None = None) -> LabelledTexts:
+    """A label and a text in each row. Without a header, the label comes first."""
+    with open_lines(path, encoding) as lines:
+        table = Table(display_name(path), lines, encoding, [2], comments=False)
+        if table.separator == " ":
+            raise table.error(table.first[0], _ROW)
+        label, parts = _find_columns(table, naming)
+        labels, texts = [], []
+        joint = table.separator if table.separator == "\t" else f"{table.separator} "
+        for row in table:
+            if not (row.is_split and row.cell(label)):
+                raise table.error(row, _ROW)
+            labels.append(row.cell(label))
+            if parts:
+                texts.append(" ".join(map(row.cell, parts)))
+            else:
+                texts.append(joint.join(row.cells[1:]))
     if not labels:
-        raise InputError(f"{name} holds no labelled texts")
-    return LabelledTexts(name, labels, texts)
+        raise InputError(f"{table.name} holds no labelled texts")
+    return LabelledTexts(table.name, labels, texts)
+
+
+def _find_columns(table: Table, naming: Naming | None) -> tuple[int, list[int]]:
+    """The label's column and the text's, or none if all after the label are. Drops the header."""
+    named = naming.locate(table, tuple(_HEADINGS)) if naming else {}
+    table.drop_title()
+    at = 0 if naming and naming.headings else _header(table, with_role(named, "label"))
+    roles = named
+    if at is not None:
+        header = table.first[at]
+        del table.first[: at + 1]
+        if not naming or naming.headings:
+            roles = overruled(dict(enumerate(map(_role, header.cells))), named)
+            # A heading that is not known is the label's or the text's, if nothing else can be.
+            lacking = [role for role in _HEADINGS if role not in roles.values()]
+            unknown = with_role(roles, _UNKNOWN_ROLE)
+            if lacking == ["text"] or len(lacking) == len(unknown) == 1:
+                roles |= dict.fromkeys(unknown, lacking[0])
+            elif unknown:
+                names = ", ".join(repr(header.cell(column)) for column in unknown)
+                warn(f"{table.name}: passed over the columns {names}; {NAME_THE_COLUMNS}")
+    elif not naming:
+        return 0, []
+    labels, texts = with_role(roles, "label"), with_role(roles, "text")
+    if len(labels) != 1 or not texts:
+        raise (SettingsError if naming else InputError)(
+            f"{table.name} needs one column of labels and one or more of text; "
+            f"{NAME_THE_COLUMNS}, as in skip,text,label"
+        )
+    # An unquoted text runs on through its own separators.
+    is_plain = labels == [0] and texts == [1] and len(roles) == 2 and not naming
+    return labels[0], [] if is_plain else texts
+
+
+def _header(table: Table, named_labels: list[int]) -> int | None:
+    """The place of the row that has a heading for the labels, or that has one for the texts."""
+    for at, row in enumerate(table.first[:_ROWS_FOR_HEADER]):
+        for column, cell in enumerate(row.cells):
+            role = _role(cell)
+            # "sentiment" may also be a label, and "review" a whole text.
+            is_once = role in _HEADINGS and [r.cell(column) for r in table.first].count(cell) == 1
+            is_label = role == "label" and column in (named_labels or [0])
+            if is_once and (is_label or at == 0):
+                return at
+    return None
+
+
+def _role(cell: str) -> str:
+    # "class_1" is a label and not a heading.
+    if len(cell) > _LONGEST_HEADING or (re.search(r"\d", cell) and "unnamed" not in cell.lower()):
+        return _UNKNOWN_ROLE
+    text = heading(cell) or cell
+    known = _HEADINGS | {SKIP: UNUSED_HEADING}
+    return next((role for role, names in known.items() if names.fullmatch(text)), _UNKNOWN_ROLE)
 
 
 def to_documents(texts: list[str], lookup: Lookup) -> list[Document]:
@@ -75,12 +134,6 @@ def to_documents(texts: list[str], lookup: Lookup) -> list[Document]:
         return [UNKNOWN if row is None else row for row in map(lookup.find, words)]
 
     return [np.fromiter(chain.from_iterable(map(rows, text.split())), np.int32) for text in texts]
-
-
-def _unquoted(cell: str) -> str:
-    # Not the csv module: a plain text that opens with a quotation mark would swallow later lines.
-    quoted = _QUOTED.fullmatch(cell.strip())
-    return quoted[1].replace('""', '"') if quoted else cell.strip()
 
 
 def _is_in_word(character: str) -> bool:
