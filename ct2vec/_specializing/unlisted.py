@@ -5,7 +5,7 @@ import numpy as np
 from ct2vec._lexicons.pairs import Rows
 from ct2vec._row_blocks import row_blocks
 from ct2vec._specializing.directions import BLOCK_ROWS, Directions
-from ct2vec._vectors import search
+from ct2vec._specializing.neighbours import nearest_anchors
 
 # Against the sum over the listed words, so that a short list gives a map close to no move at all.
 _RIDGE = 10
@@ -14,7 +14,7 @@ _NEIGHBOURS = 15
 _TEMPERATURE = 0.1
 _COSINE_OF_STAYING = 0.4
 # The search is the costliest part, so it has a bound. Later, and so rarer, words take only the map.
-_MOST_SEARCHES = 100_000
+_MOST_SEARCHES = 25 * BLOCK_ROWS
 
 
 def follow(before: Directions, after: Directions, listed: Rows) -> None:
@@ -33,13 +33,13 @@ def follow(before: Directions, after: Directions, listed: Rows) -> None:
     follows = before.in_use
     follows[listed] = False
     others = np.flatnonzero(follows)
+    near, cosines = nearest_anchors(anchors, before, others[:_MOST_SEARCHES], _NEIGHBOURS)
     for part in row_blocks(others, BLOCK_ROWS):
         old = before[others[part]]
         new = old + old @ linear
         if part.start < _MOST_SEARCHES:
-            near, cosines = search.nearest(anchors, search.lengths(anchors), old, _NEIGHBOURS)
-            says = np.exp((cosines - _COSINE_OF_STAYING) / _TEMPERATURE)
+            says = np.exp((cosines[part] - _COSINE_OF_STAYING) / _TEMPERATURE)
             says /= 1 + says.sum(axis=1, keepdims=True)
             for rank in range(near.shape[1]):
-                new += says[:, rank, None] * moves[near[:, rank]]
+                new += says[:, rank, None] * moves[near[part, rank]]
         after[others[part]] = new
