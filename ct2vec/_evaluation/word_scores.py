@@ -16,6 +16,8 @@ from ct2vec._evaluation.results import Comparison, Score, SectionScore
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES, Values
 from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.columns import Columns, Naming, namings
+from ct2vec._files.table import warn
+from ct2vec._row_blocks import non_finite_rows
 from ct2vec._vectors.table import VectorTable
 
 Task = Literal["similarity", "analogy", "synonyms"]
@@ -106,6 +108,13 @@ def run_test(
             f"{test.name}: none of its {len(test.items)} items can be scored (covered by {counts});"
             f" check its language, its case and the vocabulary cap"
         )
+    for name, lookup in lookups.items():
+        words = list({word: None for item in items for word in item})
+        if odd := non_finite_rows(lookup.matrix[lookup.rows(words)]):
+            warn(
+                f"{name}: the vectors of {len(odd):,} of the test's words, such as "
+                f"{words[odd[0]]!r}, hold nan or inf, and have a cosine of 0 with every other"
+            )
     given = np.array([test.answer(lookup, items) for lookup in lookups.values()])
 
     def statistic(samples: NDArray[np.intp]) -> Values:

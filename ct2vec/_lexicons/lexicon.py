@@ -114,10 +114,10 @@ class Lexicon:
     """The excluded pairs, both ways round. They must not meet in a group either."""
     coverage: tuple[Coverage, ...]
 
-    def pairs_of(self, *relations: Relation) -> Pairs:
-        """The pairs that any source has in one of ``relations``, both ways round."""
+    def pairs_of(self, *relations: Relation, one_way: bool = False) -> Pairs:
+        """The pairs that any source has in one of ``relations``: both ways round, or as listed."""
         found = (source[r] for source in self.sources for r in relations if r in source)
-        return pairs.both_ways(pairs.union(found))
+        return pairs.union(found) if one_way else pairs.both_ways(pairs.union(found))
 
 
 def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool) -> Lexicon:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ct2vec._interruptible import interruptible
+
 Pairs = NDArray[np.int64]
 Rows = NDArray[np.int64]
 
@@ -23,12 +25,14 @@ def split(pairs: Pairs) -> tuple[Rows, Rows]:
     return pairs >> _BITS, pairs & (1 << _BITS) - 1
 
 
+@interruptible
 def union(parts: Iterable[Pairs]) -> Pairs:
     """Each pair once, sorted by head."""
     pairs: Pairs = np.sort(np.concatenate([NONE, *parts]))
     return pairs[np.flatnonzero(np.diff(pairs, prepend=-1))]
 
 
+@interruptible
 def both_ways(pairs: Pairs) -> Pairs:
     heads, words = split(pairs)
     return union([pairs, join(words, heads)])
@@ -39,6 +43,7 @@ def ascend(pairs: Pairs) -> NDArray[np.bool_]:
     return np.less(*split(pairs))
 
 
+@interruptible
 def among(pairs: Pairs, sorted_pairs: Pairs) -> NDArray[np.bool_]:
     """For each of ``pairs``, whether ``sorted_pairs`` has it."""
     if not len(sorted_pairs):
@@ -57,6 +62,7 @@ def rows_in(pairs: Pairs) -> Rows:
     return union(split(pairs))
 
 
+@interruptible
 def renumbered(pairs: Pairs, sorted_rows: Rows) -> Pairs:
     """The pairs within ``sorted_rows``, with each row replaced by its place there."""
     sides = np.array(split(pairs))

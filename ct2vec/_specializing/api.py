@@ -7,18 +7,24 @@ from functools import cached_property
 import numpy as np
 
 from ct2vec._errors import InputError, SettingsError, option
-from ct2vec._files import StrPath
+from ct2vec._files import StrPath, resolve_path
 from ct2vec._files.columns import Columns
 from ct2vec._files.packed_words import as_words
 from ct2vec._lexicons import Coverage, Paths, Request, Sources, load_lexicon
 from ct2vec._model.model import Model, load_model, parameters_of
+from ct2vec._model.parameters import Matrix
 from ct2vec._model.saving import is_model
-from ct2vec._row_blocks import non_finite_rows
+from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._specializing.methods import FOR_MODELS, Results, run_method
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
 from ct2vec._vectors.conversion import as_vectors, is_vectors
 from ct2vec._vectors.formats import Layout, read_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
+from ct2vec._vectors.search import lengths
+
+# Sums of longer vectors than this would overflow.
+_LONGEST = 1e36
+_WIDEST_FAIR_RATIO = 1000
 
 
 class Specialized:
@@ -52,6 +58,7 @@ def specialize(
     exclude: Paths = (),
     exclude_words: Iterable[str] = (),
     unlisted: Unlisted = "follow",
+    one_way: bool = False,
     update: Update | None = None,
     epochs: int | None = None,
     alpha: float | None = None,
@@ -62,19 +69,39 @@ def specialize(
 ) -> Specialized:
     """Bring together the words that ``lexicon`` relates, and part the ``antonyms``.
 
-    ``vectors`` are vectors or a model, in memory or in a file, and are not changed. A lexicon is a
-    file, a folder of files or a mapping such as ``{"big": ["large"]}``, or a list of those.
+    Args:
+        vectors: Vectors or a model, in memory or in a file. They are not changed.
+        lexicon: A file, a folder of files or a mapping such as ``{"big": ["large"]}``, or a list
+            of those.
+        antonyms: Likewise, words to push apart. Only ``"mixed"`` takes them.
+        method: ``"mixed"``, or one from the papers: ``"complementary"``, ``"skipgram"``,
+            ``"rcm"``, ``"graph"`` or ``"fit"``.
+        aim: For ``"mixed"``: ``"similarity"``, ``"relatedness"`` or ``"both"``.
+        exclude: Test files whose pairs are taken out of the lexicons.
+        exclude_words: Words whose pairs are all taken out.
+        unlisted: Whether words in no pair ``"follow"`` the listed words near them, or ``"keep"``
+            their vectors.
+        one_way: Use each pair only from the head to its word, as the papers do. For
+            ``"skipgram"``, ``"rcm"``, ``"graph"`` and ``"fit"``.
+        update: The rule of ``"complementary"``, as in ``train``.
+        epochs: Passes over the lexicons, in place of the method's own number.
+        alpha: The first learning rate, in place of the method's own.
+        seed: On one thread, a seed always gives the same vectors.
+        workers: Threads for training.
+        encoding: That of the lexicons and the test files.
+        columns: What a sheet's columns hold, as ``"word,synonym,antonym"``, or a dict with such a
+            value for each file that needs one.
 
-    ``method`` is ``"mixed"``, which takes ``antonyms`` and an ``aim`` of ``"similarity"``,
-    ``"relatedness"`` or ``"both"``, or one from the papers: ``"complementary"``, ``"skipgram"``,
-    ``"rcm"``, ``"graph"`` or ``"fit"``. ``epochs`` and ``alpha`` replace the method's own.
-    ``update`` is the rule of ``"complementary"``, as in ``train``.
+    Returns:
+        The new vectors as ``wv``, and each lexicon's ``coverage``.
 
-    The pairs in the test files ``exclude``, and all pairs with one of ``exclude_words``, are taken
-    out of the lexicons. Words in no pair ``"follow"`` the listed words near them, or ``"keep"``
-    their vectors. ``encoding`` is that of the lexicons and the test files. ``columns`` says
-    what a sheet's columns hold, where its header does not: ``"word,synonym,antonym"``, or with
-    several files ``{"sheet.csv": "word,synonym,antonym"}``.
+    Raises:
+        InputError: A file cannot be read or has no pair in the vocabulary, or a vector is not
+            finite or is out of all proportion to the others.
+        SettingsError: An option is out of range, or has no effect on the method.
+
+    Example:
+        >>> better = ct2vec.specialize("v.bin", {"big": ["large", "huge"]}).wv
     """
     request = Request.of(lexicon, antonyms, exclude, exclude_words, encoding, columns)
     options = Options(
@@ -86,10 +113,11 @@ def specialize(
         alpha=alpha,
         seed=seed,
         workers=workers,
+        one_way=bool(one_way),
     )
     check(request, options)
     if isinstance(vectors, str | os.PathLike):
-        vectors, _ = open_source(vectors, method)
+        vectors, _ = open_source(resolve_path(vectors), method)
     if is_vectors(vectors):
         vectors = as_vectors(vectors)
     if not isinstance(vectors, KeyedVectors | Model):
@@ -122,9 +150,23 @@ def run(source: KeyedVectors | Model, request: Request, options: Options) -> Spe
     is_whole = isinstance(source, Model) and len(old) == len(parameters_of(source).vocabulary)
     model = source if isinstance(source, Model) and is_whole else None
     matrix = old.vectors.astype(np.float32, copy=False)
-    if odd := non_finite_rows(matrix):
-        raise InputError(f"the vector of {old.index_to_key[odd[0]]!r} holds nan or inf; remove it")
+    _check_rows(old, matrix)
     lexicon = load_lexicon(
         request, as_words(old.index_to_key), uses_antonyms=options.method == "mixed"
     )
     return Specialized(old, run_method(matrix, model, lexicon, options), lexicon.coverage)
+
+
+def _check_rows(vectors: KeyedVectors, matrix: Matrix) -> None:
+    if odd := non_finite_rows(matrix):
+        word = vectors.index_to_key[odd[0]]
+        raise InputError(f"the vector of {word!r} holds nan or inf; remove it")
+    norms = np.concatenate([[0], *(lengths(matrix[part]) for part in row_blocks(matrix))])[1:]
+    if norms.any():
+        row, usual = int(norms.argmax()), np.quantile(norms[norms > 0], 0.5, method="lower")
+        # Words move as directions from their mean, and such a row alone would decide the mean.
+        if norms[row] > min(usual * max(len(norms), _WIDEST_FAIR_RATIO), _LONGEST):
+            raise InputError(
+                f"the vector of {vectors.index_to_key[row]!r} is too long: its length is "
+                f"{norms[row]:.3g}, and the median is {usual:.3g}; remove it or scale it down"
+            )

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._interruptible import interruptible
 from ct2vec._lexicons.pairs import Rows
 from ct2vec._model.parameters import Matrix
 from ct2vec._row_blocks import row_blocks
@@ -17,6 +18,7 @@ BLOCK_ROWS = 4096
 class Directions:
     """A view of ``matrix``: ``self[rows]`` are unit vectors, and setting them keeps the lengths."""
 
+    @interruptible
     def __init__(self, matrix: Matrix, origin: Matrix | None = None) -> None:
         self.matrix = matrix
         if origin is None:
@@ -25,7 +27,10 @@ class Directions:
         self.origin: Matrix = origin
 
     def __getitem__(self, rows: Rows) -> Matrix:
-        return unit(self.matrix[rows] - self.origin)
+        directions = np.empty((len(rows), self.matrix.shape[1]), np.float32)
+        for part in row_blocks(rows, BLOCK_ROWS):
+            directions[part] = unit(self.matrix[rows[part]] - self.origin)
+        return directions
 
     def __setitem__(self, rows: Rows, directions: Matrix) -> None:
         for part in row_blocks(rows, BLOCK_ROWS):
@@ -37,11 +42,13 @@ class Directions:
         """False for each row of zeros, which stands for padding and has to stay as it is."""
         return np.asarray(self.matrix.any(axis=1))
 
+    @interruptible
     def centre(self) -> None:
         """Make the origin zero."""
         np.subtract(self.matrix, self.origin, out=self.matrix, where=self.in_use[:, None])
         self.origin = np.zeros_like(self.origin)
 
+    @interruptible
     def copy(self) -> "Directions":
         return Directions(np.array(self.matrix, np.float32, order="C"), self.origin)
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._interruptible import interruptible
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.pairs import Pairs, Rows
 from ct2vec._model.parameters import Matrix
@@ -21,16 +22,26 @@ def retrofit(vectors: Directions, links: Pairs, rounds: int) -> None:
 
     All words move at once, not in turn. The fixed point is the same, and the order plays no part.
     """
-    rows, heads, others = _numbered(links)
+    # In a one-way list some words have no neighbours. As its own, such a word stays in place.
+    rows = pairs.rows_in(links)
+    lone = rows[~pairs.among(rows, pairs.split(links)[0])]
+    rows, heads, others = _numbered(pairs.union([links, pairs.join(lone, lone)]))
     mean_of_neighbours = _sparse(1 / np.bincount(heads)[heads], heads, others)
     old = new = vectors[rows]
     for _ in range(rounds):
-        new = mean_of_neighbours @ new
-        new += old
-        new /= 2
+        new = _halfway(old, mean_of_neighbours, new)
     vectors[rows] = new
 
 
+@interruptible
+def _halfway(old: Matrix, mean_of_neighbours: Any, last: Matrix) -> Matrix:
+    new: Matrix = mean_of_neighbours @ last
+    new += old
+    new /= 2
+    return new
+
+
+@interruptible
 def push_apart(vectors: Directions, opposites: Pairs, strength: float) -> None:
     """Take from each word some of what it shares with its antonyms.
 
@@ -47,6 +58,7 @@ def push_apart(vectors: Directions, opposites: Pairs, strength: float) -> None:
     vectors[rows] = old - push
 
 
+@interruptible
 def _numbered(links: Pairs) -> tuple[Rows, Rows, Rows]:
     """The rows that ``links`` mention, and each link's two places among them."""
     rows = pairs.rows_in(links)
@@ -54,7 +66,8 @@ def _numbered(links: Pairs) -> tuple[Rows, Rows, Rows]:
     return rows, heads, others
 
 
+@interruptible
 def _sparse(weights: NDArray[Any], heads: Rows, others: Rows) -> Any:
     from scipy.sparse import csr_array
 
-    return csr_array((weights.astype(np.float32), (heads, others)))
+    return csr_array((weights.astype(np.float32), (heads, others)), shape=(heads.max() + 1,) * 2)

@@ -31,7 +31,7 @@ Results = list[Callable[[], Matrix]]
 def run_method(matrix: Matrix, model: Model | None, lexicon: Lexicon, options: Options) -> Results:
     """``matrix`` holds the vectors, which are those of ``model`` if there is one."""
     recipe = choose_recipe(options, len(lexicon.pairs_of(*ATTRACTING)))
-    groups = choose_groups(options.method, recipe, lexicon)
+    groups = choose_groups(options, recipe, lexicon)
     links = pairs.union(each.links for each in groups)
     listed = pairs.rows_in(links)
     rows = working_rows(listed, len(matrix))
@@ -45,7 +45,9 @@ def run_method(matrix: Matrix, model: Model | None, lexicon: Lexicon, options: O
     if options.method == "graph" or not len(listed):
         after = before.copy()
         if len(listed):
-            graph.retrofit(after, pairs.both_ways(links), recipe.epochs)
+            graph.retrofit(
+                after, links if options.one_way else pairs.both_ways(links), recipe.epochs
+            )
         return [partial(finish, before, after)]
 
     training = replace(training, groups=[each.renumbered(rows) for each in groups])

@@ -27,6 +27,7 @@ class Options:
     alpha: float | None
     seed: int
     workers: int
+    one_way: bool = False
 
     def check(self, has_antonyms: bool) -> None:
         kinds: dict[str, object] = {"method": Method, "aim": Aim, "unlisted": Unlisted}
@@ -47,6 +48,7 @@ class Options:
             "aim": (self.aim != "both" and self.method != "mixed", "mixed"),
             "antonyms": (has_antonyms and self.method != "mixed", "mixed"),
             "alpha": (self.alpha is not None and self.method == "graph", "mixed"),
+            "one_way": (self.one_way and self.method in ("mixed", "complementary"), "skipgram"),
             "update": (self.update is not None and self.method != "complementary", "complementary"),
         }
         for name, (is_misplaced, method) in misplaced.items():

@@ -59,8 +59,9 @@ def choose_recipe(options: Options, links: int) -> Recipe:
     return replace(recipe, epochs=int(epochs), alpha=float(options.alpha or recipe.alpha))
 
 
-def choose_groups(method: Method, recipe: Recipe, lexicon: Lexicon) -> list[Groups]:
-    """How ``method`` turns the lexicon into sentences."""
+def choose_groups(options: Options, recipe: Recipe, lexicon: Lexicon) -> list[Groups]:
+    """How the method turns the lexicon into sentences."""
+    method = options.method
     if method == "mixed":
         return _mixed_groups(recipe, lexicon)
     if method == "complementary":
@@ -68,6 +69,11 @@ def choose_groups(method: Method, recipe: Recipe, lexicon: Lexicon) -> list[Grou
             Groups(pairs.union(source.get(r, pairs.NONE) for r in ATTRACTING), lexicon.forbidden)
             for source in lexicon.sources
         ]
+    if options.one_way:
+        heads, words = pairs.split(lexicon.pairs_of(*ATTRACTING, one_way=True))
+        # The first word is the centre, which skip-gram predicts from, but which CBOW predicts.
+        links = pairs.join(words, heads) if method == "rcm" else pairs.join(heads, words)
+        return [Groups(pairs.union([links]), size=2)]
     # In a sentence of two words each predicts the other, so one way round is enough.
     links = lexicon.pairs_of(*ATTRACTING)
     return [Groups(links[pairs.ascend(links)], size=2)]

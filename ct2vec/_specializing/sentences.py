@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus import LINE_END
+from ct2vec._interruptible import interruptible
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.pairs import Pairs, Rows
 
@@ -54,6 +55,7 @@ class Groups:
         return clashes
 
 
+@interruptible
 def shuffled_ids(all_groups: Sequence[Groups], random: np.random.Generator) -> NDArray[np.uint32]:
     """One epoch: every link once, in freshly dealt sentences, in a random order."""
     word_parts, number_parts, count = [], [], 0

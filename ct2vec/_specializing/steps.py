@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ct2vec._backends.processor import Processor
 from ct2vec._backends.step import Step
 from ct2vec._corpus import Vocabulary
+from ct2vec._interruptible import interruptible
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.pairs import Rows
 from ct2vec._machine.memory import check_memory
@@ -104,6 +105,7 @@ class LexiconTraining:
         self._train(parameters, step, parameters.vocabulary.counts, self.recipe.epochs, rates)
         return parameters.rows("skipgram")
 
+    @interruptible
     def _untrained(self, size: int) -> tuple[Parameters, Step]:
         """Parameters for the working rows alone, which ``groups`` number from 0."""
         count = len(self.rows)
@@ -123,13 +125,14 @@ class LexiconTraining:
         return parameters, step
 
     def _on_groups(self, step: Step) -> Step:
-        """``step``, with every word of a sentence as the context of every other."""
+        """``step``, with all of a sentence as the context of each word, or of the first."""
         return replace(
             step,
             architectures=self.recipe.architectures,
             rule=self.recipe.rule,
             window=max(groups.size for groups in self.groups) - 1,
             shrink=False,
+            first_word_only=self.options.one_way,
             sample=0,
             weight_decay=0,
         )

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from ct2vec._interruptible import interruptible
 from ct2vec._lexicons.pairs import Rows
+from ct2vec._model.parameters import Matrix
 from ct2vec._row_blocks import row_blocks
 from ct2vec._specializing.directions import BLOCK_ROWS, Directions
 from ct2vec._specializing.neighbours import nearest_anchors
@@ -25,8 +27,7 @@ def follow(before: Directions, after: Directions, listed: Rows) -> None:
     """
     anchors, moves = before[listed], after[listed]
     moves -= anchors
-    ridge = _RIDGE * np.eye(anchors.shape[1])
-    linear = np.linalg.solve(anchors.T @ anchors + ridge, anchors.T @ moves).astype(np.float32)
+    linear = _fitted_map(anchors, moves)
     for part in row_blocks(listed, BLOCK_ROWS):
         moves[part] -= anchors[part] @ linear
 
@@ -43,3 +44,9 @@ def follow(before: Directions, after: Directions, listed: Rows) -> None:
             for rank in range(near.shape[1]):
                 new += says[:, rank, None] * moves[near[part, rank]]
         after[others[part]] = new
+
+
+@interruptible
+def _fitted_map(anchors: Matrix, moves: Matrix) -> Matrix:
+    ridge = _RIDGE * np.eye(anchors.shape[1])
+    return np.linalg.solve(anchors.T @ anchors + ridge, anchors.T @ moves).astype(np.float32)

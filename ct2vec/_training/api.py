@@ -9,6 +9,7 @@ from ct2vec._cluster.team import Team
 from ct2vec._corpus import Corpus, Reading
 from ct2vec._errors import SettingsError
 from ct2vec._files import StrPath, check_outputs, resolve_path
+from ct2vec._files.columns import Columns
 from ct2vec._lexicons import Paths, Sources
 from ct2vec._model.choices import given_settings
 from ct2vec._model.model import Model
@@ -100,6 +101,8 @@ def train(
     lexicon: Sources = (),
     joint: JointRule | None = None,
     exclude: Paths = (),
+    columns: Columns = None,
+    one_way: bool = False,
     comm: object = None,
     callbacks: Callbacks = (),
     **gensim: Unpack[_GensimKeywords],
@@ -130,6 +133,9 @@ def train(
         lexicon: Lexicons, whose words each word of the text also predicts.
         joint: Whether each use of a word predicts one of them (``"sampled"``) or ``"all"``.
         exclude: Test files whose pairs are taken out of the lexicons.
+        columns: What the columns of a lexicon or a test file hold, as ``"word,synonym,antonym"``,
+            or a dict with such a value for each file that needs one.
+        one_way: Whether a head word predicts the words listed for it, but they do not predict it.
         comm: An mpi4py communicator, all of whose ranks make this call and train one model.
             Each reads a share of the text and gets the whole model, and rank 0 writes the files.
         callbacks: Functions, each called with the model and the ``Epoch`` that has just ended, or
@@ -165,7 +171,10 @@ def train(
         start = open_start(init_model, init_vectors)
         choices = start.choices(given_settings(keywords | unknown, settings))
         blueprint = Blueprint(
-            start, choices, read_vocab, choose_joint(lexicon, joint, exclude, encoding)
+            start,
+            choices,
+            read_vocab,
+            choose_joint(lexicon, joint, exclude, encoding, columns, one_way),
         )
         observers = as_observers(callbacks)
         if team.is_root:

@@ -3,10 +3,11 @@
 import argparse
 import sys
 from dataclasses import fields
+from functools import partial
 from typing import get_args
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output
+from ct2vec._files import check_outputs, resolve_path, write_all
 from ct2vec._files.columns import columns_from_flags
 from ct2vec._files.table import checked_text, open_lines
 from ct2vec._lexicons import Request
@@ -36,7 +37,9 @@ _CHOICES = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("vectors", metavar="VECTORS", help="a file of vectors, or a saved model")
+    parser.add_argument(
+        "vectors", type=resolve_path, metavar="VECTORS", help="a file of vectors, or a saved model"
+    )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
     for flag, what in _FILES.items():
         parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="FILE", help=what)
@@ -51,6 +54,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices = get_args(kind)
         what += f" (default: {choices[0]})"
         parser.add_argument(flag, choices=choices, default=choices[0], help=what)
+    parser.add_argument(
+        "--one-way",
+        action="store_true",
+        help="use each pair only from the head to its word; for skipgram, rcm, graph and fit",
+    )
     parser.add_argument("--epochs", type=at_least(1), metavar="N", help="passes over the lexicons")
     parser.add_argument("--alpha", type=float, metavar="X", help="the first learning rate")
     parser.add_argument("--seed", type=at_least(0), default=1, metavar="N", help="default: 1")
@@ -87,22 +95,23 @@ def run(args: argparse.Namespace) -> None:
     options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
     api.check(request, options)
     inputs = [args.vectors, *request.files, *args.exclude_words]
-    check_output(args.output, inputs)
-    if args.output_cb is not None:
-        if options.method != "complementary":
-            raise SettingsError("--output-cb needs two models; add --method complementary")
-        check_output(args.output_cb, [*inputs, args.output])
+    if args.output_cb is not None and options.method != "complementary":
+        raise SettingsError("--output-cb needs two models; add --method complementary")
+    check_outputs([args.output, args.output_cb], inputs)
 
     source, layout = api.open_source(args.vectors, args.method, args.limit, args.vectors_encoding)
     result = api.run(source, request, options)
     del source
     notes = list(map(coverage_line, result.coverage))
-    for path, name in (args.output, "wv"), (args.output_cb, "wv_cb"):
+
+    def write(path: str | None, name: str) -> None:
         if path is not None:
             new = getattr(result, name)
             chosen = args.format or _layout(path, args.vectors, layout)
             write_vectors(path, new.index_to_key, new.vectors, chosen, counts=new._counts)
             notes.append(f"Wrote {len(new):,} words of {new.vector_size} dimensions ({chosen}).")
+
+    write_all(partial(write, args.output, "wv"), partial(write, args.output_cb, "wv_cb"))
     print(*map(printable, notes), sep="\n", file=sys.stderr)
 
 

@@ -15,6 +15,7 @@ from ct2vec._corpus import Reading
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import SettingsError
 from ct2vec._files import check_outputs, is_standard_output, write_all
+from ct2vec._files.columns import columns_from_flags
 from ct2vec._files.packed_words import as_words
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import randomize
@@ -89,7 +90,8 @@ def _train(flags: dict[str, Any], team: Team) -> None:
 
 def _blueprint(flags: dict[str, Any], encoding: str) -> Blueprint:
     lexicon, exclude = flags.get("lexicon", ()), flags.get("exclude", ())
-    joint = choose_joint(lexicon, flags.get("joint"), exclude, encoding)
+    columns, one_way = columns_from_flags(flags.get("columns", ())), flags.get("one_way", False)
+    joint = choose_joint(lexicon, flags.get("joint"), exclude, encoding, columns, one_way)
     start = open_start(flags.get("init_model"), flags.get("init_vectors"))
     return Blueprint(start, start.choices(chosen_settings(flags)), flags.get("read_vocab"), joint)
 

@@ -95,6 +95,8 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("lexicon", "FILE", "each word also predicts its words in this lexicon", repeats=True),
         Flag("joint", "NAME", "sampled for one of them at each use, or all (sampled)"),
         Flag("exclude", "FILE", "a test set whose pairs leave the lexicons", repeats=True),
+        Flag("columns", "[FILE:]ROLES", "what columns hold, as word,synonym,antonym", repeats=True),
+        Flag("one-way", "0|1", "a listed word does not also predict its head word (0)"),
     ],
 }
 _FLAGS = {flag.name: flag for flags in SECTIONS.values() for flag in flags}

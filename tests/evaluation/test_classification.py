@@ -1,6 +1,8 @@
 import csv
 import json
+import signal
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -199,6 +201,28 @@ def test_a_broken_extra_is_named(kind, files, tmp_path, monkeypatch):
 def test_a_solver_that_runs_out_of_steps_is_quiet(classifier, files, monkeypatch):
     monkeypatch.setattr("ct2vec._evaluation.classification.linear._MOST_ITERATIONS", 1)
     assert ct2vec.evaluate_classification(GOOD, *files, classifier=classifier).value > 0.9
+
+
+def test_ctrl_c_does_not_wait_for_the_solver(files, monkeypatch):
+    released, finished = threading.Event(), threading.Event()
+
+    def deaf_fit(*_):
+        # Compiled code does not see a signal either.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        released.wait(20)
+        finished.set()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+    monkeypatch.setattr("sklearn.svm.LinearSVC.fit", deaf_fit)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ct2vec.evaluate_classification(GOOD, *files, classifier="svm")
+        assert not finished.is_set()
+    finally:
+        released.set()
+        signal.signal(signal.SIGINT, handler)
 
 
 def test_the_command(files, tmp_path, capsys, monkeypatch):

@@ -133,3 +133,10 @@ def test_named_columns_choose_the_score_in_python_and_in_the_command(tmp_path, c
     assert result.scores["v"].value == -1
     assert main(shlex.split("evaluate v.ctv --similarity p q --columns p:score=far --json")) == 0
     assert [each["value"] for each in json.loads(capsys.readouterr().out)["scores"]] == [-1, 1]
+
+
+def test_a_vector_without_a_direction_is_told(tmp_path):
+    vectors = at_angles(a=0, b=10, c=50, d=90)
+    vectors.vectors[2] = np.nan
+    with pytest.warns(ct2vec.InputWarning, match="such as 'c', hold nan"):
+        evaluate_vectors(vectors, "similarity", written(tmp_path / "p", "a b 3\na c 2\nb d 1\n"))

@@ -104,6 +104,9 @@ def test_exclusions_repeat(command, tmp_path):
         ("v.bin --lexicon birds -o out --output-cb cb", "add --method complementary"),
         ("v.bin --lexicon birds -o out --method rcm --aim similarity", "--aim has no effect"),
         ("-train text -joint all -output out", "-joint has no effect without a lexicon"),
+        ("v.bin --lexicon birds -o out --one-way", "--one-way has no effect"),
+        ("-train text -one-way 1 -output out", "-one-way has no effect without a lexicon"),
+        ("-train text -columns word,word -output out", "-columns has no effect"),
         (TRAIN + " -joint some", "-joint is 'some'; choose from sampled, all"),
         (TRAIN + " -lexicon birds", "birds has no pair of which both words"),
         (TRAIN + " -save-vocab groups", "both an input and an output"),
@@ -144,6 +147,26 @@ def test_joint_training_from_python(command, tmp_path):
     assert not np.array_equal(train(lexicon="groups", joint="all").vectors, sampled.vectors)
     excluded = train(lexicon=["groups", {"w50": "w51"}], exclude=saved(tmp_path, "w51 w50\n"))
     assert np.array_equal(excluded.vectors, sampled.vectors)
+
+
+def test_joint_training_takes_named_columns_and_one_way_lists(command, tmp_path):
+    def train(lexicon, **keywords):
+        settings = {"sg": 1, "vector_size": 16, "sample": 0, "min_count": 1, "workers": 1}
+        return ct2vec.train("text", lexicon=lexicon, **settings, **keywords).wv.vectors
+
+    one_way = train({"w0": ["w1"]}, one_way=True)
+    both_ways = train({"w0": ["w1"]})
+    assert np.array_equal(train({"w0": ["w1"], "w1": ["w0"]}, one_way=True), both_ways)
+    assert not np.array_equal(one_way, both_ways)
+    assert not np.array_equal(one_way, train({"w1": ["w0"]}, one_way=True))
+
+    saved(tmp_path, "w1,w9,w0\nw3,w9,w2\n", "groups")
+    saved(tmp_path, "5 w2 w3\n", "test")
+    columns = {"groups": "synonym,skip,word", "test": "score,word,word"}
+    assert np.array_equal(train("groups", exclude="test", columns=columns), both_ways)
+    flags = "-columns groups:synonym,skip,word -exclude test -columns test:score,word,word"
+    assert command(f"{TRAIN} -cbow 0 -binary 1 -one-way 1 {flags}")[0] == 0
+    assert np.array_equal(ct2vec.load_vectors("out").vectors, one_way)
 
 
 def test_a_checkpoint_of_another_lexicon_is_refused(command, tmp_path):

@@ -9,6 +9,8 @@ from lexicon_data import random_vectors, saved
 import ct2vec
 from ct2vec._corpus import LINE_END
 from ct2vec._lexicons import pairs
+from ct2vec._specializing import neighbours
+from ct2vec._specializing.directions import Directions
 from ct2vec._specializing.sentences import Groups, shuffled_ids
 
 METHODS = ["mixed", "complementary", "skipgram", "rcm", "graph"]
@@ -266,3 +268,63 @@ def test_a_vector_that_is_not_finite_is_named(vectors):
     vectors.vectors[250, 3] = np.nan
     with pytest.raises(ct2vec.InputError, match="'w250' holds nan"):
         ct2vec.specialize(vectors, LEXICON)
+
+
+@pytest.mark.parametrize("count", [6, 300])
+@pytest.mark.parametrize("value", [1e25, 3e38])
+def test_a_row_out_of_all_proportion_is_refused_by_name(count, value):
+    vectors = random_vectors(WORDS[:count])
+    vectors.vectors[5] = value
+    with pytest.raises(ct2vec.InputError, match="'w5' is too long"):
+        ct2vec.specialize(vectors, {"w0": ["w1"]})
+
+
+def test_vectors_that_are_all_huge_move_as_small_ones_do(vectors):
+    expected = ct2vec.specialize(vectors, LEXICON, method="graph").wv.vectors
+    vectors.vectors *= 1e25
+    found = ct2vec.specialize(vectors, LEXICON, method="graph").wv.vectors
+    assert found / 1e25 == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("method", ["skipgram", "rcm", "graph"])
+def test_a_one_way_list_moves_only_its_heads(model, method):
+    old = (model.wv_cb if method == "rcm" else model.wv).vectors
+
+    def moved(**keywords):
+        lexicon = {"w0": ["w1", "w2"], "w2": ["w3"]}
+        new = ct2vec.specialize(model, lexicon, method=method, unlisted="keep", **keywords).wv
+        return {
+            new.index_to_key[row] for row in np.flatnonzero(abs(new.vectors - old).max(1) > 1e-6)
+        }
+
+    assert moved(one_way=True) == {"w0", "w2"}
+    assert moved() == {"w0", "w1", "w2", "w3"}
+
+
+def test_a_one_way_graph_goes_halfway_to_a_word_that_stays():
+    old = ct2vec.KeyedVectors(2)
+    old.add_vectors(["a", "b"], np.eye(2))
+    new = ct2vec.specialize(old, {"b": ["a"]}, method="graph", one_way=True).wv
+    assert new.vectors == pytest.approx(np.array([[1, 0], [0.5**0.5, 0.5**0.5]]))
+
+
+def test_a_large_search_compares_a_bounded_number_and_finds_the_nearest(monkeypatch):
+    random = np.random.default_rng(0)
+    matrix = random.standard_normal((40, 16))[random.integers(40, size=5000)]
+    vectors = Directions((matrix + 0.3 * random.standard_normal(matrix.shape)).astype(np.float32))
+    anchors, rows = vectors[np.arange(4000)], np.arange(4000, 5000)
+    exact, _ = neighbours.nearest_anchors(anchors, vectors, rows, 5)
+    assert np.array_equal(exact[:, 0], (vectors[rows] @ anchors.T).argmax(axis=1))
+
+    searched, nearest = [], neighbours.search.nearest
+    monkeypatch.setattr(
+        neighbours.search,
+        "nearest",
+        lambda *given: searched.append(len(given[0])) or nearest(*given),
+    )
+    monkeypatch.setattr(neighbours, "_MOST_EXACT_COMPARISONS", 0)
+    monkeypatch.setattr(neighbours, "_CANDIDATES", 800)
+    near, cosines = neighbours.nearest_anchors(anchors, vectors, rows, 5)
+    assert max(searched) == 800
+    assert (near == exact).mean() > 0.95
+    assert cosines == pytest.approx(np.einsum("ij,ikj->ik", vectors[rows], anchors[near]), abs=1e-5)

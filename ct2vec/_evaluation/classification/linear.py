@@ -9,6 +9,7 @@ import numpy as np
 from ct2vec._evaluation.classification.problem import Numbers, Outcome, Problem, Split
 from ct2vec._evaluation.classification.texts import UNKNOWN
 from ct2vec._extras import needs_extra
+from ct2vec._interruptible import interruptible
 from ct2vec._vectors.search import Floats
 
 with needs_extra("classify"):
@@ -76,7 +77,7 @@ class _Learner:
             threadpool_limits(1),
             warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         ):
-            model.fit(self._features[learn_from], labels)
+            interruptible(model.fit)(self._features[learn_from], labels)
         return np.asarray(model.predict(self._features[asked]))
 
 
