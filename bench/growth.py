@@ -49,14 +49,27 @@ def tokens(folder, count):
         sys.exit(f"{trained:,} of {count:,} tokens were trained")
 
 
-def lexicon(folder, count):
+def random_vectors(folder, count):
     keys = [f"w{number}" for number in range(count)]
     vectors = ct2vec.KeyedVectors(100)
     vectors.add_vectors(keys, np.random.default_rng(0).standard_normal((count, 100), np.float32))
     vectors.save_word2vec_format(folder / "v.bin", binary=True)
+    return keys
+
+
+def lexicon(folder, count):
+    keys = random_vectors(folder, count)
     (folder / "line").write_text(" ".join(keys))
     files = [folder / "v.bin", "--lexicon", folder / "line", "--output", folder / "better.bin"]
     yield "Words in a lexicon's line", [*TOOLS, "specialize", *files]
+
+
+def unlisted(folder, count):
+    keys = random_vectors(folder, count)
+    lines = (" ".join(keys[first : first + 10 : 2]) for first in range(0, count, 10))
+    (folder / "list").write_text("\n".join(lines))
+    files = [folder / "v.bin", "--lexicon", folder / "list", "--output", folder / "better.bin"]
+    yield "Words, half of them in a lexicon", [*TOOLS, "specialize", *files]
 
 
 def matrix(folder, count):
@@ -65,7 +78,13 @@ def matrix(folder, count):
     yield "The same, read and searched", [*TOOLS, "neighbors", folder / "v.bin", str(count - 1)]
 
 
-SIZES = {words: 10_000_000, tokens: 100 * FILE_TOKENS, lexicon: 100_000, matrix: 1_100_000}
+SIZES = {
+    words: 10_000_000,
+    tokens: 100 * FILE_TOKENS,
+    lexicon: 100_000,
+    unlisted: 200_000,
+    matrix: 1_100_000,
+}
 
 
 def measure(job, count):

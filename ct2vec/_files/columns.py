@@ -16,7 +16,7 @@ Columns = str | Sequence[str] | Mapping[Any, str | Sequence[str]] | None
 SKIP = "skip"
 PART_OF_SPEECH = re.compile(r"noun|verb|adj(ective)?|adv(erb)?|[nvajrs]", re.IGNORECASE)
 # Headings, as ``heading`` gives them, that mean the same in every kind of table.
-WORD_HEADING = re.compile(r"((first|second|other|head) ?)?(word|term)|w|lemma")
+WORD_HEADING = re.compile(r"((first|second|other|head) ?)?(word|term)|lemma")
 UNUSED_HEADING = re.compile(
     r"(\w+ )?id|no|number|index|row|unnamed|pos|part of speech|note|comment|example|definition|"
 )

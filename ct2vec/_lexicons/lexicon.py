@@ -134,7 +134,8 @@ def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool)
 
     def allowed(found: Pairs) -> Pairs:
         heads, others = pairs.split(found)
-        return found[~(pairs.among(found, forbidden) | is_held_out[heads] | is_held_out[others])]
+        is_out = pairs.among(found, forbidden) | is_held_out[heads] | is_held_out[others]
+        return np.asarray(found[~is_out])
 
     roles: list[tuple[Source, Relation]] = [(source, "synonym") for source in request.lexicons]
     roles += [(source, "antonym") for source in request.antonyms]
