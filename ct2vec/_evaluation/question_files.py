@@ -11,6 +11,7 @@ from ct2vec._files.columns import (
     UNUSED_HEADING,
     WORD_HEADING,
     Naming,
+    as_numbered,
     heading,
     overruled,
     with_role,
@@ -45,7 +46,7 @@ def synonym_questions(
     table.drop_title()
     rows = list(table)
     read = {column: _role(cell) for column, cell in enumerate(rows[0].cells)}
-    is_header = len(rows) > 1 and (has_choices(rows[0]) or _sure_roles(rows[0]) == ["word"] * 2)
+    is_header = has_choices(rows[0]) or (rows[1:] and _sure_roles(rows[0]) == ["word"] * 2)
     header = rows.pop(0) if is_header or (naming and naming.headings) else None
     rows = [row for row in rows if not is_hashed(row) or row.filled >= fewest]
     if not rows:
@@ -59,6 +60,7 @@ def synonym_questions(
         roles = _by_position(table, rows, width)
 
     words, answers, choices = (with_role(roles, role) for role in SYNONYM_ROLES)
+    choices = as_numbered(choices, header)
     if fewest == 2 and len(words) == 2 and not answers:
         answers = [words.pop()]
     if header and choices and not answers and not naming:
@@ -72,7 +74,7 @@ def synonym_questions(
             f"{table.name} needs one column of words and one of answers; "
             f"{NAME_THE_COLUMNS}, as in word,answer,choice,..."
         )
-    offered = [[row.cell(column) for column in choices if column < len(row.cells)] for row in rows]
+    offered = [list(map(row.cell, choices)) for row in rows]
     keys = [row.cell(answers[0]) for row in rows]
     places = _places(table, keys, offered, [header.cell(n) for n in choices] if header else [])
     questions = []
@@ -165,11 +167,11 @@ def analogies(table: Table, naming: Naming | None) -> list[Analogy]:
     rows = list(table)
     titles = list(map(heading, rows[0].cells))
     read = {n: "word" for n, text in enumerate(titles) if WORD_HEADING.fullmatch(text)}
-    if len(read) == 4 or (naming and naming.headings):
-        del rows[0]
+    header = rows.pop(0) if len(read) == 4 or (naming and naming.headings) else None
+    if header:
         read |= {n: "section" for n, text in enumerate(titles) if _SECTION_HEADING.fullmatch(text)}
         roles = roles if naming and not naming.headings else overruled(read, roles)
-    words, sections = with_role(roles, "word"), with_role(roles, "section")
+    words, sections = as_numbered(with_role(roles, "word"), header), with_role(roles, "section")
     if naming and len(words) != 4:
         raise SettingsError(
             f"{option('columns')} must give {table.name} four words, "

@@ -2,13 +2,14 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files.paths import StrPath, resolve_path
-from ct2vec._files.table import Table
+from ct2vec._files.table import Row, Table
 
 # For one file, "word,word,skip,score" or "score=rating_mean". For several, one such for each path.
 Columns = str | Sequence[str] | Mapping[Any, str | Sequence[str]] | None
@@ -21,13 +22,14 @@ UNUSED_HEADING = re.compile(
     r"(\w+ )?id|no|number|index|row|unnamed|pos|part of speech|note|comment|example|definition|"
 )
 
+_MARK = re.compile(r"((?<!\d)\d|(?<![a-z])[a-e])$")
 _AND_SO_ON = "..."
 _OPTION = option("columns")
 
 
 def heading(cell: str) -> str:
     """A heading without its case, its number and its plural: "Synonyms_2" is "synonym"."""
-    words = re.findall(r"[^\W\d_]+", cell.lower().replace("(s)", ""))
+    words = re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", cell).lower().replace("(s)", ""))
     return re.sub(r"(?<!alia)(?<!po)(?<=\w[^s])s$| [a-e]$", "", " ".join(words))
 
 
@@ -86,6 +88,15 @@ class Naming:
 
 def with_role(roles: Mapping[int, str], role: str) -> list[int]:
     return sorted(column for column, each in roles.items() if each == role)
+
+
+def as_numbered(columns: list[int], header: Row | None) -> list[int]:
+    """``columns`` in the order of their headings, if each ends in a digit or a lone letter."""
+    marks = [_MARK.search(header.cell(column).lower()) if header else None for column in columns]
+    found = [mark[1] for mark in marks if mark]
+    if len(found) < len(columns):
+        return columns
+    return [column for _, column in sorted(zip(found, columns, strict=True))]
 
 
 def overruled(read: Mapping[int, str], named: Mapping[int, str]) -> dict[int, str]:

@@ -32,7 +32,7 @@ def read_list(
     odd_lines = Tally(
         name,
         "left out lines that are not a head word and its neighbours",
-        f"separate the words by {table.separator!r} as on the other lines, without brackets",
+        f"start each with its head, and put {table.separator!r} between words, without brackets",
     )
     long_rows = Tally(
         name,

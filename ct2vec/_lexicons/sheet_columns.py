@@ -11,6 +11,7 @@ from ct2vec._files.columns import (
     UNUSED_HEADING,
     WORD_HEADING,
     Naming,
+    as_numbered,
     heading,
     overruled,
     with_role,
@@ -51,8 +52,9 @@ class SheetColumns:
 
 def find_columns(table: Table, relation: Relation, naming: Naming | None) -> SheetColumns:
     """Takes the header off ``table``. ``relation`` is that of words of which nothing is said."""
+    header = None
     if naming is None:
-        roles = _by_header(table) or _by_cells(table)
+        header, roles = _by_header(table) or (None, _by_cells(table))
         # A sheet names only the first of the columns that a long list runs on into.
         runs_on = True
     elif naming.headings:
@@ -66,7 +68,7 @@ def find_columns(table: Table, relation: Relation, naming: Naming | None) -> She
         if used[1:] and all(read[column] not in (SKIP, _UNKNOWN) for column in used[1:]):
             del table.first[0]
 
-    words = with_role(roles, "word")
+    words = as_numbered(with_role(roles, "word"), header)
     relations: dict[int, Relation | None] = {
         column: cast(Relation, role) if role in ROLES[1:4] else None
         for column, role in roles.items()
@@ -111,9 +113,9 @@ def _roles(header: Row) -> dict[int, str]:
     return roles
 
 
-def _by_header(table: Table) -> dict[int, str] | None:
+def _by_header(table: Table) -> tuple[Row, dict[int, str]] | None:
     rows = [row for row in table.first if row.filled > 1]
-    for at, row in enumerate(rows[:-1][:_TITLE_LINES]):
+    for at, row in enumerate(rows[:_TITLE_LINES]):
         read = [_role(cell) for cell in row.cells[:_WIDEST_HEADER] if cell]
         is_all_headings = _UNKNOWN not in read and "word" in read
         # Below other rows, a row of plain headings is an entry, as "word term synonym" is.
@@ -122,7 +124,7 @@ def _by_header(table: Table) -> dict[int, str] | None:
         if is_all_headings or _names_a_relation(table, row, rows[1:]):
             roles = _roles(row)
             if len([role for role in roles.values() if role in ROLES[:4]]) > 1 or not at:
-                return _below_header(table, row, rows[:at], roles)
+                return row, _below_header(table, row, rows[:at], roles)
     return None
 
 

@@ -115,6 +115,7 @@ def test_a_bad_pair_file_names_its_fault(text, message, tmp_path):
         "word,choice1,choice2,choice3,answer\na,c,b,d,choice2\ne,f,g,h,choice1\n",
         "id,Question,Correct answer,A,B,C\n1,a,(b),c,b,d\n2,e,(a),f,g,h\n",
         "Wort,option_a,option_b,option_c,answer,notes\na,c,b,d,b,z\ne,g,h,f,f,z\n",
+        "answer,choice3,choice2,choice1,word\nA,d,c,b,a\nC,f,h,g,e\n",
         "word,distractor1,distractor2,synonym\na,c,d,b\ne,g,h,f\n",
         "1. a b c d\n2. e f g h\n",
     ],
@@ -157,6 +158,9 @@ def test_analogies_in_a_sheet(tmp_path):
     expected = [(tuple("abcd"), "one"), (tuple("efgh"), "two")]
     path = written(tmp_path / "questions", ",category,word1,word2,word3,word4\n" + rows)
     assert datasets.read_analogies(path) == expected
+    assert datasets.read_analogies(written(path, "word4,word3,word2,word1\nd,c,b,a\n")) == [
+        (tuple("abcd"), "")
+    ]
     naming = Naming.of("skip,section,word,word,word,word")
     assert datasets.read_analogies(written(path, rows), naming=naming) == expected
 

@@ -165,8 +165,14 @@ def test_joint_training_takes_named_columns_and_one_way_lists(command, tmp_path)
     columns = {"groups": "synonym,skip,word", "test": "score,word,word"}
     assert np.array_equal(train("groups", exclude="test", columns=columns), both_ways)
     flags = "-columns groups:synonym,skip,word -exclude test -columns test:score,word,word"
-    assert command(f"{TRAIN} -cbow 0 -binary 1 -one-way 1 {flags}")[0] == 0
-    assert np.array_equal(ct2vec.load_vectors("out").vectors, one_way)
+
+    def written(rest):
+        assert command(f"{TRAIN} -cbow 0 {rest}")[0] == 0
+        return (tmp_path / "out").read_bytes()
+
+    named = written(f"-one-way 1 {flags}")
+    saved(tmp_path, "word2,word1\nw1,w0\n", "groups")
+    assert written("-one-way 1") == named != written("")
 
 
 def test_a_checkpoint_of_another_lexicon_is_refused(command, tmp_path):

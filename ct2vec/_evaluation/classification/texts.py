@@ -69,6 +69,8 @@ def _find_columns(table: Table, naming: Naming | None) -> tuple[int, list[int]]:
     roles = named
     if at is not None:
         header = table.first[at]
+        if at:
+            warn(f"{table.name}: passed over the rows above the header on line {header.line}")
         del table.first[: at + 1]
         if not naming or naming.headings:
             roles = overruled(dict(enumerate(map(_role, header.cells))), named)
