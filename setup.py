@@ -8,7 +8,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Each Cython module wraps the folder of its name in csrc/, if there is one.
-MODULES = ["train", "text", "numbers", "cluster", "token_lists"]
+MODULES = ["train", "text", "numbers", "cluster", "token_lists", "subwords"]
 
 # No instruction set is named here: each kernel's file selects its own, and one is chosen at load.
 FLAGS = ["-std=c11", "-ffp-contract=fast", "-fno-math-errno", "-fvisibility=hidden"]

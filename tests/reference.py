@@ -4,6 +4,7 @@ The random draws are not made here: a ``Batch`` brings them from the core.
 """
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,51 @@ class Target(NamedTuple):
     sign: int
     gain: float = 1
     reported: bool = True
+    draw: int | None = None
+    """For a negative, its place among those drawn."""
+
+
+class Member(NamedTuple):
+    """A word in CBOW's context: its vector, the factor on its changes, its position's weights."""
+
+    vector: np.ndarray
+    gain: float
+    weights: np.ndarray | None
+
+    def weighted(self):
+        return self.vector if self.weights is None else self.vector * self.weights
+
+
+class Inputs:
+    """The input vector at each position.
+
+    With ``word_rows`` it is the mean of the word's rows, taken when the window reaches it. When the
+    window has passed, each of those rows takes its change.
+    """
+
+    def __init__(self, matrix, word_rows, words, kept):
+        self.matrix, self.word_rows, self.words, self.kept = matrix, word_rows, words, kept
+        self.composed = {}
+        self.opened = 0
+
+    def __getitem__(self, at):
+        return self.composed[at][0] if self.word_rows else self.matrix[self.words[at]]
+
+    def rows(self, at):
+        starts = self.word_rows.starts[self.words[at] :]
+        return self.word_rows.rows[starts[0] : starts[1]]
+
+    def slide(self, first, stop):
+        for at in [at for at in self.composed if at < first]:
+            now, before = self.composed.pop(at)
+            np.add.at(self.matrix, self.rows(at), self.kept(self.words[at]) * now - before)
+        while self.word_rows and self.opened < min(stop, len(self.words)):
+            mean = self.matrix[self.rows(self.opened)].mean(axis=0)
+            self.composed[self.opened] = mean, mean.copy()
+            self.opened += 1
+
+    def finish(self):
+        self.slide(len(self.words), 0)
 
 
 def log_sigmoid(z):
@@ -54,6 +100,30 @@ def ascend(vectors, targets, rates):
     return changes
 
 
+def ascend_group(vectors, targets, rate):
+    """``ascend`` for vectors that each have their own list of targets, all with the same negatives.
+
+    All the slopes are taken first. Then the rows move, each window's own word before the negatives.
+    """
+    if len(vectors) == 1:
+        return ascend(vectors, targets[0], [rate])
+    slopes = [
+        [rate * t.sign * np.exp(log_sigmoid(-t.sign * (vector @ t.row))) for t in own]
+        for vector, own in zip(vectors, targets, strict=True)
+    ]
+    changes = np.zeros_like(vectors)
+    for i, own in enumerate(targets):
+        changes[i] += slopes[i][0] * own[0].row
+        own[0].row[:] += slopes[i][0] * vectors[i]
+    for draw in sorted({t.draw for own in targets for t in own[1:]}):
+        met = [(i, j) for i, own in enumerate(targets) for j, t in enumerate(own) if t.draw == draw]
+        row = targets[met[0][0]][met[0][1]].row
+        for i, j in met:
+            changes[i] += slopes[i][j] * row
+        row += sum(slopes[i][j] * vectors[i] for i, j in met)
+    return changes
+
+
 def merge(shared, base, copy):
     """A hot row after a thread, which took it as ``base`` and made it ``copy``, hands it on."""
     own, others = copy - base, shared - base
@@ -70,6 +140,7 @@ class Reference:
     counts: np.ndarray
     step: object
     rates: dict
+    word_rows: dict
     baseline: float = 0
     rewards: list = field(default_factory=list)
     log_probabilities: dict = field(default_factory=lambda: {"skipgram": [], "cbow": []})
@@ -92,13 +163,29 @@ class Reference:
             if self.step.weight_decay:
                 self.decay(batch)
 
+    def gain(self, word):
+        return self.step.input_gain * self.word_gain(word)
+
+    def word_gain(self, word):
+        return 1 if self.step.word_gains is None else self.step.word_gains[word]
+
+    def kept(self, architecture, role, word):
+        """What weight decay leaves of a row at each use."""
+        uses = (self.counts * self.step.keep_probabilities(self.counts))[word]
+        share = 1 / (self.step.window + 1) if (architecture, role) == ("cbow", "outputs") else 1
+        share *= self.word_gain(word) if role == "inputs" else 1
+        return 1 / (1 + share * self.rates[architecture] * self.step.weight_decay / uses**0.75)
+
     def decay(self, batch):
-        uses = self.counts * self.step.keep_probabilities(self.counts)
         for (architecture, role), matrix in self.matrices.items():
-            share = 1 / (self.step.window + 1) if (architecture, role) == ("cbow", "outputs") else 1
-            decays = share * self.rates[architecture] * self.step.weight_decay / uses**0.75
-            for word in batch.words if role != "nodes" else ():
-                matrix[word] /= 1 + decays[word]
+            if role == "outputs" or (role == "inputs" and architecture not in self.word_rows):
+                for word in batch.words:
+                    matrix[word] *= self.kept(architecture, role, word)
+
+    def inputs(self, architecture, words, decays=False):
+        kept = partial(self.kept, architecture, "inputs") if decays else lambda _: 1
+        matrix = self.matrices[architecture, "inputs"]
+        return Inputs(matrix, self.word_rows.get(architecture), words, kept)
 
     def targets(self, architecture, word, negatives=()):
         """With both objectives, the loss that is reported is the tree's."""
@@ -110,59 +197,98 @@ class Reference:
         if len(negatives):
             outputs = self.matrices[architecture, "outputs"]
             found.append(Target(outputs[word], 1, reported=not gain))
-            found += [Target(outputs[n], -1, reported=not gain) for n in negatives if n != word]
+            found += [
+                Target(outputs[noise], -1, reported=not gain, draw=draw)
+                for draw, noise in enumerate(negatives)
+                if noise != word
+            ]
         return found
 
     def skipgram(self, batch, weights, learn=True):
         """The inputs that reach one word step together. Returns each centre's log-likelihood."""
-        inputs = self.matrices["skipgram", "inputs"]
+        inputs, window = self.inputs("skipgram", batch.words, decays=learn), self.step.window
         totals = np.zeros(len(batch.words))
         for at, word in enumerate(batch.words):
+            inputs.slide(at - window, at + window + 1)
             targets = self.targets("skipgram", word, batch.negatives[at])
             reaching = np.flatnonzero((batch.first <= at) & (at <= batch.last))
             reaching = reaching[reaching != at]
             for first in range(0, len(reaching), core.BLOCK_INPUTS):
                 centres = reaching[first : first + core.BLOCK_INPUTS]
-                vectors = inputs[batch.words[centres]]
+                vectors = np.array([inputs[centre] for centre in centres])
                 totals[centres] += (found := log_probability(vectors, targets))
                 if learn:
                     changes = ascend(vectors, targets, self.rates["skipgram"] * weights[centres])
-                    np.add.at(inputs, batch.words[centres], self.step.input_gain * changes)
+                    for centre, change in zip(centres, changes, strict=True):
+                        inputs[centre][:] += self.gain(batch.words[centre]) * change
                     self.log_probabilities["skipgram"].extend(found)
+        inputs.finish()
         return totals
 
     def cbow(self, batch, weights, actions=None, model="cbow"):
         """Each context word takes the mean's whole gradient. Returns each centre's likelihood."""
-        inputs = self.matrices[model, "inputs"]
+        inputs = self.inputs(model, batch.words, decays=model == "cbow")
+        size, window = self.step.group, self.step.window
         found = np.zeros(len(batch.words))
-        for centre, word in enumerate(batch.words):
-            context = list(batch.words[batch.context(centre)])
-            if not context or not weights[centre]:
+        for start in range(0, len(batch.words), size):
+            inputs.slide(start - window, start + size + window)
+            centres = range(start, min(start + size, len(batch.words)))
+            centres = [centre for centre in centres if batch.context(centre) and weights[centre]]
+            if not centres:
                 continue
+            contexts = [self.context(model, batch, inputs, centre) for centre in centres]
             if actions is not None:
-                context.append(actions[centre])
-            targets = self.targets(model, word, batch.negatives[centre])
-            mean = inputs[context].mean(axis=0)
-            found[centre] = log_probability(mean, targets)
-            change = self.step.input_gain * ascend(mean[None], targets, [self.rates[model]])[0]
-            np.add.at(inputs, context, change)
+                action = self.inputs(model, [actions[start]])
+                action.slide(0, 1)
+                contexts[0].append(Member(action[0], self.gain(actions[start]), None))
+            hidden = np.array([sum(member.weighted() for member in each) for each in contexts])
+            sizes = np.array([[len(each)] for each in contexts])
+            hidden /= sizes if self.step.cbow_mean else 1
+            targets = [self.targets(model, batch.words[c], batch.negatives[c]) for c in centres]
+            found[centres] = list(map(log_probability, hidden, targets))
+            gradients = ascend_group(hidden, targets, self.rates[model])
+            gradients /= 1 if self.step.cbow_mean else sizes
+            self.spread(centres, contexts, gradients)
+            if actions is not None:
+                action.finish()
             if model == "cbow":
-                self.log_probabilities["cbow"].append(found[centre])
+                self.log_probabilities["cbow"].extend(found[centres])
+        inputs.finish()
         return found
 
+    def context(self, model, batch, inputs, centre):
+        positions = self.matrices.get((model, "positions"))
+        return [
+            Member(
+                inputs[at],
+                self.gain(batch.words[at]),
+                None if positions is None else positions[2 * abs(at - centre) - 2 + (at > centre)],
+            )
+            for at in batch.context(centre)
+        ]
+
+    def spread(self, centres, contexts, gradients):
+        """Some windows train the position weights, and then all train their contexts."""
+        for centre, context, gradient in zip(centres, contexts, gradients, strict=True):
+            for member in context if centre % core.WINDOWS_PER_POSITION_STEP == 0 else ():
+                if member.weights is not None:
+                    member.weights[:] += self.step.position_gain * member.vector * gradient
+        for context, gradient in zip(contexts, gradients, strict=True):
+            for member in context:
+                weights = 1 if member.weights is None else member.weights
+                member.vector[:] += member.gain * weights * gradient
+
     def generate(self, word):
-        vector, nodes = (
-            self.matrices["skipgram", "inputs"][word],
-            self.matrices["skipgram", "nodes"],
-        )
+        inputs, nodes = self.inputs("skipgram", [word]), self.matrices["skipgram", "nodes"]
+        inputs.slide(0, 1)
         at = 0
         while at >= 0:
-            at = self.tree.children[at, 0 if vector @ nodes[at] > 0 else 1]
+            at = self.tree.children[at, 0 if inputs[0] @ nodes[at] > 0 else 1]
         return ~at
 
     def complementary(self, batch, kept_actions):
         """The rule "printed" is the paper's equation 5, which no kernel has."""
-        inputs, rule = self.matrices["skipgram", "inputs"], self.step.rule
+        inputs, rule = self.inputs("skipgram", batch.words), self.step.rule
         actions = [kept_actions[w] if w in kept_actions else self.generate(w) for w in batch.words]
         kept_actions.update(
             (w, a) for w, a in zip(batch.words, actions, strict=True) if w < core.KEPT_ACTIONS
@@ -174,11 +300,12 @@ class Reference:
         cbow_rewards = self.cbow(batch, weights, actions)
         context_totals = self.skipgram(batch, weights, learn=rule == "advantage")
         for centre, word in enumerate(batch.words):
+            inputs.slide(centre, centre + 1)
             size = len(contexts[centre])
             if not size or not weights[centre]:
                 continue
             path = self.targets("skipgram", actions[centre])
-            skipgram_reward = context_totals[centre] / size - log_probability(inputs[word], path)
+            skipgram_reward = context_totals[centre] / size - log_probability(inputs[centre], path)
             mix = self.step.reward_mix
             reward = mix * skipgram_reward + (1 - mix) * cbow_rewards[centre]
             self.rewards.append(reward)
@@ -189,7 +316,8 @@ class Reference:
                 weight = weights[centre] = min(abs(reward) / (size + 1), 2)
             else:
                 weight = weights[centre] = reward / (size + 1)
-            change = ascend(inputs[word][None], path, [self.rates["skipgram"] * weight])[0]
-            inputs[word] += self.step.input_gain * change
+            change = ascend(inputs[centre][None], path, [self.rates["skipgram"] * weight])[0]
+            inputs[centre][:] += self.gain(word) * change
+        inputs.finish()
         if rule != "advantage":
             self.skipgram(batch, weights)

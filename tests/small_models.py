@@ -8,7 +8,9 @@ from ct2vec._backends.step import Step
 from ct2vec._core import train as core
 from ct2vec._corpus import LINE_END, Vocabulary
 from ct2vec._model.parameters import Parameters
+from ct2vec._model.word_rows import WordRows
 from ct2vec._training.start import add_missing
+from ct2vec._vectors.ngrams import Ngrams
 
 SKIPGRAM, CBOW, BOTH = ("skipgram",), ("cbow",), ("skipgram", "cbow")
 RATES = {"skipgram": 0.025, "cbow": 0.05}
@@ -26,10 +28,13 @@ def zipf_ids(words, length, seed=0, line=17):
     return ids
 
 
-def random_parameters(step, words=60, size=20, seed=0):
+def random_parameters(step, words=60, size=20, seed=0, subwords=False):
     """Every matrix is random, since zeros would hide half of each product."""
     vocabulary = Vocabulary([f"w{i}" for i in range(words)], 10**6 // np.arange(3, words + 3))
-    parameters = Parameters(vocabulary, size)
+    parameters = Parameters(vocabulary, size, position_count=2 * step.window)
+    if subwords:  # few buckets, so that some word has one twice
+        word_rows = WordRows.of(vocabulary.words, Ngrams(2, 3, 40))
+        parameters.word_rows = dict.fromkeys(step.architectures, word_rows)
     add_missing(parameters, step, seed)
     random = np.random.default_rng(seed)
     for key in sorted(parameters.matrices):
@@ -44,7 +49,9 @@ def make_workers(parameters, step, threads=1):
 
 def make_reference(parameters, step):
     matrices = {key: parameters.rows(*key).astype(float) for key in parameters.matrices}
-    return Reference(matrices, parameters.tree, parameters.vocabulary.counts, step, RATES)
+    return Reference(
+        matrices, parameters.tree, parameters.vocabulary.counts, step, RATES, parameters.word_rows
+    )
 
 
 def batches_of(worker: core.Worker, ids, seed=1):

@@ -18,6 +18,7 @@ typedef struct {
     /* A lone input's change is added to these rows instead, since it may be their mean. */
     float *const *sources;
     int source_count;
+    const float *gains; /* the factor on the change, for each input or source */
     float rates[CT_BLOCK_INPUTS];
     float log_probabilities[CT_BLOCK_INPUTS];
     float steps[CT_BLOCK_INPUTS][CT_MAX_TARGETS]; /* the dot products, and then G */
@@ -44,12 +45,17 @@ INLINE void dot_tile(const int height, const int width, int columns, float *cons
 }
 
 /* Targets are read a few at a time, so the list ends with spare ones. */
-INLINE void dot_band(const int height, int columns, float *const *inputs, const targets *against,
-                     float *out) {
+INLINE void dot_band(const int height, int columns, float *const *inputs, float *const *rows,
+                     int count, float *out) {
     int j = 0;
-    for (; j + 2 < against->count; j += DOT_TARGETS)
-        dot_tile(height, DOT_TARGETS, columns, inputs, against->rows + j, out + j);
-    if (j < against->count) dot_tile(height, 2, columns, inputs, against->rows + j, out + j);
+    for (; j + 2 < count; j += DOT_TARGETS)
+        dot_tile(height, DOT_TARGETS, columns, inputs, rows + j, out + j);
+    if (j < count) dot_tile(height, 2, columns, inputs, rows + j, out + j);
+}
+
+/* How many of the inputs that are `left` the next band takes. Even bands are the fastest. */
+INLINE int band_height(int left) {
+    return left <= DOT_INPUTS ? left : smaller(DOT_INPUTS, (left + 1) / 2);
 }
 
 /* A lone input stays in registers, which halves the loads and leaves no loop over the columns. */
@@ -79,16 +85,14 @@ INLINE vec first_lanes(int count) {
 
 INLINE void dot_block(int columns, block *b, const targets *against) {
     if (b->count == 1) {
-        for (int column = 0; column < columns; column += ROW_TILE)
-            AS_CONSTANT(WIDTH, smaller(ROW_TILE, columns - column), ROW_TILE,
-                        lone_dot_tile(WIDTH, column * LANES, b->inputs[0], against, b->steps[0]))
+        EACH_TILE(columns, lone_dot_tile(WIDTH, at, b->inputs[0], against, b->steps[0]))
         return;
     }
     for (int done = 0; done < b->count;) {
-        int left = b->count - done;
-        int height = left <= DOT_INPUTS ? left : smaller(DOT_INPUTS, (left + 1) / 2);
+        int height = band_height(b->count - done);
         AS_CONSTANT(HEIGHT, height, DOT_INPUTS,
-                    dot_band(HEIGHT, columns, b->inputs + done, against, b->steps[done]))
+                    dot_band(HEIGHT, columns, b->inputs + done, against->rows, against->count,
+                             b->steps[done]))
         done += height;
     }
 }
@@ -113,56 +117,70 @@ NOINLINE void score_block(int columns, block *b, const targets *against) {
 #define UPDATE_ROOM(height) ((REGISTERS - 2 - (height)) / (2 * (height)))
 #define UPDATE_WIDTH(height) (UPDATE_ROOM(height) > 1 ? UPDATE_ROOM(height) : 1)
 
-INLINE void update_tile(const int height, const int width, size_t at, const block *b,
-                        const targets *against, float *const *upcoming, float input_gain) {
-    vec x[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)], change[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)];
-    UNROLL for (int i = 0; i < height; i++) UNROLL for (int k = 0; k < width; k++) {
-        x[i][k] = v_load(b->inputs[i] + at + k * LANES);
-        change[i][k] = v_all(0.0f);
+/* Runs `statement` for each tile of an update of `height` inputs, as EACH_TILE does. */
+#define EACH_UPDATE_TILE(height, columns, statement) \
+    { \
+        enum { WIDEST = UPDATE_WIDTH(height) }; \
+        size_t at = 0; \
+        int left = (columns); \
+        for (; left >= WIDEST; left -= WIDEST, at += WIDEST * LANES) { \
+            enum { WIDTH = WIDEST }; \
+            statement; \
+        } \
+        AS_CONSTANT(WIDTH, left, WIDEST - 1, statement) \
     }
-    ptrdiff_t j = 0, count = against->count;
+
+/* Moves a tile of each of the `rows` by the inputs `x`, and adds the inputs' changes to `change`.
+   Input i's step on row j is steps[i * CT_MAX_TARGETS + j]. It fetches the rows `upcoming`. */
+INLINE void step_on_rows(const int height, const int width, size_t at, const float *steps,
+                         float *const *rows, float *const *upcoming, ptrdiff_t count,
+                         vec x[][UPDATE_WIDTH(1)], vec change[][UPDATE_WIDTH(1)]) {
+    ptrdiff_t j = 0;
     do {
         /* A vector store may alias anything, so whatever a row needs is read before the first. */
-        float *row = opaque(against->rows[j] + at);
+        float *row = opaque(rows[j] + at);
         const float *ahead = opaque(upcoming[j] + at);
-        vec steps[CT_BLOCK_INPUTS];
-        if (width > 1) UNROLL for (int i = 0; i < height; i++) steps[i] = v_all(b->steps[i][j]);
+        vec held[CT_BLOCK_INPUTS];
+        if (width > 1)
+            UNROLL for (int i = 0; i < height; i++) held[i] = v_all(steps[i * CT_MAX_TARGETS + j]);
         UNROLL for (int k = 0; k < width; k++) {
             /* Spread through the arithmetic, these never queue up behind one another. */
             if (k * LANES % CT_ROW_ALIGNMENT == 0) prefetch(ahead + k * LANES);
             vec y = v_held(v_load(row + k * LANES)), moved = y;
             UNROLL for (int i = 0; i < height; i++) {
-                vec step = width > 1 ? steps[i] : v_all(b->steps[i][j]);
+                vec step = width > 1 ? held[i] : v_all(steps[i * CT_MAX_TARGETS + j]);
                 change[i][k] = v_fma(step, y, change[i][k]);
                 moved = v_fma(step, x[i][k], moved);
             }
             v_store(row + k * LANES, moved);
         }
     } while (++j < count);
+}
+
+INLINE void update_tile(const int height, const int width, size_t at, const block *b,
+                        const targets *against, float *const *upcoming) {
+    vec x[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)], change[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)];
+    UNROLL for (int i = 0; i < height; i++) UNROLL for (int k = 0; k < width; k++) {
+        x[i][k] = v_load(b->inputs[i] + at + k * LANES);
+        change[i][k] = v_all(0.0f);
+    }
+    step_on_rows(height, width, at, (const float *)b->steps, against->rows, upcoming,
+                 against->count, x, change);
     /* Read afresh, so that a word that is in the window twice gets both changes. */
-    vec gain = v_all(input_gain);
     UNROLL for (int i = 0; i < height; i++)
         for (int source = 0; source < (height == 1 ? b->source_count : 1); source++) {
             float *to = opaque((height == 1 ? b->sources[source] : b->inputs[i]) + at);
-            UNROLL for (int k = 0; k < width; k++)
-                v_store(to + k * LANES, v_fma(change[i][k], gain, v_load(to + k * LANES)));
+            store_tile(width, 1, change[i], b->gains[i + source], to);
         }
 }
 
 /* Takes the scored step. Meanwhile it fetches the rows of `next`, or as many of them as there are
    targets here, from the end, since that is where a path's rare nodes are. */
 NOINLINE void update_block(int columns, const block *b, const targets *against,
-                           const targets *next, float input_gain) {
+                           const targets *next) {
     int spare = next->count - against->count;
     float *const *upcoming = next->rows + (spare > 0 ? spare : 0);
-    size_t at = 0;
-    AS_CONSTANT(HEIGHT, b->count, CT_BLOCK_INPUTS, {
-        enum { WIDEST = UPDATE_WIDTH(HEIGHT) };
-        for (; columns >= WIDEST; columns -= WIDEST) {
-            update_tile(HEIGHT, WIDEST, at, b, against, upcoming, input_gain);
-            at += WIDEST * LANES;
-        }
-        AS_CONSTANT(WIDTH, columns, WIDEST - 1,
-                    update_tile(HEIGHT, WIDTH, at, b, against, upcoming, input_gain))
-    })
+    AS_CONSTANT(HEIGHT, b->count, CT_BLOCK_INPUTS,
+                EACH_UPDATE_TILE(HEIGHT, columns,
+                                 update_tile(HEIGHT, WIDTH, at, b, against, upcoming)))
 }

@@ -2,7 +2,7 @@
    centre (its action), CBOW reads that word too, and a reward from both trains skip-gram. */
 
 /* A descent is a chain of dependent steps, so several go down the tree side by side. */
-enum { DESCENTS = 8 };
+enum { DESCENTS = CT_SPARE_SLOTS };
 
 INLINE void four_dots(int columns, const float *const *a, const float *const *b, float *out) {
     vec sums[4] = {v_all(0.0f), v_all(0.0f), v_all(0.0f), v_all(0.0f)};
@@ -23,7 +23,7 @@ NOINLINE void descend(workspace *w, const int32_t *wanted, int count) {
     float scores[DESCENTS];
     /* A lane with no position idles at the root. */
     for (int k = 0; k < DESCENTS; k++) positions[k] = -1, inputs[k] = rows[k] = root;
-    for (int started = 0, finished = 0; finished < count;) {
+    for (int started = 0, finished = 0; finished < count && !is_stopped(w);) {
         for (int k = 0; k < DESCENTS; k += 4) four_dots(w->columns, inputs + k, rows + k, scores + k);
         for (int k = 0; k < DESCENTS; k++) {
             if (positions[k] >= 0) {
@@ -41,7 +41,7 @@ NOINLINE void descend(workspace *w, const int32_t *wanted, int count) {
             if (started == count) continue;
             nodes[k] = 0, rows[k] = root;
             positions[k] = wanted[started++];
-            inputs[k] = row_at(&model->inputs, batch->words[positions[k]], stride);
+            inputs[k] = open_input(w, model, batch->words[positions[k]], k);
             if (started < count)
                 prefetch_row(row_at(&model->inputs, batch->words[wanted[started]], stride), stride);
         }
@@ -62,6 +62,7 @@ static void generate_actions(workspace *w) {
         wanted[count++] = i;
     }
     descend(w, wanted, count);
+    if (is_stopped(w)) return;
     for (int i = 0; i < w->batch->count; i++) {
         if (words[i] >= CT_KEPT_ACTIONS) continue;
         if (kept[words[i]] == pending) kept[words[i]] = w->actions[i] + 1;
@@ -106,17 +107,19 @@ NOINLINE void action_pass(workspace *w) {
     b->sources = b->inputs;
     b->rates[0] = model->rate;
     start_pass(w, model, actions, 0);
-    for (int centre = 0; centre < w->batch->count; centre++) {
+    for (int centre = 0; centre < w->batch->count && !is_stopped(w); centre++) {
         list_targets(w, model, actions, centre + LOOKAHEAD, 0);
-        prefetch_input(w, centre + LOOKAHEAD);
+        prefetch_input(w, model, centre + LOOKAHEAD);
+        slide_inputs(w, model, centre, centre + 1, 0);
         if (context_size(w->batch, centre) == 0 || w->weights[centre] == 0) continue;
         const targets *path = targets_at(w, centre);
         b->inputs[0] = w->inputs[centre];
+        b->gains = w->input_gains + centre;
         score_block(w->columns, b, path);
         vec weight = v_all(reward_weight(w, centre, b->log_probabilities[0]));
         for (int j = 0; j < path->count; j += LANES)
             v_store(b->steps[0] + j, v_mul(weight, v_load(b->steps[0] + j)));
-        update_block(w->columns, b, path, targets_at(w, centre + LOOKAHEAD),
-                     w->objective->input_gain);
+        update_block(w->columns, b, path, targets_at(w, centre + LOOKAHEAD));
     }
+    finish_inputs(w, model, 0);
 }

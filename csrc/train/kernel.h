@@ -6,6 +6,13 @@
 
 #include "block.h"
 
+#include "workspace.h"
+
+#include "inputs.h"
+
+#include "context.h"
+
+#include "groups.h"
 #include "passes.h"
 
 #include "complementary.h"
@@ -23,17 +30,20 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
         /* Under the magnitude rule the context's step has to wait for the reward. */
         int reward_first = objective->rule == CT_MAGNITUDE;
         generate_actions(&w);
+        if (is_stopped(&w)) return;
         skip_redundant_actions(&w);
-        cbow_pass(&w, &worker->cbow, w.actions);
+        cbow_pass(&w, &worker->cbow, w.actions, 1);
         skipgram_pass(&w, !reward_first);
         action_pass(&w);
         if (reward_first) skipgram_pass(&w, 1);
+    } else if (objective->group > 1) {
+        cbow_group_pass(&w, &worker->cbow);
     } else {
-        if (worker->cbow.inputs.shared) cbow_pass(&w, &worker->cbow, NULL);
+        if (worker->cbow.inputs.shared) cbow_pass(&w, &worker->cbow, NULL, 1);
         if (objective->rule == CT_FULL_GRADIENT) {
             /* Skip-gram's rows take CBOW's step too. The copy keeps it out of skip-gram's loss. */
             ct_model same_rows = worker->skipgram;
-            cbow_pass(&w, &same_rows, NULL);
+            cbow_pass(&w, &same_rows, NULL, 0);
         }
         if (worker->skipgram.inputs.shared) skipgram_pass(&w, 1);
     }

@@ -1,29 +1,5 @@
 /* One model's walk over a batch. Every method is a sequence of these passes. */
 
-/* Targets are listed this many positions early, so that their rows arrive from memory in time. */
-enum { LOOKAHEAD = 2, TARGET_LISTS = 4 };
-
-typedef struct {
-    const ct_objective *objective;
-    const ct_batch *batch;
-    ct_worker *worker;
-    int columns;
-    block block;
-    targets lists[TARGET_LISTS];
-    float *inputs[CT_BATCH_CAPACITY];
-    float *context[CT_MAX_SENTENCE + 2];
-    /* Per position: its weight (0 skips the instance), and the log-probabilities that a reward
-       needs: the sum over its context under skip-gram, and its own under CBOW. */
-    float weights[CT_BATCH_CAPACITY];
-    float context_log_probability[CT_BATCH_CAPACITY];
-    float centre_log_probability[CT_BATCH_CAPACITY];
-    uint32_t actions[CT_BATCH_CAPACITY];
-} workspace;
-
-INLINE int context_size(const ct_batch *batch, int position) {
-    return batch->last[position] - batch->first[position];
-}
-
 /* Lists the rows that predict words[position]: its path, then itself and its negatives. */
 INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *words, int position,
                          int negative) {
@@ -72,18 +48,13 @@ INLINE const targets *targets_at(const workspace *w, int position) {
 static void start_pass(workspace *w, const ct_model *model, const uint32_t *words, int negative) {
     const ct_objective *objective = w->objective;
     const ct_batch *batch = w->batch;
-    for (int i = 0; i < batch->count; i++) {
-        w->inputs[i] = row_at(&model->inputs, batch->words[i], objective->stride);
-        if (objective->tree_gain == 0) continue;
+    start_inputs(w, model);
+    for (int i = 0; objective->tree_gain != 0 && i < batch->count; i++) {
         const int64_t *start = objective->tree.path_starts + words[i];
         prefetch(objective->tree.path_steps + start[0]);
         prefetch(objective->tree.path_steps + start[1] - 1);
     }
     for (int i = 0; i < LOOKAHEAD; i++) list_targets(w, model, words, i, negative);
-}
-
-INLINE void prefetch_input(const workspace *w, int position) {
-    if (position < w->batch->count) prefetch_row(w->inputs[position], w->objective->stride);
 }
 
 /* Each word predicts its context. The pairs are grouped by the word predicted, so that all the
@@ -95,12 +66,13 @@ NOINLINE void skipgram_pass(workspace *w, int learn) {
     block *b = &w->block;
     const int window = objective->window;
     int32_t reaching[2 * CT_MAX_SENTENCE + 1];
-    b->sources = b->inputs, b->source_count = 1;
+    b->sources = b->inputs, b->source_count = 1, b->gains = w->block_gains;
     memset(w->context_log_probability, 0, (size_t)batch->count * sizeof(float));
     start_pass(w, model, batch->words, objective->negative);
-    for (int target = 0; target < batch->count; target++) {
+    for (int target = 0; target < batch->count && !is_stopped(w); target++) {
         list_targets(w, model, batch->words, target + LOOKAHEAD, objective->negative);
-        prefetch_input(w, target + window + LOOKAHEAD);
+        prefetch_input(w, model, target + window + LOOKAHEAD);
+        slide_inputs(w, model, target - window, target + window + 1, learn);
         int count = 0, end = smaller(target + window + 1, batch->count);
         for (int i = target - smaller(window, target); i < target; i++) {
             reaching[count] = i;
@@ -110,63 +82,89 @@ NOINLINE void skipgram_pass(workspace *w, int learn) {
             reaching[count] = i;
             count += batch->first[i] <= target;
         }
-        for (int done = 0; done < count; done += b->count) {
+        for (int done = 0; done < count && !is_stopped(w); done += b->count) {
             const int32_t *positions = reaching + done;
             b->count = smaller(CT_BLOCK_INPUTS, count - done);
             for (int i = 0; i < b->count; i++) {
                 b->inputs[i] = w->inputs[positions[i]];
+                w->block_gains[i] = w->input_gains[positions[i]];
                 b->rates[i] = model->rate * w->weights[positions[i]];
             }
             score_block(w->columns, b, targets_at(w, target));
             if (learn)
                 update_block(w->columns, b, targets_at(w, target),
-                             targets_at(w, target + LOOKAHEAD), objective->input_gain);
+                             targets_at(w, target + LOOKAHEAD));
             for (int i = 0; i < b->count; i++)
                 w->context_log_probability[positions[i]] += b->log_probabilities[i];
         }
     }
     if (!learn) return;
+    finish_inputs(w, model, 1);
     for (int i = 0; i < batch->count; i++) {
         model->log_likelihood += w->context_log_probability[i];
         model->predictions += context_size(batch, i);
     }
 }
 
+/* Takes the scored step of the window at `centre`, whose `count` vectors are listed. */
+INLINE void update_window(workspace *w, const ct_model *model, int32_t centre, int count) {
+    const ct_objective *objective = w->objective;
+    const targets *against = targets_at(w, centre), *next = targets_at(w, centre + LOOKAHEAD);
+    const float share = gradient_share(objective, count);
+    block *b = &w->block;
+    if (!has_positions(model)) {
+        for (int k = 0; objective->sums_context && k < count; k++) w->context_gains[k] *= share;
+        b->sources = w->context, b->source_count = count, b->gains = w->context_gains;
+        update_block(w->columns, b, against, next);
+        return;
+    }
+    float *gradient = w->worker->hidden + objective->stride;
+    memset(gradient, 0, objective->stride * sizeof(float));
+    b->inputs[1] = gradient, w->block_gains[0] = share;
+    b->sources = b->inputs + 1, b->source_count = 1, b->gains = w->block_gains;
+    update_block(w->columns, b, against, next);
+    spread_gradients(w, model, &centre, &gradient, 1);
+    if (count > context_size(w->batch, centre))
+        add_sum(w->columns, &gradient, 1, w->context_gains[count - 1], w->context[count - 1]);
+}
+
 /* The mean of each context predicts its centre. As in word2vec, every row of the context gets the
-   whole of the mean's gradient. `actions`, if given, adds one word to each context. */
-NOINLINE void cbow_pass(workspace *w, ct_model *model, const uint32_t *actions) {
+   whole of the mean's gradient. `actions`, if given, adds one word to each context, which has no
+   position. Weight decay is due once a batch, in the pass that has `decays`. */
+NOINLINE void cbow_pass(workspace *w, ct_model *model, const uint32_t *actions, int decays) {
     const ct_objective *objective = w->objective;
     const ct_batch *batch = w->batch;
     const size_t stride = objective->stride;
-    ct_worker *worker = w->worker;
+    const int window = objective->window;
     block *b = &w->block;
     b->count = 1;
-    b->inputs[0] = worker->hidden;
-    b->sources = w->context;
+    b->inputs[0] = w->worker->hidden;
     b->rates[0] = model->rate;
     start_pass(w, model, batch->words, objective->negative);
-    for (int centre = 0; centre < batch->count; centre++) {
-        int count = w->weights[centre] == 0 ? 0 : context_size(batch, centre);
+    for (int centre = 0; centre < batch->count && !is_stopped(w); centre++) {
+        slide_inputs(w, model, centre - window, centre + window + 1, decays);
+        int placed = w->weights[centre] == 0 ? 0 : list_context(w, model, centre), count = placed;
         if (count) {
-            for (int k = 0, i = batch->first[centre]; k < count; k++, i++)
-                w->context[k] = w->inputs[i + (i >= centre)];
-            if (actions) w->context[count++] = row_at(&model->inputs, actions[centre], stride);
-            mean_of_rows(w->columns, w->context, count, worker->hidden);
+            if (actions) {
+                w->context_gains[count] = input_gain_of(objective, actions[centre]);
+                w->context[count++] = open_input(w, model, actions[centre], 0);
+            }
+            make_hidden(w, model, placed, count, b->inputs[0]);
             score_block(w->columns, b, targets_at(w, centre));
         }
         /* Here, the listing fills the wait for the sigmoid. */
         list_targets(w, model, batch->words, centre + LOOKAHEAD, objective->negative);
-        prefetch_input(w, centre + objective->window + LOOKAHEAD);
+        prefetch_input(w, model, centre + window + LOOKAHEAD);
         if (actions && centre + LOOKAHEAD < batch->count)
             prefetch_row(row_at(&model->inputs, actions[centre + LOOKAHEAD], stride), stride);
         if (!count) continue;
-        b->source_count = count;
-        update_block(w->columns, b, targets_at(w, centre), targets_at(w, centre + LOOKAHEAD),
-                     objective->input_gain);
+        update_window(w, model, centre, count);
+        if (actions) close_input(w, model, actions[centre], 0);
         w->centre_log_probability[centre] = b->log_probabilities[0];
         model->log_likelihood += b->log_probabilities[0];
         model->predictions++;
     }
+    finish_inputs(w, model, decays);
 }
 
 /* Weight decay: each use of a word shrinks its input and output rows, while they are at hand.
@@ -178,7 +176,9 @@ static void decay_pass(const workspace *w, const ct_model *model, float output_s
     for (int i = 0; i < w->batch->count; i++) {
         uint32_t word = w->batch->words[i];
         float decay = model->rate * objective->decays[word];
-        scale_row(w->columns, row_at(&model->inputs, word, objective->stride), 1 / (1 + decay));
+        if (!has_subwords(model)) /* else slide_inputs has done it */
+            scale_row(w->columns, row_at(&model->inputs, word, objective->stride),
+                      input_kept(objective, model, word));
         if (objective->negative)
             scale_row(w->columns, row_at(&model->outputs, word, objective->stride),
                       1 / (1 + output_share * decay));

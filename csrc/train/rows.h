@@ -1,4 +1,4 @@
-/* Finding, averaging, scaling and merging whole rows.
+/* Finding, summing, scaling and merging whole rows.
 
    Threads read and write the shared matrices without locks (Hogwild). Every shared address comes
    from row_at() or merge_row(), so the deliberate races all start here. A race can lose part of
@@ -13,29 +13,47 @@ INLINE int columns_of(const ct_objective *objective) {
 
 INLINE float *row_at(const ct_rows *rows, uint32_t row, size_t stride) {
     /* Masks rather than a choice, since a branch here would be a coin toss. */
-    uintptr_t hot = (uintptr_t)0 - ((uintptr_t)row < rows->hot_count);
+    uintptr_t place = rows->places ? rows->places[row] : row;
+    uintptr_t hot = (uintptr_t)0 - (place < rows->hot_count);
     uintptr_t base = ((uintptr_t)rows->copies & hot) | ((uintptr_t)rows->shared & ~hot);
-    return (float *)(base + (uintptr_t)row * (uint32_t)(stride * sizeof(float)));
+    return (float *)(base + ((place & hot) | (row & ~hot)) * (uint32_t)(stride * sizeof(float)));
 }
 
 INLINE void prefetch_row(const float *row, size_t stride) {
     for (size_t at = 0; at < stride; at += CT_ROW_ALIGNMENT) prefetch(row + at);
 }
 
-INLINE void mean_tile(const int width, int at, float *const *rows, int count, float *mean) {
-    vec sums[ROW_TILE], share = v_all(1.0f / (float)count);
+/* Runs `statement` for each tile of a row, with its first float as `at` and WIDTH vectors in it. */
+#define EACH_TILE(columns, statement) \
+    for (int column = 0; column < (columns); column += ROW_TILE) { \
+        const size_t at = (size_t)column * LANES; \
+        AS_CONSTANT(WIDTH, smaller(ROW_TILE, (columns) - column), ROW_TILE, statement) \
+    }
+
+/* `to` becomes, or with `adds` gains, `factor` times `sums`. */
+INLINE void store_tile(const int width, const int adds, const vec *sums, float factor, float *to) {
+    UNROLL for (int k = 0; k < width; k++)
+        v_store(to + k * LANES, adds ? v_fma(sums[k], v_all(factor), v_load(to + k * LANES))
+                                     : v_mul(sums[k], v_all(factor)));
+}
+
+INLINE void sum_tile(const int width, const int adds, size_t at, float *const *rows, int count,
+                     float factor, float *to) {
+    vec sums[ROW_TILE];
     UNROLL for (int k = 0; k < width; k++) sums[k] = v_all(0.0f);
     for (int i = 0; i < count; i++) {
         const float *row = opaque(rows[i] + at);
         UNROLL for (int k = 0; k < width; k++) sums[k] = v_add(sums[k], v_load(row + k * LANES));
     }
-    UNROLL for (int k = 0; k < width; k++) v_store(mean + at + k * LANES, v_mul(sums[k], share));
+    store_tile(width, adds, sums, factor, to + at);
 }
 
-NOINLINE void mean_of_rows(int columns, float *const *rows, int count, float *mean) {
-    for (int column = 0; column < columns; column += ROW_TILE)
-        AS_CONSTANT(WIDTH, smaller(ROW_TILE, columns - column), ROW_TILE,
-                    mean_tile(WIDTH, column * LANES, rows, count, mean))
+NOINLINE void set_to_sum(int columns, float *const *rows, int count, float factor, float *to) {
+    EACH_TILE(columns, sum_tile(WIDTH, 0, at, rows, count, factor, to))
+}
+
+NOINLINE void add_sum(int columns, float *const *rows, int count, float factor, float *to) {
+    EACH_TILE(columns, sum_tile(WIDTH, 1, at, rows, count, factor, to))
 }
 
 INLINE void scale_row(int columns, float *row, float factor) {
@@ -47,7 +65,7 @@ INLINE void scale_row(int columns, float *row, float factor) {
    So a change is handed on less its projection on what the others have added meanwhile: unrelated
    changes add up, and equal ones count once, however many threads there are. */
 INLINE void merge_row(const ct_rows *rows, uint32_t hot, size_t stride) {
-    float *shared = rows->shared + hot * stride;
+    float *shared = rows->shared + rows->hot_rows[hot] * stride;
     float *copy = rows->copies + hot * stride, *base = rows->bases + hot * stride;
     vec overlap = v_all(0.0f), norm = v_all(1e-30f);
     for (size_t at = 0; at < stride; at += LANES) {
@@ -69,7 +87,8 @@ INLINE void merge_row(const ct_rows *rows, uint32_t hot, size_t stride) {
 static void merge_hot_rows(const ct_objective *objective, ct_worker *worker, int all) {
     const ct_rows *matrices[] = {&worker->skipgram.inputs, &worker->skipgram.nodes,
                                  &worker->skipgram.outputs, &worker->cbow.inputs,
-                                 &worker->cbow.nodes, &worker->cbow.outputs};
+                                 &worker->cbow.nodes, &worker->cbow.outputs,
+                                 &worker->cbow.positions};
     for (size_t matrix = 0; matrix < sizeof matrices / sizeof *matrices; matrix++) {
         const ct_rows *rows = matrices[matrix];
         for (uint32_t hot = 0; hot < rows->hot_count; hot++)

@@ -15,6 +15,10 @@ enum {
     CT_BATCH_WORDS = 256,   /* a batch takes whole sentences until it has this many words */
     CT_BATCH_CAPACITY = CT_BATCH_WORDS + CT_MAX_SENTENCE,
     CT_BLOCK_INPUTS = 10, /* input rows that take one simultaneous step */
+    CT_MAX_GROUP = CT_BLOCK_INPUTS / 2, /* CBOW's windows that take one simultaneous step */
+    /* Position weights are few and every window uses them, so not every window trains them. */
+    CT_WINDOWS_PER_POSITION_STEP = 16,
+    CT_SPARE_SLOTS = 8, /* composed vectors that a thread holds beside those of its windows */
     CT_KEPT_ACTIONS = 8192, /* the most frequent words, whose generated word is remembered */
     /* A path, the word itself and its negatives, rounded up to whole vectors. */
     CT_MAX_TARGETS = CT_MAX_DEPTH + CT_MAX_NEGATIVE + CT_ROW_ALIGNMENT
@@ -46,6 +50,7 @@ typedef struct {
     int first_word_only; /* only a sentence's first word is a centre */
     int negative;
     int negative_reuse; /* windows that each drawn negative serves */
+    int group;          /* neighbouring positions that have the same negatives */
     const ct_alias *noise;
     ct_link_rule link_rule; /* extra contexts from a lexicon */
     const int64_t *link_starts;
@@ -59,8 +64,13 @@ typedef struct {
     ct_tree tree;
     float tree_gain; /* the rate of hierarchical softmax, relative to the model's; 0 is off */
     float input_gain; /* the rate of the input vectors, likewise; 0 freezes them */
+    const float *word_gains; /* per word, a further factor on that rate; or NULL */
+    float position_gain;     /* the rate of CBOW's position weights, relative to the model's */
     const float *decays; /* per word, what each use takes off its rows at a rate of 1; or NULL */
     int negative, window;
+    int group;        /* over 1 only for CBOW alone, with negative sampling alone */
+    int sums_context; /* CBOW's hidden vector is the sum of the context, and not its mean */
+    const volatile int *stopped; /* once set, a batch is left unfinished */
     ct_rule rule;
     float reward_mix;    /* the paper's lambda */
     float action_weight; /* of the generated word, under CT_ADVANTAGE */
@@ -68,16 +78,23 @@ typedef struct {
 
 /* ---- Private to one thread ---- */
 
-/* A thread's view of a shared matrix, in which the first rows, the hot ones, are its own copies. */
+/* A thread's view of a shared matrix, in which the busiest rows, the hot ones, are its own copies. */
 typedef struct {
     float *shared; /* NULL if the model has no such matrix */
     uint32_t hot_count;
+    const uint32_t *hot_rows;
+    /* Each row's place among the hot ones, or UINT32_MAX. NULL if they are the first, in order. */
+    const uint32_t *places;
     const uint32_t *hot_masks; /* a row merges once in mask + 1 batches */
     float *copies, *bases;     /* each hot row now, and as it was after its last merge */
 } ct_rows;
 
 typedef struct {
-    ct_rows inputs, nodes, outputs;
+    ct_rows inputs, nodes, outputs, positions;
+    /* A word's input is the mean of word_rows[word_starts[word]] up to that of the next word.
+       Both are NULL if it is the one row of the word's number. */
+    const int64_t *word_starts;
+    const uint32_t *word_rows;
     float rate;
     double log_likelihood;
     int64_t predictions;
@@ -89,7 +106,7 @@ typedef struct {
     int count;
     uint32_t words[CT_BATCH_CAPACITY + 1];
     int32_t first[CT_BATCH_CAPACITY], last[CT_BATCH_CAPACITY];
-    uint32_t *negatives; /* `negative` per position */
+    uint32_t *negatives; /* `negative` for each position, or for each group */
 } ct_batch;
 
 /* A place in a range of the token stream. */
@@ -108,7 +125,11 @@ typedef struct {
     float baseline; /* the running mean of the reward */
     int64_t rewards;
     uint32_t batches;
-    float *hidden; /* one row */
+    float *hidden; /* 2 * CT_MAX_GROUP rows */
+    /* For subwords: two rows for each of CT_SPARE_SLOTS + slot_count slots. That count is a power
+       of two, and at least 2 * window + CT_MAX_GROUP. */
+    float *composed;
+    int slot_count;
     /* A word's action plus one, or 0. The caller clears it as often as they should be renewed. */
     uint32_t kept_actions[CT_KEPT_ACTIONS];
 } ct_worker;

@@ -2,7 +2,7 @@
 
 A row that two cores keep writing bounces between their caches, and the top of the tree is written
 for every word. So a thread trains on its own copy of such a row, and now and then merges its change
-into the shared one. Words and nodes are numbered busiest first, so the hot rows are the first.
+into the shared one. The hot rows are those that this text uses most, wherever they lie.
 """
 
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from ct2vec._backends.step import Step
 from ct2vec._core import train as core
 from ct2vec._model.parameters import Architecture, Matrix, Parameters, Role
+from ct2vec._model.tree import Counts
+from ct2vec._model.word_rows import WordRows
 
 # A merge costs about as much as a few writes, and this many hide it.
 _WRITES_PER_MERGE = 128
@@ -22,14 +24,20 @@ _MAX_BATCHES_PER_MERGE = 512
 _MIN_MERGES_PER_EPOCH = 16
 # For each matrix and thread: about one core's own cache.
 _COPY_BYTES = 1 << 20
+# The first rows need no table to find them, so they serve if they have nearly as many uses.
+_SHARE_OF_THE_BUSIEST = 0.95
+
+Uses = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
 class SharedRows:
-    """A matrix, and for each hot row the batches from one merge to the next, less one."""
-
     matrix: Matrix
+    hot_rows: NDArray[np.uint32]
     merge_masks: NDArray[np.uint32]
+    """For each hot row, the batches from one merge to the next, less one."""
+    places: NDArray[np.uint32] | None = None
+    """Each row's place in ``hot_rows``, or 2**32 - 1. None if the hot rows are the first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,56 +45,78 @@ class SharedModel:
     inputs: SharedRows
     nodes: SharedRows | None = None
     outputs: SharedRows | None = None
+    positions: SharedRows | None = None
+    word_rows: WordRows | None = None
 
 
 def share_models(
-    parameters: Parameters, step: Step, counts: NDArray[np.int64], threads: int
+    parameters: Parameters, step: Step, counts: Counts, threads: int
 ) -> dict[Architecture, SharedModel]:
     """The models of ``step`` as ``threads`` threads share them, on a text with ``counts``."""
-    masks = dict.fromkeys(step.roles, np.zeros(0, np.uint32))
-    if threads > 1:
-        batches = (counts * step.keep_probabilities(counts)).sum() / core.BATCH_WORDS / threads
-        longest = min(_MAX_BATCHES_PER_MERGE, batches / _MIN_MERGES_PER_EPOCH)
-        room = _COPY_BYTES * len(counts) // parameters.matrix_bytes
-        for role, uses in _uses_per_word(parameters, step, counts).items():
-            masks[role] = _merge_masks(uses[:room] * core.BATCH_WORDS, longest)
-    return {
-        architecture: SharedModel(
-            **{r: SharedRows(parameters.matrices[architecture, r], masks[r]) for r in step.roles}
+    batches = (counts * step.keep_probabilities(counts)).sum() / core.BATCH_WORDS / threads
+    longest = min(_MAX_BATCHES_PER_MERGE, batches / _MIN_MERGES_PER_EPOCH)
+    room = _COPY_BYTES // parameters.row_bytes
+    models = {}
+    for architecture in step.architectures:
+        uses = _uses_per_word(parameters, architecture, step, counts) if threads > 1 else {}
+        shared = {
+            role: _shared(
+                parameters.matrices[architecture, role],
+                uses.get(role, np.zeros(0)) * core.BATCH_WORDS,
+                room,
+                longest,
+            )
+            for role in step.roles(architecture)
+        }
+        models[architecture] = SharedModel(
+            **shared, word_rows=parameters.word_rows.get(architecture)
         )
-        for architecture in step.architectures
-    }
+    return models
 
 
 def shared_write_share(
-    parameters: Parameters, step: Step, counts: NDArray[np.int64], model: SharedModel
+    parameters: Parameters, step: Step, counts: Counts, model: SharedModel
 ) -> float:
-    """Of a thread's writes to the rows of ``model``, the part expected to land on shared ones."""
+    """Of a thread's writes to the step's first model, the part expected to land on shared rows."""
     shared = total = 0.0
-    for role, writes in _uses_per_word(parameters, step, counts).items():
-        if role == "inputs":
-            writes = writes * (step.window + 1 if step.shrink else 2 * step.window)
-        masks = getattr(model, role).merge_masks
-        shared += writes[len(masks) :].sum() + (1 / (masks + 1) / core.BATCH_WORDS).sum()
+    for role, writes in _uses_per_word(parameters, step.architectures[0], step, counts).items():
+        if role == "inputs" and not model.word_rows:
+            writes = writes * step.mean_context
+        rows: SharedRows = getattr(model, role)
+        merges = (1 / (rows.merge_masks + 1) / core.BATCH_WORDS).sum()
+        shared += writes.sum() - writes[rows.hot_rows].sum() + merges
         total += writes.sum()
     return shared / total
 
 
 def _uses_per_word(
-    parameters: Parameters, step: Step, counts: NDArray[np.int64]
-) -> dict[Role, NDArray[np.float64]]:
+    parameters: Parameters, architecture: Architecture, step: Step, counts: Counts
+) -> dict[Role, Uses]:
     """How often each row is used, for each word that subsampling keeps."""
     kept = counts * step.keep_probabilities(counts)
     frequencies = kept / kept.sum()
-    uses: dict[Role, NDArray[np.float64]] = {"inputs": frequencies}
+    word_rows = parameters.word_rows.get(architecture)
+    uses: dict[Role, Uses] = {
+        "inputs": word_rows.row_uses(frequencies) if word_rows else frequencies
+    }
     if step.tree_gain and parameters.tree:
         uses["nodes"] = parameters.tree.node_weights(frequencies)
     if step.negative:
-        uses["outputs"] = frequencies + step.negative * step.noise_weights(counts)
+        uses["outputs"] = frequencies + step.negative / step.group * step.noise_weights(counts)
+    if "positions" in step.roles(architecture):
+        uses["positions"] = np.ones(parameters.position_count)
     return uses
 
 
-def _merge_masks(uses_per_batch: NDArray[np.float64], longest: float) -> NDArray[np.uint32]:
+def _shared(matrix: Matrix, uses_per_batch: Uses, room: int, longest: float) -> SharedRows:
     periods = _WRITES_PER_MERGE / np.maximum(uses_per_batch, 1e-9)
-    periods = np.clip(periods[: np.count_nonzero(periods <= longest)], 1, max(longest, 1))
-    return np.asarray(2 ** np.round(np.log2(periods)) - 1, np.uint32)
+    worthy = np.flatnonzero(periods <= longest)
+    hot = worthy[np.argsort(periods[worthy], kind="stable")[:room]]
+    places = None
+    if uses_per_batch[: len(hot)].sum() >= _SHARE_OF_THE_BUSIEST * uses_per_batch[hot].sum():
+        hot = np.arange(len(hot))
+    else:
+        places = np.full(len(matrix), np.iinfo(np.uint32).max, np.uint32)
+        places[hot] = np.arange(len(hot))
+    masks = 2 ** np.round(np.log2(np.clip(periods[hot], 1, max(longest, 1)))) - 1
+    return SharedRows(matrix, hot.astype(np.uint32), masks.astype(np.uint32), places)

@@ -6,9 +6,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._model.parameters import Architecture, Role
+from ct2vec._model.parameters import Architecture, Key, Role
 
 Rule = Literal["plain", "advantage", "magnitude", "full-gradient"]
+
+# Marks a field that the first release's checkpoints do not know.
+_LATER = {"later": True}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,7 @@ class Step:
     window: int
     shrink: bool = True
     """Whether each word's reach is drawn from 1 to ``window``."""
-    shuffle: bool = field(default=False, metadata={"later": True})
+    shuffle: bool = field(default=False, metadata=_LATER)
     """Whether the words of a sentence are put in a random order before it has its windows."""
     first_word_only: bool = False
     """Whether a sentence is one centre word followed by its context."""
@@ -51,15 +54,28 @@ class Step:
     """The paper's lambda."""
     action_weight: float = 0.3
 
-    @property
-    def roles(self) -> tuple[Role, ...]:
-        """The matrices that each model needs."""
+    group: int = field(default=1, metadata=_LATER)
+    """CBOW's neighbouring windows that take one step together, on the same negatives."""
+    cbow_mean: bool = field(default=True, metadata=_LATER)
+    position_gain: float = field(default=0, metadata=_LATER)
+    """The rate of CBOW's position weights, relative to the model's. At 0 there are none."""
+    word_gains: NDArray[np.float32] | None = field(default=None, metadata=_LATER)
+    """For each word, a further factor on the rate of its input vector. 0 freezes the word."""
+
+    def roles(self, architecture: Architecture) -> tuple[Role, ...]:
+        """The matrices that one of the models needs."""
         used: dict[Role, float] = {"inputs": 1, "nodes": self.tree_gain, "outputs": self.negative}
+        used["positions"] = self.position_gain * (architecture == "cbow")
         return tuple(role for role, on in used.items() if on)
 
     @property
-    def matrices(self) -> set[tuple[Architecture, Role]]:
-        return {(architecture, role) for architecture in self.architectures for role in self.roles}
+    def matrices(self) -> set[Key]:
+        return {(each, role) for each in self.architectures for role in self.roles(each)}
+
+    @property
+    def mean_context(self) -> int:
+        """The words in a window, far from the ends of a sentence."""
+        return self.window + 1 if self.shrink else 2 * self.window
 
     def keep_probabilities(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
         """word2vec's subsampling. As in gensim, a ``sample`` from 1 up is a count, not a share."""

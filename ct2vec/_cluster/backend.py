@@ -66,7 +66,8 @@ class ClusterTrainer:
             self._tables += tables
             self._rate_indices += [ARCHITECTURES.index(architecture)] * len(tables)
             # Weight decay finds the balance itself, and words that the text lacks must stay put.
-            if architecture == "skipgram" and not step.weight_decay and counts.all():
+            is_plain = architecture == "skipgram" and architecture not in parameters.word_rows
+            if is_plain and not step.weight_decay and counts.all():
                 self._balanced = tables
 
     @property

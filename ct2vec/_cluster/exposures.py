@@ -15,7 +15,7 @@ def model_tables(
 ) -> list[Table]:
     """One model's matrices, each with how much ``step`` uses its rows on a text with ``counts``."""
     kept = counts * step.keep_probabilities(counts)
-    context = step.window + 1 if step.shrink else 2 * step.window
+    context = step.mean_context
     if step.links is not None:
         kept += _linked_pairs(step.links, kept) / context
     # How often each target row is met in predicting every word once, weighted by its rate.
@@ -37,12 +37,18 @@ def model_tables(
             blend=blend,
         )
 
-    inputs = table("inputs", kept * (total / kept.sum()))
+    word_uses = kept * (total / kept.sum())
+    word_rows = parameters.word_rows.get(architecture)
+    # Each of a word's rows takes its whole step, so each is as exposed as the word.
+    inputs = table("inputs", word_rows.row_uses(word_uses) if word_rows else word_uses)
     tables = [inputs]
     for role, uses in target_uses.items():
         tables.append(target := table(role, uses, blend))
         inputs.partners.append((float(step.input_gain * uses.sum() / total), target))
         target.partners.append((1, inputs))
+    if "positions" in step.roles(architecture):
+        tables.append(weights := table("positions", np.full(parameters.position_count, total)))
+        weights.partners = inputs.partners
     return tables
 
 

@@ -12,6 +12,9 @@ cdef extern from "train/train.h" nogil:
         CT_BATCH_WORDS
         CT_BATCH_CAPACITY
         CT_BLOCK_INPUTS
+        CT_MAX_GROUP
+        CT_WINDOWS_PER_POSITION_STEP
+        CT_SPARE_SLOTS
         CT_KEPT_ACTIONS
 
     ctypedef enum ct_rule:
@@ -31,7 +34,7 @@ cdef extern from "train/train.h" nogil:
     ctypedef struct ct_sampling:
         uint32_t word_count
         const uint32_t *keep
-        int window, shrink, shuffle, first_word_only, negative, negative_reuse
+        int window, shrink, shuffle, first_word_only, negative, negative_reuse, group
         const ct_alias *noise
         ct_link_rule link_rule
         const int64_t *link_starts
@@ -41,21 +44,27 @@ cdef extern from "train/train.h" nogil:
         int size
         size_t stride
         ct_tree tree
-        float tree_gain, input_gain
+        float tree_gain, input_gain, position_gain
+        const float *word_gains
         const float *decays
-        int negative, window
+        int negative, window, group, sums_context
+        const volatile int *stopped
         ct_rule rule
         float reward_mix, action_weight
 
     ctypedef struct ct_rows:
         float *shared
         uint32_t hot_count
+        const uint32_t *hot_rows
+        const uint32_t *places
         const uint32_t *hot_masks
         float *copies
         float *bases
 
     ctypedef struct ct_model:
-        ct_rows inputs, nodes, outputs
+        ct_rows inputs, nodes, outputs, positions
+        const int64_t *word_starts
+        const uint32_t *word_rows
         float rate
         double log_likelihood
         int64_t predictions
@@ -76,6 +85,8 @@ cdef extern from "train/train.h" nogil:
         int64_t rewards
         uint32_t batches
         float *hidden
+        float *composed
+        int slot_count
         uint32_t kept_actions[CT_KEPT_ACTIONS]
 
     ctypedef struct ct_kernel:

@@ -4,6 +4,7 @@ The C code trusts every index, so each one that comes from outside is checked he
 """
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memset
 
 import numpy as np
@@ -15,6 +16,8 @@ MAX_NEGATIVE = CT_MAX_NEGATIVE
 MAX_SENTENCE = CT_MAX_SENTENCE
 BATCH_WORDS = CT_BATCH_WORDS
 BLOCK_INPUTS = CT_BLOCK_INPUTS
+MAX_GROUP = CT_MAX_GROUP
+WINDOWS_PER_POSITION_STEP = CT_WINDOWS_PER_POSITION_STEP
 KEPT_ACTIONS = CT_KEPT_ACTIONS
 
 _RULES = {
@@ -77,7 +80,9 @@ def aligned_zeros(Py_ssize_t rows, Py_ssize_t size):
     stride = -(-size // CT_ROW_ALIGNMENT) * CT_ROW_ALIGNMENT
     # NumPy asks for huge pages in empty(), but in zeros() only in its later releases.
     flat = np.empty(rows * stride + CT_ROW_ALIGNMENT, np.float32)
-    flat.fill(0)
+    for start in range(0, len(flat), 1 << 24):  # in pieces, between which Ctrl-C lands
+        flat[start : start + (1 << 24)].fill(0)
+        PyErr_CheckSignals()
     skip = -(flat.ctypes.data // flat.itemsize) % CT_ROW_ALIGNMENT
     return flat[skip : skip + rows * stride].reshape(rows, stride)
 
@@ -89,7 +94,8 @@ cdef class Plan:
     cdef ct_sampling sampling
     cdef ct_objective objective
     cdef const ct_kernel *kernel
-    cdef volatile bint stopped
+    cdef volatile int stopped
+    cdef bint has_positions
     cdef list buffers
 
     def __cinit__(
@@ -99,6 +105,8 @@ cdef class Plan:
         require(0 < step.window <= CT_MAX_SENTENCE, "a window out of range")
         require(0 <= step.negative <= CT_MAX_NEGATIVE, "negatives out of range")
         require(0 < step.negative_reuse <= CT_MAX_NEGATIVE, "a reuse out of range")
+        require(0 < step.group <= CT_MAX_GROUP, "a group out of range")
+        require(step.group == 1 or not step.tree_gain, "groups of windows with a tree")
         self.kernel = ct_kernel_at(kernel_names().index(kernel))
         self.buffers = [keep]
         self.sampling.word_count = <uint32_t>keep.shape[0]
@@ -109,6 +117,11 @@ cdef class Plan:
         self.sampling.first_word_only = step.first_word_only
         self.sampling.negative = self.objective.negative = step.negative
         self.sampling.negative_reuse = step.negative_reuse
+        self.sampling.group = self.objective.group = step.group
+        self.has_positions = step.position_gain > 0
+        self.objective.position_gain = step.position_gain
+        self.objective.sums_context = not step.cbow_mean
+        self.objective.stopped = &self.stopped
         self.objective.size = size
         self.objective.stride = aligned_zeros(0, size).shape[1]
         self.objective.tree_gain = step.tree_gain
@@ -124,7 +137,9 @@ cdef class Plan:
         if step.negative:
             self.use_noise(noise)
         if step.weight_decay:
-            self.use_decays(decays)
+            self.objective.decays = self.per_word(decays)
+        if step.word_gains is not None:
+            self.objective.word_gains = self.per_word(step.word_gains)
         if step.links is not None and len(step.links.words):
             self.use_links(step.links.starts, step.links.words, step.links.rule)
 
@@ -148,10 +163,10 @@ cdef class Plan:
         self.buffers.append(table)
         self.sampling.noise = <const ct_alias *>&table[0, 0]
 
-    cdef use_decays(self, const float[::1] decays):
-        require(decays.shape[0] == self.sampling.word_count, "decays for another vocabulary")
-        self.buffers.append(decays)
-        self.objective.decays = &decays[0]
+    cdef const float *per_word(self, const float[::1] values) except NULL:
+        require(values.shape[0] == self.sampling.word_count, "factors for another vocabulary")
+        self.buffers.append(values)
+        return &values[0]
 
     cdef use_links(self, const int64_t[::1] starts, const uint32_t[::1] words, str rule):
         require_starts(starts, self.sampling.word_count, words.shape[0], (0, 2**31), "links")
@@ -162,7 +177,7 @@ cdef class Plan:
         self.sampling.link_words = &words[0]
 
     def stop(self):
-        """Make every worker return after its present batch, now and from now on."""
+        """Make every worker return at once, now and from now on."""
         self.stopped = True
 
 
@@ -182,11 +197,18 @@ cdef class Worker:
         self.buffers = []
         if plan.objective.rule != CT_PLAIN:
             require(skipgram is not None and cbow is not None, "one model where two are needed")
+        if plan.objective.group > 1:
+            require(skipgram is None and cbow is not None, "groups of windows without CBOW alone")
         if skipgram is not None:
             self.view_model(&self.state.skipgram, skipgram)
         if cbow is not None:
             self.view_model(&self.state.cbow, cbow)
-        self.state.hidden = self.own_rows(1)
+            if plan.has_positions:
+                self.view_rows(&self.state.cbow.positions, cbow.positions, 2 * plan.sampling.window)
+        self.state.hidden = self.own_rows(2 * CT_MAX_GROUP)
+        if self.state.skipgram.word_starts or self.state.cbow.word_starts:
+            self.state.slot_count = 1 << int(2 * plan.sampling.window + CT_MAX_GROUP).bit_length()
+            self.state.composed = self.own_rows(2 * (CT_SPARE_SLOTS + self.state.slot_count))
         cdef uint32_t[::1] negatives = np.zeros(
             CT_BATCH_CAPACITY * plan.sampling.negative + 1, np.uint32
         )
@@ -201,22 +223,41 @@ cdef class Worker:
 
     cdef view_model(self, ct_model *model, shared):
         cdef Py_ssize_t words = self.plan.sampling.word_count
-        self.view_rows(&model.inputs, shared.inputs, words)
+        if shared.word_rows is None:
+            self.view_rows(&model.inputs, shared.inputs, words)
+        else:
+            count = words + len(shared.word_rows.buckets)
+            self.view_rows(&model.inputs, shared.inputs, count)
+            self.view_word_rows(model, shared.word_rows.starts, shared.word_rows.rows, count)
         if self.plan.objective.tree_gain:
             self.view_rows(&model.nodes, shared.nodes, words - 1)
         if self.plan.objective.negative:
             self.view_rows(&model.outputs, shared.outputs, words)
 
+    cdef view_word_rows(
+        self, ct_model *model, const int64_t[::1] starts, const uint32_t[::1] rows, Py_ssize_t count
+    ):
+        require_starts(starts, self.plan.sampling.word_count, rows.shape[0], (1, 2**31), "subwords")
+        require_below(rows, count, "subwords")
+        self.buffers += [starts, rows]
+        model.word_starts, model.word_rows = &starts[0], &rows[0]
+
     cdef view_rows(self, ct_rows *view, shared, Py_ssize_t count):
         cdef float[:, ::1] matrix = shared.matrix
         cdef const uint32_t[::1] masks = shared.merge_masks
+        cdef const uint32_t[::1] hot_rows = shared.hot_rows
+        cdef const uint32_t[::1] places = shared.places
         require(np.shape(matrix) == (count, self.plan.objective.stride), "a misshapen matrix")
-        require(len(masks) <= count, "hot rows out of range")
-        self.buffers += [matrix, masks]
+        require(len(masks) == len(hot_rows) <= count, "hot rows without their turns")
+        require(places is None or len(places) == count, "hot rows of another matrix")
+        require_below(hot_rows, count, "hot rows")
+        self.buffers += [matrix, masks, hot_rows, places]
         view.shared = &matrix[0, 0]
         view.hot_count = <uint32_t>masks.shape[0]
         if view.hot_count:
-            view.hot_masks = &masks[0]
+            view.hot_masks, view.hot_rows = &masks[0], &hot_rows[0]
+            if places is not None:
+                view.places = &places[0]
             # Both start at zero, so the first merge hands on nothing and takes the row in.
             view.copies = self.own_rows(view.hot_count)
             view.bases = self.own_rows(view.hot_count)
@@ -253,12 +294,13 @@ cdef class Worker:
         ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
         while ct_read_batch(&self.plan.sampling, &self.reader, &self.batch):
             count = self.batch.count
+            groups = np.arange(count) // self.plan.sampling.group
             negatives = np.array(<uint32_t[: count * negative + 1]>self.batch.negatives)
             found.append((
                 np.array(<uint32_t[:count]>self.batch.words),
                 np.array(<int32_t[:count]>self.batch.first),
                 np.array(<int32_t[:count]>self.batch.last),
-                negatives[: count * negative].reshape(count, negative),
+                negatives[: count * negative].reshape(count, negative)[groups],
             ))
         return found
 

@@ -15,6 +15,7 @@ from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
 
 # Naming one of these is how word2vec's and gensim's users choose a model.
 WORD2VEC_KEYWORDS = {"sg", "hs", "negative"}
+_MAX_N = 6  # fastText's
 
 
 class Choices:
@@ -44,6 +45,8 @@ class Choices:
             defaults = recipe_defaults(self.given["recipe"], tokens, words, length)
         else:
             defaults = {"alpha": Settings.alpha if self.given.get("sg") else Settings.cbow_alpha}
+        if self.given.get("min_n") or self.given.get("bucket"):
+            defaults["max_n"] = defaults.get("max_n") or max(self.given.get("min_n", 0), _MAX_N)
         settings = Settings(**defaults | self.given)
         _refuse_contradictions(settings)
         return settings
@@ -119,5 +122,9 @@ def _refuse_contradictions(settings: Settings) -> None:
         raise SettingsError(f"{hs} and {negative} are both 0, so nothing would train; raise one")
     if not settings.epochs and not settings.ct_epochs:
         raise SettingsError(f"there are no epochs, so nothing would train; raise {epochs}")
+    if settings.min_n > settings.max_n > 0:
+        raise SettingsError(f"{option('min_n')} is above {option('max_n')}; lower it")
+    if settings.positions and settings.sg and not settings.has_two_models:
+        raise SettingsError(f"{option('positions')} is for CBOW; leave it out for skip-gram")
     if (settings.min_alpha or 0) > settings.alpha:
         raise SettingsError(f"{option('min_alpha')} is above {option('alpha')}; lower it")

@@ -1,23 +1,32 @@
 """Makes room in a model for new words, without changing what any of its rows or nodes means."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ct2vec._corpus import Vocabulary
 from ct2vec._errors import InputError
 from ct2vec._model.parameters import Parameters
 from ct2vec._model.tree import Counts, Tree
+from ct2vec._model.word_rows import WordRows
 
 
 def add_words(parameters: Parameters, new: Vocabulary) -> None:
     """Give ``new`` words rows of zeros, after those of the others."""
-    old = parameters.vocabulary
-    counts = np.concatenate([old.counts, new.counts])
+    old = replace(parameters, matrices=dict(parameters.matrices))
+    words = old.vocabulary.words + new.words
+    counts = np.concatenate([old.vocabulary.counts, new.counts])
     if parameters.tree is not None:
         parameters.tree = grow_tree(parameters.tree, counts)
-    parameters.vocabulary = Vocabulary(old.words + new.words, counts)
+    parameters.vocabulary = Vocabulary(words, counts)
+    parameters.word_rows = {
+        architecture: WordRows.of(words, rows.ngrams, rows.buckets)
+        for architecture, rows in old.word_rows.items()
+    }
     for key in list(parameters.matrices):
-        rows = parameters.rows(*key)
-        parameters.add_zeros(*key)[: len(rows)] = rows
+        parameters.add_zeros(*key)
+        parameters.extend_from(old, key[0], key)
+        del old.matrices[key]
 
 
 def grow_tree(tree: Tree, counts: Counts) -> Tree:

@@ -151,13 +151,13 @@ def load_model(path: StrPath) -> Model:
     saved, name = map_model(path), display_name(path)
     mapped = saved.parameters
     check_memory(
-        len(mapped.matrices) * mapped.matrix_bytes,
+        mapped.bytes_for(mapped.matrices),
         f"to query {name}, open it with load_vectors, which maps it",
     )
     model = Model(replace(mapped, matrices={}), saved.settings)
     restore(model, saved, name)
-    if mapped.centers:
-        # Adding a center to an edited vector and taking it off again may change its last bit.
+    if mapped.centers or mapped.word_rows:
+        # Writing an edited vector into the rows and reading it back may change its last bit.
         model.wv.vectors = np.array(saved.vectors)
     return model
 

@@ -4,6 +4,7 @@
 | ``vectors``, ``counts``, ``words`` | what a native vectors file holds |
 | ``skipgram.inputs`` and so on | each raw matrix, unless the metadata says it is ``vectors`` |
 | ``skipgram.center`` and so on | since version 2: what centering takes off, if that is fixed |
+| ``skipgram.buckets`` and so on | since version 2: the bucket of each n-gram's input row |
 | ``tree`` | the two children of each node |
 
 The metadata has ``format``, ``version``, ``settings`` and ``notes`` (both JSON), and checksums.
@@ -40,6 +41,7 @@ from ct2vec._model.parameters import ARCHITECTURES, ROLES, Matrix, Parameters
 from ct2vec._model.recipes import RECIPES
 from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
 from ct2vec._model.tree import Tree
+from ct2vec._model.word_rows import WordRows, ngrams_of
 from ct2vec._row_blocks import non_finite_rows
 
 _FORMAT = "ct2vec-model"
@@ -82,6 +84,8 @@ def write_model(path: StrPath, saved: Saved) -> None:
             tensors[".".join(key)] = parameters.rows(*key)
     for architecture, center in sorted(parameters.centers.items()):
         tensors[f"{architecture}.center"] = center
+    for architecture, word_rows in sorted(parameters.word_rows.items()):
+        tensors[f"{architecture}.buckets"] = word_rows.buckets
     if parameters.tree is not None:
         tensors["tree"] = parameters.tree.children
     tensors["words"] = pack_words(parameters.vocabulary.words)
@@ -141,10 +145,15 @@ def _tensor(tensors: Tensors, key: str, dtype: str, *shape: int) -> NDArray[Any]
 
 def _parameters(tensors: Tensors, settings: Settings) -> Parameters:
     parameters = Parameters(_vocabulary(tensors), settings.vector_size)
+    parameters.position_count = 2 * settings.window * settings.positions
+    for architecture in ARCHITECTURES:
+        if (key := f"{architecture}.buckets") in tensors:
+            buckets = _tensor(tensors, key, "<u4", np.size(tensors[key]))
+            parameters.word_rows[architecture] = _word_rows(parameters, settings, buckets)
     for architecture, role in product(ARCHITECTURES, ROLES):
         if (key := f"{architecture}.{role}") in tensors:
             matrix: Matrix = _tensor(
-                tensors, key, "<f4", parameters.row_count(role), parameters.size
+                tensors, key, "<f4", parameters.row_count(architecture, role), parameters.size
             )
             if non_finite_rows(matrix):
                 raise ValueError(f"its tensor {key} holds nan or inf")
@@ -160,9 +169,18 @@ def _parameters(tensors: Tensors, settings: Settings) -> Parameters:
                 raise ValueError(f"its tensor {key} holds nan or inf")
             parameters.centers[architecture] = center
     if "tree" in tensors or any(role == "nodes" for _, role in parameters.matrices):
-        children = _tensor(tensors, "tree", "<i4", parameters.row_count("nodes"), 2)
+        children = _tensor(tensors, "tree", "<i4", len(parameters.vocabulary) - 1, 2)
         parameters.tree = Tree.from_children(np.array(children))
     return parameters
+
+
+def _word_rows(parameters: Parameters, settings: Settings, buckets: NDArray[Any]) -> WordRows:
+    if (ngrams := ngrams_of(settings)) is None:
+        raise ValueError("it has buckets for n-grams, and its settings have no n-grams")
+    word_rows = WordRows.of(parameters.vocabulary.words, ngrams, buckets)
+    if not np.array_equal(word_rows.buckets, buckets):
+        raise ValueError("its buckets are not those of its words")
+    return word_rows
 
 
 def _vocabulary(tensors: Tensors) -> Vocabulary:

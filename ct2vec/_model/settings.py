@@ -17,6 +17,7 @@ Update = Literal["advantage", "magnitude", "none"]
 TWO_MODELS: tuple[Method, ...] = ("ct", "full-gradient")
 _MAX_COUNT = 2**63 - 1
 _MAX_EPOCHS = 10**6
+_MAX_NGRAM = 100
 _RATES = (1e-30, 1e30)
 
 _T = TypeVar("_T")
@@ -132,6 +133,23 @@ class Settings:
         0.0, "pull the vectors toward zero, those of rare words the most", limits=(0, 1000)
     )
     center: bool = _setting(False, "subtract the mean vector from the result")
+    min_n: int = _setting(
+        3, "the shortest character n-gram", flag="minn", limits=(0, _MAX_NGRAM), since=2
+    )
+    max_n: int = _setting(
+        0,
+        "the longest character n-gram; 0 is no subwords, and naming only the shortest gives 6",
+        flag="maxn",
+        limits=(0, _MAX_NGRAM),
+        since=2,
+    )
+    bucket: int = _setting(
+        2_000_000, "the buckets that n-grams are hashed into", limits=(0, 2**31 - 1), since=2
+    )
+    positions: bool = _setting(
+        False, "give CBOW word order, with a learned weight for each position", since=2
+    )
+    cbow_mean: bool = _setting(True, "CBOW takes the mean of its context, not the sum", since=2)
     seed: int = _setting(
         1,
         "on one thread, the same seed gives the same bytes",

@@ -59,7 +59,7 @@ class LexiconTraining:
         step = self._on_groups(own.step)
         if not step.matrices <= old.matrices.keys() or (recipe.has_tree and not step.tree_gain):
             return None
-        check_memory(len(old.matrices) * old.matrix_bytes, "specialize its vectors instead")
+        check_memory(old.bytes_for(old.matrices), "specialize its vectors instead")
         new = replace(old, matrices={})
         new.copy_from(old)
         scale = (self.options.alpha or model.settings.alpha) / model.settings.alpha
@@ -120,7 +120,7 @@ class LexiconTraining:
         )
         counts = self._uses(count) + 1
         parameters = Parameters(Vocabulary(list(map(str, range(count))), counts), size)
-        check_memory(len(step.matrices) * parameters.matrix_bytes, "use smaller lexicons")
+        check_memory(parameters.bytes_for(step.matrices), "use smaller lexicons")
         add_missing(parameters, step, self.options.seed)
         return parameters, step
 
@@ -135,6 +135,8 @@ class LexiconTraining:
             first_word_only=self.options.one_way,
             sample=0,
             weight_decay=0,
+            position_gain=0,
+            group=1,
         )
 
     def _uses(self, word_count: int) -> Counts:

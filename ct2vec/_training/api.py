@@ -33,7 +33,6 @@ _GENSIM_ONLY: dict[str, tuple[object, str]] = {
     "iter": (None, "use epochs"),
     "threads": (None, "use workers"),
     "cbow": (None, "use sg, which is 0 for CBOW"),
-    "cbow_mean": (1, "CBOW always takes the mean of its context"),
     "max_vocab_size": (None, "counts are exact; max_final_vocab caps the vocabulary"),
     "hashfxn": (hash, "seed alone decides the starting vectors"),
     "null_word": (0, "add one afterwards with model.wv.add_vector"),
@@ -48,7 +47,6 @@ class _GensimKeywords(TypedDict, total=False):
     """Those that are accepted at gensim's default. A type checker flags any other keyword."""
 
     compute_loss: bool
-    cbow_mean: int
     max_vocab_size: None
     hashfxn: Any
     null_word: int
@@ -86,6 +84,11 @@ def train(
     lambda_: float | None = None,
     weight_decay: float | None = None,
     center: bool | int | None = None,
+    min_n: int | None = None,
+    max_n: int | None = None,
+    bucket: int | None = None,
+    positions: bool | int | None = None,
+    cbow_mean: bool | int | None = None,
     seed: int | None = None,
     workers: int | None = None,
     encoding: str = "utf-8",

@@ -1,7 +1,8 @@
 """Digests that tell whether two runs are the same run. Checkpoints hold them, so they are fixed."""
 
 import hashlib
-from dataclasses import fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def fingerprint(*values: object) -> str:
                 {
                     each.name: held[each.name]
                     for each in fields(value)
-                    if "later" not in each.metadata or held[each.name] is not each.default
+                    if "later" not in each.metadata or not _is_default(held[each.name], each)
                 }
             )
         elif isinstance(value, dict):
@@ -41,3 +42,7 @@ def fingerprint(*values: object) -> str:
 
     add(values)
     return digest.hexdigest()
+
+
+def _is_default(value: object, field: Field[Any]) -> bool:
+    return not isinstance(value, np.ndarray) and bool(value == field.default)

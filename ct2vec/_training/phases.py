@@ -8,6 +8,7 @@ from ct2vec._model.settings import Settings
 _FLOOR = 1e-4  # of the first rate, as in word2vec
 _MAX_REUSE = 5  # windows for each drawn negative; by then, fetching its row no longer shows
 _TUNED_TREE_GAIN = 0.25
+_POSITION_GAIN = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,8 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         noise_exponent=settings.ns_exponent,
         weight_decay=settings.weight_decay,
         reward_mix=settings.lambda_,
+        cbow_mean=settings.cbow_mean,
+        position_gain=_POSITION_GAIN if settings.positions else 0,
     )
     first = Phase(
         name="pretrain",

@@ -16,6 +16,7 @@ from ct2vec._training.fit import Sentences, fit
 from ct2vec._training.hardware import Hardware
 from ct2vec._training.observer import Observer
 from ct2vec._training.phases import Phase, plan_phases
+from ct2vec._training.start import new_parameters
 from ct2vec._training.text import Text, check_trainable
 
 
@@ -33,11 +34,11 @@ def train_on(
     links = blueprint.joint.links(vocabulary.words, observers) if blueprint.joint else None
     phases = plan_phases(settings, links)
 
-    parameters = Parameters(vocabulary, settings.vector_size)
+    parameters = new_parameters(vocabulary, settings, start.buckets(settings))
     matrices = set().union(*(phase.step.matrices for phase in phases))
     copies = 1 + (team.size > 1) / team.size  # a rank keeps its part of the last merge
     check_memory(
-        int(copies * len(matrices) * parameters.matrix_bytes),
+        int(copies * parameters.bytes_for(matrices)),
         f"lower {option('vector_size')}, or raise {option('min_count')}",
     )
     known = start.fill(parameters, matrices, text.counts, settings.seed)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ct2vec._backends.step import Step
 from ct2vec._corpus import Vocabulary
@@ -15,16 +16,33 @@ from ct2vec._files.packed_words import are_integers, as_words
 from ct2vec._model.choices import WORD2VEC_KEYWORDS, Choices
 from ct2vec._model.growth import grow_tree
 from ct2vec._model.model import Model, parameters_of
-from ct2vec._model.parameters import ARCHITECTURES, Architecture, Parameters, Role, randomize
+from ct2vec._model.parameters import ARCHITECTURES, Architecture, Key, Parameters, Role, randomize
 from ct2vec._model.recipes import RECIPES, recipe_of
 from ct2vec._model.saving import map_model
-from ct2vec._model.settings import DECLARATIONS
+from ct2vec._model.settings import DECLARATIONS, Settings
 from ct2vec._model.tree import Counts, Tree
-from ct2vec._row_blocks import row_blocks
+from ct2vec._model.word_rows import WordRows, ngrams_of
+from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 
-Needed = set[tuple[Architecture, Role]]
+Needed = set[Key]
+
+
+def new_parameters(
+    vocabulary: Vocabulary, settings: Settings, buckets: NDArray[np.uint32] | None = None
+) -> Parameters:
+    """Laid out for ``settings``, with no matrix yet. ``buckets`` keep rows even if unused."""
+    parameters = Parameters(vocabulary, settings.vector_size)
+    parameters.position_count = 2 * settings.window * settings.positions
+    if ngrams := ngrams_of(settings):
+        if are_integers(vocabulary.words):
+            raise SettingsError(f"integer keys have no subwords; set {option('max_n')} to 0")
+        word_rows = WordRows.of(vocabulary.words, ngrams, buckets)
+        own: Architecture = "skipgram" if settings.sg else "cbow"
+        architectures = ARCHITECTURES if settings.has_two_models else (own,)
+        parameters.word_rows = dict.fromkeys(architectures, word_rows)
+    return parameters
 
 
 def add_missing(parameters: Parameters, step: Step, seed: int) -> None:
@@ -39,6 +57,8 @@ def _add(parameters: Parameters, architecture: Architecture, role: Role, seed: i
     rows = parameters.add_zeros(architecture, role)
     if role == "inputs":
         randomize(rows, (seed, ARCHITECTURES.index(architecture)))
+    elif role == "positions":
+        rows[:] = 1
 
 
 class Start:
@@ -51,6 +71,10 @@ class Start:
 
     def choices(self, given: Mapping[str, Any]) -> Choices:
         return Choices(given)
+
+    def buckets(self, settings: Settings) -> NDArray[np.uint32] | None:
+        """The n-grams' buckets that keep their rows, whatever the words are."""
+        return None
 
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         """Put in what this start has of ``needed``, and return the number of words it knew."""
@@ -108,6 +132,10 @@ class _FromModel(Start):
         }
         return Choices(kind | chosen | given)
 
+    def buckets(self, settings: Settings) -> NDArray[np.uint32] | None:
+        old = next(iter(self._old.word_rows.values()), None)
+        return old.buckets if old and old.ngrams == ngrams_of(settings) else None
+
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         # What this run does not train is left out, since it would no longer match the rest.
         old = self._old
@@ -118,7 +146,7 @@ class _FromModel(Start):
             source = (architecture if architecture in owners else min(owners), role)
             if source in old.matrices:
                 _add(parameters, architecture, role, seed)
-                parameters.rows(architecture, role)[: old.row_count(role)] = old.rows(*source)
+                parameters.extend_from(old, source[0], (architecture, role))
         if old.tree and any(role == "nodes" for _, role in parameters.matrices):
             parameters.tree = grow_tree(old.tree, counts)
         return len(self.known)
@@ -152,12 +180,13 @@ class _FromVectors(Start):
             )
         for architecture in sorted({architecture for architecture, _ in needed}):
             _add(parameters, architecture, "inputs", seed)
-            inputs = parameters.rows(architecture)
-            for part in row_blocks(inputs):
+            for part in row_blocks(parameters.rows(architecture)[: len(words)]):
                 rows = part.start + np.flatnonzero(sources[part] >= 0)
-                inputs[rows] = vectors.vectors[sources[rows]]
-                if len(odd := rows[~np.isfinite(inputs[rows]).all(axis=1)]):
+                found = vectors.vectors[sources[rows]].astype(np.float32, copy=False)
+                if odd := non_finite_rows(found):
                     raise InputError(
-                        f"{self.name}: the vector of {words[odd[0]]!r} holds nan or inf; remove it"
+                        f"{self.name}: the vector of {words[rows[odd[0]]]!r} holds nan or inf; "
+                        "remove it"
                     )
+                parameters.write(architecture, rows, found, None)
         return int(np.count_nonzero(sources >= 0))

@@ -51,7 +51,7 @@ def _setting_flag(keyword: str) -> Flag:
     if value == "NAME":
         about = f"{', '.join(kinds)}: {about}"
     elif default is not None and not declared.methods:
-        about += f" ({default:g})"
+        about += f" ({default:.7g})"
     return Flag(declared.flag or keyword.replace("_", "-"), value, about, keyword)
 
 

@@ -17,11 +17,14 @@ from small_models import (
 )
 
 import ct2vec
+from ct2vec._backends.hot_rows import share_models
+from ct2vec._backends.processor import Processor
 from ct2vec._backends.step import Links
 from ct2vec._core import train as core
 
 NOISE = {"tree_gain": 0, "negative": 5}
 LINKS = Links(np.arange(61) * 2, np.arange(120, dtype=np.uint32) * 7 % 60, "all")
+GAINS = np.arange(60, dtype=np.float32) % 3 / 2
 STEPS = {
     "skipgram tree": make_step(SKIPGRAM),
     "skipgram noise": make_step(SKIPGRAM, **NOISE),
@@ -40,6 +43,17 @@ STEPS = {
     "links": make_step(SKIPGRAM, links=LINKS, window=2),
     "first word only": make_step(BOTH, first_word_only=True, window=30, shrink=False),
     "frozen inputs": make_step(BOTH, input_gain=0),
+    "gains of words": make_step(
+        BOTH, rule="advantage", negative=2, weight_decay=20, word_gains=GAINS
+    ),
+    "sum of the context": make_step(CBOW, cbow_mean=False, window=2),
+    "groups": make_step(CBOW, group=5, **NOISE),
+    "small groups": make_step(CBOW, group=2, tree_gain=0, negative=1, negative_reuse=2),
+    "wide groups": make_step(CBOW, group=4, tree_gain=0, negative=20, window=12, word_gains=GAINS),
+    "groups of sums": make_step(CBOW, group=3, cbow_mean=False, window=2, weight_decay=9, **NOISE),
+    "positions": make_step(CBOW, position_gain=4),
+    "positions in groups": make_step(CBOW, position_gain=4, group=5, **NOISE),
+    "positions and actions": make_step(BOTH, rule="advantage", position_gain=4, cbow_mean=False),
 }
 
 
@@ -87,10 +101,17 @@ def test_each_step(kernels, name):
     assert bool(reference.skipped) == (STEPS[name].rule in ("advantage", "magnitude"))
 
 
+@pytest.mark.parametrize("name", STEPS)
+def test_each_step_with_subwords(kernels, name):
+    assert_kernels_match(kernels, STEPS[name], zipf_ids(60, 150), subwords=True)
+
+
 @pytest.mark.parametrize("size", [1, 2, 7, 16, 17, 50, 100, 150, 200, 225, 257, 300, 520])
 def test_any_size(kernels, size):
     step = make_step(BOTH, rule="advantage", negative=2)
     assert_kernels_match(kernels, step, zipf_ids(60, 70), size=size)
+    step = make_step(CBOW, group=5, position_gain=20, **NOISE)
+    assert_kernels_match(kernels, step, zipf_ids(60, 70), size=size, subwords=True)
 
 
 def test_long_paths_and_words_too_rare_to_keep_an_action(kernels):
@@ -122,6 +143,24 @@ def test_merging_hot_rows(kernels):
             np.testing.assert_allclose(parameters.rows(*key), expected, atol=1e-4)
             summed = copies[0].matrices[key] + copies[1].matrices[key] - start
             assert np.abs(summed - expected).max() > 0.01
+
+
+def test_hot_rows_are_the_busiest_wherever_they_lie(kernels):
+    """As in a model that is continued on new words, whose rows come last."""
+    step, ids = make_step(CBOW, negative=2), zipf_ids(20, 300) + np.uint32(3980)
+    ids[ids < 3980] = 2**32 - 1
+    counts = np.pad(np.full(20, 10**5), (3980, 0))
+    for _ in kernels():
+        alone, shared = (random_parameters(step, words=4000) for _ in range(2))
+        models = share_models(shared, step, counts, 2)
+        assert sorted(models["cbow"].inputs.hot_rows) == list(range(3980, 4000))
+        for parameters, threads in (alone, 1), (shared, 2):
+            worker = Processor(threads).trainer(parameters, step, counts).workers[0]
+            worker.merge()
+            worker.train(ids, 1, *RATES.values())
+            worker.merge()
+        for key, matrix in alone.matrices.items():
+            np.testing.assert_allclose(shared.matrices[key], matrix, atol=1e-6)
 
 
 def test_an_unknown_kernel_is_refused(monkeypatch):

@@ -9,7 +9,7 @@
 
 #include "train/train.h"
 
-enum { WORDS = 60, TOKENS = 400, HOT_ROWS = 5, MATRICES = 6, LONGEST_ROW = 528 };
+enum { WORDS = 60, TOKENS = 400, HOT_ROWS = 5, MATRICES = 7, LONGEST_ROW = 528, SLOTS = 16 };
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define TOLERANCE 2e-4
 
@@ -19,16 +19,20 @@ typedef struct {
     float tree_gain;
     int negative, window;
     ct_rule rule;
+    int group, has_subwords_and_positions;
 } mode;
 
 static const mode modes[] = {
-    {"skip-gram, tree", 1, 0, 1, 0, 5, CT_PLAIN},
-    {"skip-gram, noise", 1, 0, 0, 20, 12, CT_PLAIN},
-    {"CBOW, tree", 0, 1, 1, 0, 5, CT_PLAIN},
-    {"CBOW, both", 0, 1, 0.25f, 3, 2, CT_PLAIN},
-    {"full gradient", 1, 1, 1, 0, 5, CT_FULL_GRADIENT},
-    {"advantage", 1, 1, 1, 2, 5, CT_ADVANTAGE},
-    {"magnitude", 1, 1, 1, 0, 5, CT_MAGNITUDE},
+    {"skip-gram, tree", 1, 0, 1, 0, 5, CT_PLAIN, 1, 0},
+    {"skip-gram, noise", 1, 0, 0, 20, 12, CT_PLAIN, 1, 0},
+    {"CBOW, tree", 0, 1, 1, 0, 5, CT_PLAIN, 1, 0},
+    {"CBOW, both", 0, 1, 0.25f, 3, 2, CT_PLAIN, 1, 0},
+    {"full gradient", 1, 1, 1, 0, 5, CT_FULL_GRADIENT, 1, 0},
+    {"advantage", 1, 1, 1, 2, 5, CT_ADVANTAGE, 1, 0},
+    {"magnitude", 1, 1, 1, 0, 5, CT_MAGNITUDE, 1, 0},
+    {"CBOW, groups", 0, 1, 0, 5, 5, CT_PLAIN, CT_MAX_GROUP, 0},
+    {"CBOW, groups with subwords", 0, 1, 0, 5, 5, CT_PLAIN, CT_MAX_GROUP, 1},
+    {"advantage with subwords", 1, 1, 1, 2, 5, CT_ADVANTAGE, 1, 1},
 };
 static const int sizes[] = {1, 7, 16, 50, 100, 200, 257, 520};
 
@@ -37,6 +41,8 @@ static int32_t children[2 * (WORDS - 1)];
 static int64_t path_starts[WORDS + 1];
 static ct_alias noise[WORDS];
 static float decays[WORDS];
+static int64_t word_starts[WORDS + 1];
+static uint32_t word_rows[2 * WORDS];
 
 static float uniform(uint64_t *state) {
     *state = *state * 6364136223846793005u + 1442695040888963407u;
@@ -62,6 +68,8 @@ static void make_text_and_tables(void) {
         counts[word] = 1000000 / (word + 3);
         keep[word] = word < 3 ? UINT32_MAX / 2 : UINT32_MAX;
         decays[word] = 0.01f * (float)word;
+        word_starts[word + 1] = 2 * word + 2;
+        word_rows[2 * word] = (uint32_t)word, word_rows[2 * word + 1] = (uint32_t)word % 7;
         shares[word] = word % 2 ? 0.5 : 1.5;
     }
     ct_build_huffman(counts, WORDS, children, weights);
@@ -81,7 +89,11 @@ typedef struct {
 
 /* Trains from the same random start every time. With no kernel, it gives that start. */
 static void train(const ct_kernel *kernel, const mode *m, int size, result *out) {
-    static float copies[MATRICES][2][HOT_ROWS * LONGEST_ROW], hidden[LONGEST_ROW];
+    static float copies[MATRICES][2][HOT_ROWS * LONGEST_ROW];
+    static float hidden[2 * CT_MAX_GROUP * LONGEST_ROW];
+    static float composed[2 * (CT_SPARE_SLOTS + SLOTS) * LONGEST_ROW];
+    static const int stopped = 0;
+    static const uint32_t hot_rows[HOT_ROWS] = {0, 1, 2, 3, 4};
     static const uint32_t masks[HOT_ROWS] = {0, 0, 1, 1, 3};
     static uint32_t negatives[CT_BATCH_CAPACITY * CT_MAX_NEGATIVE];
     static ct_batch batch = {.negatives = negatives};
@@ -89,27 +101,34 @@ static void train(const ct_kernel *kernel, const mode *m, int size, result *out)
     static ct_worker worker;
     size_t stride = (size_t)(size + CT_ROW_ALIGNMENT - 1) / CT_ROW_ALIGNMENT * CT_ROW_ALIGNMENT;
     ct_sampling sampling = {.word_count = WORDS, .keep = keep, .window = m->window, .shrink = 1,
-                            .negative = m->negative, .negative_reuse = 1, .noise = noise};
+                            .negative = m->negative, .negative_reuse = 1, .noise = noise,
+                            .group = m->group};
     ct_objective objective = {.size = size, .stride = stride,
                               .tree = {children, path_starts, path_steps},
                               .tree_gain = m->tree_gain, .input_gain = 1, .negative = m->negative,
                               .window = m->window, .rule = m->rule, .reward_mix = 0.3f,
-                              .action_weight = 0.3f, .decays = m->negative ? decays : NULL};
+                              .action_weight = 0.3f, .decays = m->negative ? decays : NULL,
+                              .group = m->group, .position_gain = 1, .stopped = &stopped};
     ct_rows *views[MATRICES] = {&worker.skipgram.inputs, &worker.skipgram.nodes,
                                 &worker.skipgram.outputs, &worker.cbow.inputs,
-                                &worker.cbow.nodes, &worker.cbow.outputs};
+                                &worker.cbow.nodes, &worker.cbow.outputs, &worker.cbow.positions};
     memset(out, 0, sizeof *out);
     memset(copies, 0, sizeof copies);
     memset(&worker, 0, sizeof worker);
     worker.hidden = hidden, worker.skipgram.rate = 0.025f, worker.cbow.rate = 0.05f;
+    if (m->has_subwords_and_positions) {
+        worker.composed = composed, worker.slot_count = SLOTS;
+        worker.skipgram.word_starts = worker.cbow.word_starts = word_starts;
+        worker.skipgram.word_rows = worker.cbow.word_rows = word_rows;
+    }
     uint64_t random = 2;
     float spread = 3 / sqrtf(sqrtf((float)size));
-    for (int k = 0; k < MATRICES; k++) {
+    for (int k = 0; k < MATRICES - !m->has_subwords_and_positions; k++) {
         if (!(k < MATRICES / 2 ? m->skipgram : m->cbow)) continue;
         for (size_t row = 0; row < WORDS; row++)
             for (int i = 0; i < size; i++)
                 out->matrices[k][row * stride + i] = spread * (uniform(&random) - 0.5f);
-        *views[k] = (ct_rows){.shared = out->matrices[k], .hot_count = HOT_ROWS,
+        *views[k] = (ct_rows){.shared = out->matrices[k], .hot_count = HOT_ROWS, .hot_rows = hot_rows,
                               .hot_masks = masks, .copies = copies[k][0], .bases = copies[k][1]};
     }
     if (!kernel) return;

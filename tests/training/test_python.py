@@ -36,7 +36,7 @@ def test_callbacks_of_both_kinds():
     ("keywords", "message"),
     [
         ({"size": 50}, "use vector_size"),
-        ({"cbow_mean": 0}, "cbow_mean"),
+        ({"null_word": 1}, "null_word"),
         ({"trim_rule": print}, "trim_rule"),
         ({"windw": 3}, "did you mean window"),
         ({"window": 2.5}, "whole number"),

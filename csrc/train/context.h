@@ -1,0 +1,105 @@
+/* CBOW's hidden vector, which is made from a window's context, and its gradient's way back.
+
+   With position weights (Mikolov et al. 2018), the context's vector u at an offset p counts as
+   d_p * u, element by element. So for the hidden vector's gradient g, u takes d_p * g and d_p takes
+   u * g. As in word2vec, neither is divided by the size of the context. */
+
+INLINE int has_positions(const ct_model *model) { return model->positions.shared != NULL; }
+
+/* The rows go by distance, so a wider window only adds some: -1, +1, -2, +2 and so on. */
+INLINE float *position_row(const workspace *w, const ct_model *model, int offset) {
+    uint32_t row = (uint32_t)(offset < 0 ? -2 * offset - 2 : 2 * offset - 1);
+    return row_at(&model->positions, row, w->objective->stride);
+}
+
+/* Lists the context of `centre` in the workspace, and returns its size. */
+INLINE int list_context(workspace *w, const ct_model *model, int centre) {
+    int count = context_size(w->batch, centre);
+    for (int k = 0, i = w->batch->first[centre]; k < count; k++, i++) {
+        w->context[k] = w->inputs[i + (i >= centre)];
+        w->context_gains[k] = w->input_gains[i + (i >= centre)];
+    }
+    if (has_positions(model))
+        for (int k = 0, i = w->batch->first[centre]; k < count; k++, i++)
+            w->context_weights[k] = position_row(w, model, i + (i >= centre) - centre);
+    return count;
+}
+
+/* `to` becomes, or with `adds` gains, `factor` times the sum of the `rows`, each times its weights. */
+INLINE void weighted_tile(const int width, const int adds, size_t at, float *const *rows,
+                          float *const *weights, int count, float factor, float *to) {
+    vec sums[ROW_TILE];
+    UNROLL for (int k = 0; k < width; k++) sums[k] = v_all(0.0f);
+    for (int i = 0; i < count; i++) {
+        const float *row = opaque(rows[i] + at), *weight = opaque(weights[i] + at);
+        UNROLL for (int k = 0; k < width; k++)
+            sums[k] = v_fma(v_load(row + k * LANES), v_load(weight + k * LANES), sums[k]);
+    }
+    store_tile(width, adds, sums, factor, to + at);
+}
+
+NOINLINE void set_to_weighted(int columns, float *const *rows, float *const *weights, int count,
+                              float factor, float *to) {
+    EACH_TILE(columns, weighted_tile(WIDTH, 0, at, rows, weights, count, factor, to))
+}
+
+NOINLINE void add_weighted(int columns, float *const *rows, float *const *weights, int count,
+                           float factor, float *to) {
+    EACH_TILE(columns, weighted_tile(WIDTH, 1, at, rows, weights, count, factor, to))
+}
+
+/* gensim's sum takes the place of the mean, and then the gradient is what is divided. */
+INLINE float hidden_share(const ct_objective *objective, int count) {
+    return objective->sums_context ? 1 : 1.0f / (float)count;
+}
+
+INLINE float gradient_share(const ct_objective *objective, int count) {
+    return objective->sums_context ? 1.0f / (float)count : 1;
+}
+
+/* From the `count` vectors that are listed, of which the first `placed` have a position. */
+INLINE void make_hidden(workspace *w, const ct_model *model, int placed, int count, float *hidden) {
+    float share = hidden_share(w->objective, count);
+    if (!has_positions(model)) {
+        set_to_sum(w->columns, w->context, count, share, hidden);
+        return;
+    }
+    set_to_weighted(w->columns, w->context, w->context_weights, placed, share, hidden);
+    if (count > placed) add_sum(w->columns, w->context + placed, count - placed, share, hidden);
+}
+
+/* Trains the position weights on the window at `centre`, if it is that window's turn. */
+INLINE void train_positions(workspace *w, const ct_model *model, int centre, float *gradient) {
+    if (!has_positions(model) || centre % CT_WINDOWS_PER_POSITION_STEP) return;
+    float gain = w->objective->position_gain;
+    for (int k = 0, count = list_context(w, model, centre); k < count; k++)
+        add_weighted(w->columns, w->context + k, &gradient, 1, gain, w->context_weights[k]);
+}
+
+/* Adds the `gradients` of the windows at `centres` to their contexts, visiting each vector once. */
+static void spread_gradients(workspace *w, const ct_model *model, const int32_t *centres,
+                             float *const *gradients, int count) {
+    const ct_batch *batch = w->batch;
+    int first = batch->count, last = 0;
+    for (int g = 0; g < count; g++) {
+        train_positions(w, model, centres[g], gradients[g]);
+        first = smaller(first, batch->first[centres[g]]);
+        last = batch->last[centres[g]] > last ? batch->last[centres[g]] : last;
+    }
+    for (int i = first; i <= last; i++) {
+        float *holding[CT_MAX_GROUP], *weights[CT_MAX_GROUP];
+        int found = 0, offsets[CT_MAX_GROUP];
+        for (int g = 0; g < count; g++) {
+            int centre = centres[g];
+            holding[found] = gradients[g], offsets[found] = i - centre;
+            found += (batch->first[centre] <= i) & (i <= batch->last[centre]) & (i != centre);
+        }
+        if (!found) continue;
+        if (!has_positions(model)) {
+            add_sum(w->columns, holding, found, w->input_gains[i], w->inputs[i]);
+            continue;
+        }
+        for (int g = 0; g < found; g++) weights[g] = position_row(w, model, offsets[g]);
+        add_weighted(w->columns, holding, weights, found, w->input_gains[i], w->inputs[i]);
+    }
+}
