@@ -24,8 +24,9 @@ _WATCH_SECONDS = 0.1
 # At each stop the threads wait for one another, which costs each about half a chunk.
 _CHUNKS_BETWEEN_PAUSES = 64
 _CHUNKS_IN_A_ROUND = 32
-# Fewer tokens are over before anybody could watch them, and starting a thread would take longer.
-_FEWEST_FOR_A_THREAD = 10_000
+# So few products of numbers are over before anybody could watch or interrupt them, and starting a
+# thread would take a good part of that time.
+_FEWEST_PRODUCTS_FOR_A_THREAD = 10**8
 
 
 def kernel_name() -> str:
@@ -75,6 +76,8 @@ class ProcessorTrainer:
         self._plan = core.Plan(
             kernel_name(), parameters.size, step, keep, noise, decays, parameters.tree
         )
+        targets = 1 + step.negative + core.PATH_PADDING * bool(step.tree_gain)
+        self._products = step.mean_context * targets * parameters.size  # roughly, for a token
         models = share_models(parameters, step, counts, threads)
         self.shared_write_share = partial(
             shared_write_share, parameters, step, counts, models[step.architectures[0]]
@@ -124,7 +127,7 @@ class ProcessorTrainer:
                 done.check_loss()
                 totals[thread] += done
 
-        if len(self.workers) == 1 and len(ids) < _FEWEST_FOR_A_THREAD:
+        if len(self.workers) == 1 and len(ids) * self._products < _FEWEST_PRODUCTS_FOR_A_THREAD:
             work(0)
             watch(totals[0])
             return totals[0]
