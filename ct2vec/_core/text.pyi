@@ -7,12 +7,19 @@ from numpy.typing import NDArray
 ABSENT: int
 LINE_END: int
 MAX_WORD_BYTES: int
+CHARACTER_KINDS: dict[str, int]
 
 class NulByte(Exception):
     """The text holds a NUL. The argument is its offset."""
 
 class LongWord(Exception):
     """A word is longer than MAX_WORD_BYTES. The argument is the offset of its start."""
+
+def split_words(text: bytes, kinds: NDArray[np.uint8]) -> bytes:
+    """The words of raw text, each with a NUL after it, and an LF for each line end.
+
+    ``kinds`` has the bits of ``CHARACTER_KINDS`` for every code point. The GIL is released.
+    """
 
 class WordTable:
     """Words, numbered as first seen. Number 0 is the line end. For one thread at a time."""

@@ -1,5 +1,6 @@
 """The native word table and tokeniser of csrc/text. See the .pyi for what each call does."""
 
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -44,6 +45,16 @@ cdef extern from "text/tokenize.h" nogil:
         uint32_t *ids,
     )
 
+cdef extern from "text/split_words.h" nogil:
+    const uint32_t CT_CODE_POINTS
+    enum:
+        CT_LETTER, CT_DIGIT, CT_KATAKANA, CT_ALONE, CT_EXTENDS
+        CT_JOINS_LETTERS, CT_JOINS_DIGITS, CT_JOINS_ANY
+
+    ct_tokenized ct_split_words(
+        const uint8_t *kinds, const uint8_t *text, size_t size, uint8_t *words
+    )
+
 cdef extern from "text/token_ids.h" nogil:
     const uint32_t CT_LINE_END
 
@@ -59,6 +70,16 @@ cdef extern from "text/token_ids.h" nogil:
 ABSENT = CT_ABSENT
 LINE_END = CT_LINE_END
 MAX_WORD_BYTES = CT_MAX_WORD_BYTES
+CHARACTER_KINDS = {
+    "letter": CT_LETTER,
+    "digit": CT_DIGIT,
+    "katakana": CT_KATAKANA,
+    "alone": CT_ALONE,
+    "extends": CT_EXTENDS,
+    "joins letters": CT_JOINS_LETTERS,
+    "joins digits": CT_JOINS_DIGITS,
+    "joins any": CT_JOINS_ANY,
+}
 
 # A loop that holds the GIL looks for Ctrl-C this often.
 cdef enum:
@@ -75,6 +96,27 @@ class NulByte(Exception):
 
 class LongWord(Exception):
     pass
+
+
+cdef raise_fault(ct_tokenized result):
+    if result.status == CT_TEXT_NUL:
+        raise NulByte(result.fault_offset)
+    if result.status == CT_TEXT_LONG_WORD:
+        raise LongWord(result.fault_offset)
+
+
+def split_words(bytes text not None, const uint8_t[::1] kinds):
+    if kinds.shape[0] != CT_CODE_POINTS:
+        raise ValueError("every code point needs a kind")
+    cdef const uint8_t *start = text
+    cdef size_t size = len(text)
+    cdef bytes room = PyBytes_FromStringAndSize(NULL, 2 * size)
+    cdef uint8_t *words = room
+    cdef ct_tokenized result
+    with nogil:
+        result = ct_split_words(&kinds[0], start, size, words)
+    raise_fault(result)
+    return room[: result.id_count]
 
 
 cdef class WordTable:
@@ -102,10 +144,7 @@ cdef class WordTable:
         if result.status == CT_TEXT_NO_MEMORY:
             ct_table_free(&self.table)
             raise MemoryError("the text has too many distinct words")
-        if result.status == CT_TEXT_NUL:
-            raise NulByte(result.fault_offset)
-        if result.status == CT_TEXT_LONG_WORD:
-            raise LongWord(result.fault_offset)
+        raise_fault(result)
         return ids[: result.id_count], result.line_breaks
 
     def spellings_from(self, size_t first):

@@ -18,11 +18,13 @@ class Source:
     encoding: str = "utf-8"
     # Token lists are joined by NULs, so that a token may hold spaces.
     nul_separates: bool = False
-    # Where a share of a file starts. Its lines are numbered from there.
-    first_byte: int = 0
+    # Whether it is to be split by the rule "words".
+    is_raw: bool = False
+    # Where a share of a file starts. Its lines are numbered from there, and only a file's are.
+    first_byte: int | None = None
 
     def place(self, line: int) -> str:
-        if self.nul_separates:
+        if self.first_byte is None:
             return self.name
         return f"{self.name}, line {line}" + (
             f" after byte {self.first_byte}" if self.first_byte else ""

@@ -29,6 +29,7 @@ class Tally:
     # For each block in the scratch file, the lane whose numbers it is in, and how many it holds.
     stored: list[tuple[int, int]]
     scratch: Scratch
+    is_from_spaces: bool
 
     @property
     def has_integers(self) -> bool:
@@ -97,7 +98,8 @@ def count_words(
             on_progress(shape.tokens)
     counts, lane_words = numberer.totals()
     counts[0] = 0
-    return Tally(numberer.table, counts, shape, sentence_count, lane_words, stored, scratch)
+    spaced = any(not (each.source.nul_separates or each.source.is_raw) for each in head[-1:])
+    return Tally(numberer.table, counts, shape, sentence_count, lane_words, stored, scratch, spaced)
 
 
 def _is_empty(block: Block | IntegerBlock) -> TypeGuard[IntegerBlock]:

@@ -1,7 +1,8 @@
 """A text that has been read once, and can be kept, saved and trained on any number of times.
 
 The file is a safetensors file with the tensors ``ids``, ``counts`` and ``words``. Its metadata has
-``format``, ``version`` and a checksum. Version 2 adds integer words, and is written only for them.
+``format``, ``version`` and a checksum. Version 2 adds integer words and ``tokenize``, the rule
+that split the text, and is written only for them.
 """
 
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._core.text import LINE_END
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._corpus.vocabulary import Vocabulary
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, open_output, resolve_path
@@ -30,7 +32,12 @@ class EncodedCorpus:
     ``min_count``, and gives the same result. Iterating over it gives each sentence as a list.
     """
 
-    def __init__(self, vocabulary: Vocabulary, ids: NDArray[np.uint32]) -> None:
+    _tokenizer = SPACES  # for those that an earlier release pickled
+
+    def __init__(
+        self, vocabulary: Vocabulary, ids: NDArray[np.uint32], tokenizer: Tokenizer = SPACES
+    ) -> None:
+        self._tokenizer = tokenizer
         self.words = vocabulary.words
         """Every word or id of the text, by falling count, with ties in the order of first use."""
         self.counts = vocabulary.counts
@@ -74,7 +81,9 @@ class EncodedCorpus:
             OutputError: The file cannot be written.
         """
         tensors: Tensors = {"counts": self.counts, "ids": self.ids, "words": pack_words(self.words)}
-        metadata = {"format": _FORMAT, "version": "2" if are_integers(self.words) else "1"}
+        rule = self._tokenizer.metadata
+        version = "2" if rule or are_integers(self.words) else "1"
+        metadata = {"format": _FORMAT, "version": version, **rule}
         metadata["crc32"] = checksum(tensors, metadata)
         with open_output(resolve_path(path)) as file:
             write_tensors(file, tensors, metadata)
@@ -101,7 +110,9 @@ def open_encoded(path: StrPath) -> EncodedCorpus:
     fit = len(counts) == len(words) and counts.sum(dtype=np.float64) <= len(ids)
     if not fit or (counts < 1).any():
         raise damaged(name, "its counts are not those of its text")
-    return EncodedCorpus(Vocabulary(words, np.array(counts, np.int64)), ids)
+    return EncodedCorpus(
+        Vocabulary(words, np.array(counts, np.int64)), ids, Tokenizer.from_metadata(metadata)
+    )
 
 
 def _column(tensor: NDArray[Any], dtype: str) -> NDArray[Any]:

@@ -3,7 +3,8 @@
 Blocks are dealt in turn to lanes. A lane is a thread with a table of its own, so nothing is
 locked. With each block it reports the words that were new to it, and those go, in the text's
 order, into one more table. A word's first use in the text is also its first in some lane, so that
-table is in first-seen order however many lanes there are.
+table is in first-seen order however many lanes there are. The words of raw text are normalised on
+the way, so several of a lane's may be one there.
 """
 
 from collections import deque
@@ -19,7 +20,8 @@ from numpy.typing import NDArray
 
 from ct2vec._core.text import MAX_WORD_BYTES, LongWord, NulByte, WordTable
 from ct2vec._corpus.blocks import Block, Numbered
-from ct2vec._errors import InputError
+from ct2vec._corpus.lines import explained
+from ct2vec._corpus.unicode_words import find_words, normalized
 
 # Beyond this, the one thread that reads and writes is the limit, and more tables only cost memory.
 _MAX_LANES = 8
@@ -40,13 +42,22 @@ class _Lane:
 
     def tokenize(self, block: Block) -> _Tokenized:
         known = len(self.table)
-        ids, line_breaks = self.table.tokenize(block.text, block.source.nul_separates)
+        if not block.source.is_raw:
+            ids, line_breaks = self.table.tokenize(block.text, block.source.nul_separates)
+        elif block.text[-1:].strip():  # no space came in time, so the block ends inside a word
+            raise LongWord(0)
+        else:
+            ids, line_breaks = self.table.tokenize(find_words(block.text), True)
         new_words = self.table.spellings_from(known)
         try:
-            new_words.decode()  # text is valid if its words are, so each is checked only once
+            spellings = new_words.decode()  # text is valid if its words are, so they are checked
         except UnicodeDecodeError:
             block.text.decode()  # raises again, with the place in the block
             raise
+        if block.source.is_raw:
+            new_words = normalized(spellings).encode()
+            if len(new_words) > MAX_WORD_BYTES < max(map(len, new_words.split(b"\0"))):
+                raise LongWord(0)
         return _Tokenized(ids, line_breaks, new_words)
 
 
@@ -71,7 +82,7 @@ class Lanes:
                 try:
                     done = result()
                 except (NulByte, LongWord, UnicodeDecodeError) as fault:
-                    raise _explained(fault, block, line) from None
+                    raise explained(fault, block, line) from None
                 line += done.line_breaks
                 merged_ids, _ = self.table.tokenize(done.new_words, True)
                 self._lanes[lane].merged_ids.append(merged_ids.copy())
@@ -108,26 +119,3 @@ class Lanes:
         finally:
             for thread in threads:
                 thread.shutdown(cancel_futures=True)
-
-
-def _explained(fault: Exception, block: Block, first_line: int) -> InputError:
-    offset = fault.start if isinstance(fault, UnicodeDecodeError) else fault.args[0]
-    before = block.text[:offset]
-    line = first_line + before.count(b"\n") + before.count(b"\r") - before.count(b"\r\n")
-    if isinstance(fault, LongWord):
-        start = block.text[offset : offset + 30].decode(errors="ignore")
-        cause = (
-            f"the word that starts {start!r} is over the limit of {MAX_WORD_BYTES >> 20} MiB; "
-            "split the text into words"
-        )
-    elif isinstance(fault, NulByte):
-        cause = (
-            "a NUL byte, so this is UTF-16, binary or compressed data; name its encoding with "
-            "-encoding (such as utf-16), unpack it, or give it its extension (.gz, .bz2, .xz)"
-        )
-    else:
-        cause = (
-            f"not {block.source.encoding} text; name its encoding with -encoding "
-            "(such as cp1252 or utf-16), or unpack it if it is compressed"
-        )
-    return InputError(f"{block.source.place(line)}: {cause}")

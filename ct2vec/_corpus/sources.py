@@ -1,27 +1,41 @@
 """Tells the kinds of corpus apart, and checks them before any is read."""
 
 import os
-import stat
-from collections.abc import Generator, Iterable, Sequence
-from typing import cast
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from ct2vec._corpus.arrays import array_blocks, as_id_array
 from ct2vec._corpus.blocks import Block, IntegerBlock
+from ct2vec._corpus.cells import Cells, cell_blocks
+from ct2vec._corpus.columns import column_cells, is_column
 from ct2vec._corpus.encoded import EncodedCorpus, open_encoded
+from ct2vec._corpus.file_names import check_readable, names_of
+from ct2vec._corpus.lines import line_cells
+from ct2vec._corpus.tables import refuse_table, table_cells
 from ct2vec._corpus.text_files import file_blocks
 from ct2vec._corpus.token_lists import shared_list_blocks
-from ct2vec._errors import InputError
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer
+from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath, display_name, is_remote, open_input
 from ct2vec._files.reading import text_codec
 from ct2vec._files.tensors import is_safetensors
 
-Corpus = (
-    StrPath | Sequence[StrPath] | Iterable[Iterable[str]] | Iterable[Iterable[int]] | EncodedCorpus
-)
-"""A path, a list or tuple of paths (``-`` is standard input), lists or an array of tokens, or an
-encoded text."""
+Corpus = StrPath | Sequence[StrPath] | Iterable[Any] | EncodedCorpus
+"""A path or a list of paths, lists or an array of tokens, texts, a table, or an encoded text."""
 
-_TOKEN_LIST_HINT = "; if it is text rather than a path, pass token lists, as in [text.split()]"
+
+@dataclass(frozen=True)
+class Texts:
+    """A list of strings that are texts, and not the names of files."""
+
+    strings: Sequence[str]
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.strings)
 
 
 def corpus_paths(corpus: Corpus) -> list[StrPath]:
@@ -54,48 +68,45 @@ def _is_encoded(path: StrPath) -> bool:
 
 
 def corpus_blocks(
-    corpus: Corpus, encoding: str, share: tuple[int, int]
+    corpus: Any,
+    encoding: str,
+    share: tuple[int, int],
+    column: str | None = None,
+    chosen: Tokenizer | None = None,
+    inherited: Tokenizer = SPACES,
 ) -> Generator[Block | IntegerBlock, None, None]:
-    """Check ``corpus`` now, and return its text in blocks, to be read on demand."""
+    """Check ``corpus`` now, and return its text in blocks, to be read on demand.
+
+    Texts are split by the rule that the user has ``chosen``, or else by that of a continued model.
+    """
     text_codec(encoding)
+    tokenizer = chosen or inherited
     if paths := corpus_paths(corpus):
         for path in paths:
-            _check_readable(path, is_alone=len(paths) == 1, is_divided=share[1] > 1)
-        return file_blocks(paths, encoding, share)
-    if isinstance(corpus, bytes) or not (
+            check_readable(path, is_alone=len(paths) == 1, is_divided=share[1] > 1)
+            if column is None:
+                refuse_table(path, encoding, splits_at_spaces=tokenizer.name == "spaces")
+        if column is not None:
+            placed = table_cells(paths, column, encoding, share)
+            cells = Cells(names_of(paths), placed, tells_of_empty=True)
+        elif tokenizer.is_function:
+            placed = line_cells(file_blocks(paths, encoding, share))
+            cells = Cells(names_of(paths), placed, tells_of_empty=False)
+        else:
+            return file_blocks(paths, encoding, share, is_raw=tokenizer.name == "words")
+    elif isinstance(corpus, bytes) or not (
         isinstance(corpus, Iterable) or hasattr(corpus, "__getitem__")
     ):
         raise InputError(
             "the corpus must be a path, a list of paths or an iterable of token lists, "
             f"not {type(corpus).__name__}"
         )
-    if (array := as_id_array(corpus)) is not None:
+    elif (array := as_id_array(corpus)) is not None:
+        if chosen and chosen.name != "spaces":
+            raise SettingsError(f"{option('tokenize')} has no effect on ids; leave it out")
         return array_blocks(array, share)
-    return shared_list_blocks(cast(Iterable[object], corpus), share)
-
-
-def _check_readable(path: StrPath, *, is_alone: bool, is_divided: bool) -> None:
-    name = os.fspath(path)
-    # Text given by mistake is a sentence, or one of a sentence's words.
-    may_be_text = isinstance(path, str) and (" " in name or (name.isalpha() and not is_alone))
-    if is_remote(name) or (name != "-" and _is_regular_file(name, may_be_text=may_be_text)):
-        with open_input(path):  # never a pipe: opening and closing one would end its writer
-            pass
-    elif is_divided:
-        raise InputError(
-            f"{display_name(path)} can be read only once, so it cannot be divided among workers; "
-            "save it as a file that they all can read"
-        )
-
-
-def _is_regular_file(name: str, *, may_be_text: bool) -> bool:
-    try:
-        mode = os.stat(name).st_mode
-    except (OSError, ValueError) as error:
-        shown = name if name.isprintable() and 0 < len(name) < 200 else repr(name[:60])
-        cause = getattr(error, "strerror", None) or error
-        hint = _TOKEN_LIST_HINT if may_be_text else ""
-        raise InputError(f"cannot read {shown}: {cause}{hint}") from None
-    if stat.S_ISDIR(mode):
-        raise InputError(f"cannot read {name}: it is a folder; name the files in it")
-    return stat.S_ISREG(mode)
+    elif chosen or tokenizer.name != "spaces" or is_column(corpus):
+        cells = column_cells(corpus, share)
+    else:
+        return shared_list_blocks(corpus, share)
+    return cell_blocks(cells, tokenizer, is_chosen=chosen is not None)

@@ -23,18 +23,24 @@ _MARK_FAULT = "ct2vec.mark_fault"
 codecs.register_error(_MARK_FAULT, lambda error: ("\ud800", getattr(error, "end", 0)))
 
 
-def file_blocks(
-    paths: Sequence[StrPath], encoding: str, share: tuple[int, int]
-) -> Generator[Block, None, None]:
-    """The text of share ``(r, n)`` of the files."""
+def shared_files(
+    paths: Sequence[StrPath], share: tuple[int, int]
+) -> Iterator[tuple[StrPath, Fraction, Fraction]]:
+    """Each file of share ``(r, n)``, and how far through it to start and stop."""
     sizes = [stamp.size for stamp in map(_stamp, paths) if stamp]
     if len(sizes) < len(paths):
         sizes = [1] * len(paths)  # a remote file's size is unknown, so all count the same
-    for index, first, last in file_parts(sizes, share):
-        path = paths[index]
+    return ((paths[index], first, last) for index, first, last in file_parts(sizes, share))
+
+
+def file_blocks(
+    paths: Sequence[StrPath], encoding: str, share: tuple[int, int], *, is_raw: bool = False
+) -> Generator[Block, None, None]:
+    """The text of share ``(r, n)`` of the files."""
+    for path, first, last in shared_files(paths, share):
         stamp = _stamp(path)
         try:
-            yield from _part_blocks(path, encoding, first, last)
+            yield from _part_blocks(path, encoding, first, last, is_raw)
         except InputError:
             _check_unchanged(path, stamp)  # the likelier cause
             raise
@@ -62,7 +68,9 @@ def _check_unchanged(path: StrPath, stamp: _Stamp | None) -> None:
         )
 
 
-def _part_blocks(path: StrPath, encoding: str, first: Fraction, last: Fraction) -> Iterator[Block]:
+def _part_blocks(
+    path: StrPath, encoding: str, first: Fraction, last: Fraction, is_raw: bool
+) -> Iterator[Block]:
     name, codec = display_name(path), text_codec(encoding)
     is_whole = last - first == 1
     length, can_seek = (0, False) if is_whole else _measured(path, codec)
@@ -76,7 +84,7 @@ def _part_blocks(path: StrPath, encoding: str, first: Fraction, last: Fraction) 
                 deque(cursor.read_through(start), maxlen=0)
             position = cursor.position
             chunks = cursor.read_through(stop)
-        source = Source(name, encoding, first_byte=position)
+        source = Source(name, encoding, is_raw=is_raw, first_byte=position)
         for index, text in enumerate(_whole_words(chunks)):
             at_start = index == 0 and position == 0
             yield Block(source, text.removeprefix(codecs.BOM_UTF8) if at_start else text)

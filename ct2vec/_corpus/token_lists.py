@@ -11,7 +11,7 @@ import numpy as np
 from ct2vec._core.token_lists import BadToken, Packer
 from ct2vec._corpus import blocks
 from ct2vec._corpus.blocks import Block, IntegerBlock, Source
-from ct2vec._errors import InputError
+from ct2vec._errors import InputError, option
 
 # An array of more tokens is not turned into a list at one go.
 _LONGEST_COPIED = 1 << 16
@@ -67,7 +67,9 @@ def _tokens_of(sentence: Any, index: int, place: Callable[[int], str]) -> list[A
         array = sentence.compressed() if isinstance(sentence, np.ma.MaskedArray) else sentence
         return list(array.tolist()) if len(array) < _LONGEST_COPIED else iter(array)
     if isinstance(sentence, str | bytes):
-        advice = "split it, as in sentence.split()"
+        advice = (
+            f"split it, as in sentence.split(), or give only texts and set {option('tokenize')}"
+        )
     elif isinstance(sentence, os.PathLike):
         advice = "to read files, pass a list that holds only paths"
     elif isinstance(sentence, int | np.integer):

@@ -23,6 +23,7 @@ def take_edits(
     is_training: bool,
 ) -> None:
     """Make ``parameters`` give ``vectors``. Words that they lack are added, unless they train."""
+    parameters.tokenizer = vectors._tokenizer
     words = parameters.vocabulary.words
     if vectors.index_to_key is words and parameters.is_inputs(architecture, vectors.vectors):
         if not is_training:  # else the loop's own check will find it, at less cost

@@ -107,7 +107,8 @@ class Model:
     def _vectors(self, architecture: Architecture) -> KeyedVectors:
         vocabulary = self._parameters.vocabulary
         rows = self._parameters.vectors(architecture, centered=self.settings.center)
-        return KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts)
+        vectors = KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts)
+        return vectors._with_rule(self._parameters.tokenizer)
 
     def _take_edits(self) -> None:
         handed_out: dict[str, Architecture] = {"wv_cb": "cbow", "wv": self._architecture}

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ct2vec._core import train as core
 from ct2vec._corpus import Vocabulary
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._model.tree import Tree
 from ct2vec._model.word_rows import WordRows
 from ct2vec._row_blocks import non_finite_rows, row_blocks
@@ -40,6 +41,8 @@ class Parameters:
     word_rows: dict[Architecture, WordRows] = field(default_factory=dict)
     """For each model with subwords, the input rows of each word. Otherwise a word has one."""
     position_count: int = 0
+    tokenizer: Tokenizer = SPACES
+    """The rule that split the text into these words."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle of an earlier release lacks the later fields.

@@ -8,6 +8,7 @@
 | ``tree`` | the two children of each node |
 
 The metadata has ``format``, ``version``, ``settings`` and ``notes`` (both JSON), and checksums.
+Since version 2 it may have ``tokenize``, the rule that split the text.
 A model is written in the earliest version that can hold it.
 """
 
@@ -23,6 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus import Vocabulary
+from ct2vec._corpus.tokenizers import Tokenizer
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError, option
 from ct2vec._files import StrPath, display_name, open_input, open_output
@@ -69,12 +71,14 @@ def write_model(path: StrPath, saved: Saved) -> None:
     }
     is_later = bool(parameters.centers) or are_integers(parameters.vocabulary.words)
     is_later |= RECIPES[saved.settings.recipe].since > 1
+    is_later |= bool(parameters.tokenizer.metadata)
     version = max(1 + is_later, *(DECLARATIONS[name].since for name in settings))
     metadata = {
         "format": _FORMAT,
         "version": str(version),
         "settings": json.dumps(settings),
         "notes": json.dumps(saved.notes),
+        **parameters.tokenizer.metadata,
     }
     tensors: Tensors = {"counts": parameters.vocabulary.counts, "vectors": vectors}
     for key in sorted(parameters.matrices):
@@ -123,6 +127,7 @@ def map_model(path: StrPath) -> Saved:
         if "vectors" in metadata and "vectors" in tensors:
             tensors[metadata["vectors"]] = tensors["vectors"]
         parameters = _parameters(tensors, settings)
+        parameters.tokenizer = Tokenizer.from_metadata(metadata)
         vectors = _tensor(tensors, "vectors", "<f4", len(parameters.vocabulary), parameters.size)
         return Saved(parameters, settings, _json_object(metadata, "notes"), vectors)
     except ValueError as error:

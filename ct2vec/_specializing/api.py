@@ -34,7 +34,9 @@ class Specialized:
         """Private: this comes from ``ct2vec.specialize``."""
         first, *self._others = results
         counts = None if old._counts is None else old._counts.copy()
-        self.wv = KeyedVectors._wrap(list(old.index_to_key), first(), counts)
+        self.wv = KeyedVectors._wrap(list(old.index_to_key), first(), counts)._with_rule(
+            old._tokenizer
+        )
         """The new vectors. After complementary retrofitting, the paper's CTSG."""
         self.coverage = coverage
         """For each lexicon, and then each list of antonyms, how much of it had vectors."""
@@ -45,7 +47,8 @@ class Specialized:
         """After complementary retrofitting, the paper's CTCB."""
         if not self._others:
             raise SettingsError("only method='complementary' gives a second set of vectors; use wv")
-        return KeyedVectors._wrap(self._words, self._others[0](), self._counts)
+        vectors = KeyedVectors._wrap(self._words, self._others[0](), self._counts)
+        return vectors._with_rule(self.wv._tokenizer)
 
 
 def specialize(
@@ -141,7 +144,7 @@ def open_source(
     file = read_vectors(path, limit=limit, encoding=encoding)
     if file.layout == "native" and method in FOR_MODELS and limit is None and is_model(path):
         return load_model(path), file.layout
-    return KeyedVectors._wrap(file.words, file.vectors, file.counts), file.layout
+    return KeyedVectors._from_file(file), file.layout
 
 
 def run(source: KeyedVectors | Model, request: Request, options: Options) -> Specialized:

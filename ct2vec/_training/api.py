@@ -7,6 +7,7 @@ from typing import Any, TypedDict, Unpack
 from ct2vec._cluster.launcher import mpi_team
 from ct2vec._cluster.team import Team
 from ct2vec._corpus import Corpus, Reading
+from ct2vec._corpus.tokenizers import Tokenize
 from ct2vec._errors import SettingsError
 from ct2vec._files import StrPath, check_outputs, resolve_path
 from ct2vec._files.columns import Columns
@@ -91,6 +92,8 @@ def train(
     cbow_mean: bool | int | None = None,
     seed: int | None = None,
     workers: int | None = None,
+    tokenize: Tokenize | None = None,
+    column: str | int | None = None,
     encoding: str = "utf-8",
     scratch_dir: StrPath | None = None,
     read_vocab: StrPath | None = None,
@@ -118,11 +121,15 @@ def train(
     The run is told to the logger ``ct2vec``, at the level INFO.
 
     Args:
-        corpus: A path, several paths, an iterable of token lists, or an ``EncodedCorpus``.
+        corpus: Files, folders or patterns; lists of tokens or of integer ids; an array of ids; a
+            data frame or one of its columns; with ``tokenize``, texts; or an ``EncodedCorpus``.
         sentences: gensim's name for ``corpus``.
         corpus_file: gensim's other name for ``corpus``.
         settings: Those of an earlier run, to repeat it. Other keywords override them.
         workers: The threads, by default the usable cores.
+        tokenize: How texts are split: at ``"spaces"``, into Unicode's lower-case ``"words"``, or by
+            a function. By default at spaces, or by the rule of the model that is continued.
+        column: The column of a table that holds the texts, or the lists of tokens or ids.
         encoding: That of the text and the lexicons.
         scratch_dir: The folder for the encoded text, by default the system's temporary one.
         read_vocab: A file of words and counts, to use in place of the text's own.
@@ -170,7 +177,7 @@ def train(
             for path in (read_vocab, save_vocab, log, checkpoint)
         )
         hardware = Hardware.of(workers, team)
-        reading = Reading.of(sources[0], encoding, scratch_dir)
+        reading = Reading.of(sources[0], encoding, scratch_dir, tokenize, column)
         start = open_start(init_model, init_vectors)
         choices = start.choices(given_settings(keywords | unknown, settings))
         blueprint = Blueprint(

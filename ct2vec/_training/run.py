@@ -35,6 +35,7 @@ def train_on(
     phases = plan_phases(settings, links)
 
     parameters = new_parameters(vocabulary, settings, start.buckets(settings))
+    parameters.tokenizer = text.tokenizer
     matrices = set().union(*(phase.step.matrices for phase in phases))
     copies = 1 + (team.size > 1) / team.size  # a rank keeps its part of the last merge
     check_memory(

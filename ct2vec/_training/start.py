@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ct2vec._backends.step import Step
 from ct2vec._corpus import Vocabulary
+from ct2vec._corpus.tokenizers import SPACES
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.packed_words import are_integers, as_words
@@ -66,6 +67,7 @@ class Start:
 
     path: StrPath | None = None
     name = ""
+    tokenizer = SPACES
     known = Vocabulary([], np.zeros(0, np.int64))
     """The words that keep their rows and their counts, whatever the text holds."""
 
@@ -110,7 +112,7 @@ class _FromModel(Start):
             self.path = resolve_path(source)
             self.name, saved = display_name(self.path), map_model(self.path)
             self._old, self._settings = saved.parameters, saved.settings
-        self.known = self._old.vocabulary
+        self.known, self.tokenizer = self._old.vocabulary, self._old.tokenizer
 
     def choices(self, given: Mapping[str, Any]) -> Choices:
         """Unless the method or the recipe changes, the model's own choices are the defaults."""
@@ -159,7 +161,7 @@ class _FromVectors(Start):
         else:
             self.path = resolve_path(source)
             self.name, self._vectors = display_name(self.path), load_vectors(self.path)
-        self._size = self._vectors.vector_size
+        self._size, self.tokenizer = self._vectors.vector_size, self._vectors._tokenizer
 
     def choices(self, given: Mapping[str, Any]) -> Choices:
         return Choices(self._with_size(self._size, given))

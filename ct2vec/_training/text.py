@@ -13,6 +13,7 @@ from ct2vec._corpus import (
     merge_vocabularies,
     read_vocabulary,
 )
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer, hint_if_raw
 from ct2vec._corpus.vocabulary import as_integers
 from ct2vec._errors import InputError, option
 from ct2vec._files import display_name
@@ -35,6 +36,7 @@ class Text:
     """Those that set the subsampling and the noise."""
     tokens: int
     sentences: int
+    tokenizer: Tokenizer = SPACES
 
 
 def read_text(
@@ -42,6 +44,7 @@ def read_text(
 ) -> Text:
     team, known, outline = hardware.team, blueprint.start.known, blueprint.choices.outline
     listed = None if blueprint.read_vocab is None else read_vocabulary(blueprint.read_vocab)
+    share = team.rank, team.size
     limits = outline.min_count, outline.max_final_vocab
 
     def counting(tokens: int) -> None:
@@ -59,13 +62,15 @@ def read_text(
 
     with (
         hardware.starting_threads(),
-        reading.scan(hardware.threads, counting, (team.rank, team.size)) as scan,
+        reading.scan(hardware.threads, counting, share, blueprint.start.tokenizer) as scan,
     ):
         kinds = set(team.allgather(scan.has_integers if scan.token_count else None)) - {None}
         if not kinds:
             raise reading.no_words()
         _check_one_kind(kinds, reading.name, blueprint.start)
         vocabulary = chosen_words(scan, True in kinds)
+        if scan.may_be_raw and team.is_root:
+            hint_if_raw(vocabulary.words, reading.name)
         if not len(vocabulary) + len(known):
             source = display_name(blueprint.read_vocab or reading.name)
             raise InputError(
@@ -84,7 +89,7 @@ def read_text(
         vocabulary = Vocabulary(words, counts + np.pad(known.counts, (0, len(words) - len(known))))
     for observer in observers:
         observer.counted(vocabulary, tokens, lines)
-    return Text(reading.name, vocabulary, stream, counts, tokens, length - tokens)
+    return Text(reading.name, vocabulary, stream, counts, tokens, length - tokens, scan.tokenizer)
 
 
 def _check_one_kind(kinds: set[bool | None], name: str, start: Start) -> None:

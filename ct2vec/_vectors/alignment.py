@@ -52,6 +52,7 @@ class Alignment:
         self.rotation = rotation.astype(np.promote_types(source.vectors.dtype, np.float32))
         with np.errstate(invalid="ignore"):
             self.wv = KeyedVectors._wrap(list(source.index_to_key), source.vectors @ self.rotation)
+        self.wv._with_rule(source._tokenizer)
         self.wv.expandos = {attr: values.copy() for attr, values in source.expandos.items()}
         self.shared = len(pairs)
         self._words = [source.index_to_key[row] for row in pairs[:, 0].tolist()]

@@ -64,4 +64,5 @@ def combine_vectors(
             matrix[chunk, columns] += search.unit(vectors) if normalize else vectors
     if method == "average":
         matrix /= holders
-    return KeyedVectors._wrap(kept, matrix)
+    combined, rules = KeyedVectors._wrap(kept, matrix), {part._tokenizer.name for part in parts}
+    return combined._with_rule(parts[0]._tokenizer) if len(rules) == 1 else combined

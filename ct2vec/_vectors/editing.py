@@ -84,6 +84,7 @@ class EditableVectors(VectorAttributes):
         known = (self.get_index(key) for key in listed_keys("keys", keys) if key in self)
         rows = list(dict.fromkeys(known))
         table = self._wrap([self.index_to_key[row] for row in rows], self._vectors[rows])
+        table._with_rule(self._tokenizer)
         if copy_vecattrs:
             table.expandos = {
                 attr: self._attribute(attr)[rows] for attr in ("count", *self.expandos)

@@ -18,6 +18,7 @@ from ct2vec._files import (
 )
 from ct2vec._files.packed_words import are_integers, as_words
 from ct2vec._vectors.editing import EditableVectors
+from ct2vec._vectors.embedding import TextEmbedding
 from ct2vec._vectors.formats import Layout, VectorFile, check_words, read_vectors, write_vectors
 from ct2vec._vectors.gensim_files import read_as_gensim
 from ct2vec._vectors.keys import Key, plain_keys
@@ -33,7 +34,7 @@ _RENAMED = {
 }
 
 
-class KeyedVectors(VectorQueries, EditableVectors):
+class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
     """Word vectors, with the methods of gensim's class of the same name.
 
     The keys are all strings or all integers. Among strings, an integer means a row.
@@ -246,14 +247,20 @@ class KeyedVectors(VectorQueries, EditableVectors):
 
     @classmethod
     def _from_file(cls, file: VectorFile) -> Self:
-        table = cls._wrap(file.words, file.vectors, file.counts)
+        table = cls._wrap(file.words, file.vectors, file.counts)._with_rule(file.tokenizer)
         table.expandos |= file.attributes
         return table
 
     def _write(self, path: File, layout: Layout) -> None:
         file = self._as_file(layout)
         write_vectors(
-            path, file.words, file.vectors, layout, counts=file.counts, attributes=file.attributes
+            path,
+            file.words,
+            file.vectors,
+            layout,
+            counts=file.counts,
+            attributes=file.attributes,
+            tokenizer=file.tokenizer,
         )
 
     def _as_file(self, layout: Layout) -> VectorFile:
@@ -267,7 +274,9 @@ class KeyedVectors(VectorQueries, EditableVectors):
                 warn(f"the attribute {attr!r} is left out, since the keys were replaced without it")
         matrix = self.vectors if rows == len(self) else self.vectors[:rows]
         keys = plain_keys(self.index_to_key[:rows])
-        return VectorFile(keys, matrix, layout, attributes.pop("count", None), attributes)
+        return VectorFile(
+            keys, matrix, layout, attributes.pop("count", None), attributes, self._tokenizer
+        )
 
 
 def load_vectors(

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import SettingsError, warn
 from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._vectors import search
@@ -18,6 +19,8 @@ from ct2vec._vectors.spelling import UnknownWordError
 
 class VectorTable:
     """The part of ``KeyedVectors`` that stores."""
+
+    _tokenizer = SPACES
 
     def __init__(
         self,
@@ -54,6 +57,11 @@ class VectorTable:
         table.vectors = vectors
         table._counts = None if counts is None else np.asarray(counts)
         return table
+
+    def _with_rule(self, tokenizer: Tokenizer) -> Self:
+        """This table, with the rule that split the text into its words."""
+        self._tokenizer = tokenizer
+        return self
 
     @property
     def _counts(self) -> NDArray[np.int64] | None:

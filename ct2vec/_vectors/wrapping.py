@@ -38,4 +38,5 @@ def as_table(source: Any, name: str, kind: type[Table]) -> Table:
         counts = np.pad(counts[:rows], (0, max(0, rows - len(counts))))
     else:
         counts = None
-    return kind._wrap(plain_keys(source.index_to_key[:rows]), matrix[:rows], counts)
+    table = kind._wrap(plain_keys(source.index_to_key[:rows]), matrix[:rows], counts)
+    return table._with_rule(source._tokenizer) if isinstance(source, VectorTable) else table

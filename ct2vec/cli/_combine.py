@@ -54,10 +54,12 @@ def run(args: argparse.Namespace) -> None:
     paths = [args.first, *args.others]
     check_output(args.output, paths)
     files = [read_vectors(path, limit=args.limit, encoding=args.encoding) for path in paths]
-    parts = [KeyedVectors._wrap(file.words, file.vectors) for file in files]
+    parts = [KeyedVectors._from_file(file) for file in files]
     combined = combine_vectors(parts, args.method, words=args.words, normalize=args.normalize)
     layout = args.format or layout_for(args.output) or files[0].layout
-    write_vectors(args.output, combined.index_to_key, combined.vectors, layout)
+    write_vectors(
+        args.output, combined.index_to_key, combined.vectors, layout, tokenizer=combined._tokenizer
+    )
     notes = [f"Wrote {len(combined):,} words of {combined.vector_size} dimensions ({layout})."]
     for path, part in zip(map(display_name, paths), parts, strict=True):
         if len(part) > len(combined):

@@ -76,6 +76,7 @@ def run(args: argparse.Namespace) -> None:
             layout,
             counts=file.counts,
             attributes=file.attributes,
+            tokenizer=file.tokenizer,
         )
         note = layout
     count, size = file.vectors.shape

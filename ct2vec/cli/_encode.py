@@ -4,19 +4,24 @@ import argparse
 import sys
 
 from ct2vec._corpus import read_corpus
+from ct2vec._corpus.file_names import FileNames, expanded
 from ct2vec._files import check_outputs
-from ct2vec.cli._options import at_least
+from ct2vec.cli._options import add_text_options, at_least
 
 EXAMPLE = """
 ct2vec encode corpus.txt --output corpus.ctc
+ct2vec encode reviews.csv --column text --tokenize words --output reviews.ctc
 """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("texts", nargs="+", metavar="TEXT", help="the text; - is standard input")
+    parser.add_argument(
+        "texts", nargs="+", metavar="TEXT", help="files or folders; - is standard input"
+    )
     parser.add_argument(
         "-o", "--output", required=True, metavar="FILE", help="the file for ct2vec-train -train"
     )
+    add_text_options(parser)
     parser.add_argument(
         "--encoding", default="utf-8", metavar="NAME", help="of the text (default: utf-8)"
     )
@@ -29,9 +34,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    check_outputs([args.output], args.texts)
+    files = FileNames(expanded(args.texts))
+    check_outputs([args.output], files)
     corpus = read_corpus(
-        args.texts, encoding=args.encoding, workers=args.threads, scratch_dir=args.scratch_dir
+        files,
+        tokenize=args.tokenize,
+        column=args.column,
+        encoding=args.encoding,
+        workers=args.threads,
+        scratch_dir=args.scratch_dir,
     )
     corpus.save(args.output)
     print(

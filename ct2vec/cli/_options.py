@@ -15,6 +15,20 @@ def at_least(lowest: int) -> Callable[[str], int]:
     return parse
 
 
+def add_text_options(parser: argparse.ArgumentParser, dashes: tuple[str, ...] = ("--",)) -> None:
+    """``--column`` and ``--tokenize``, as ``read_corpus`` takes them."""
+    parser.add_argument(
+        *(f"{each}column" for each in dashes),
+        metavar="NAME",
+        help="the column that holds the text, in CSV, TSV, JSON lines or Parquet",
+    )
+    parser.add_argument(
+        *(f"{each}tokenize" for each in dashes),
+        choices=("spaces", "words"),
+        help="split at spaces (default), or into lower-case words without punctuation",
+    )
+
+
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     """``--limit`` and ``--encoding``, as ``load_vectors`` takes them."""
     parser.add_argument("--limit", type=at_least(1), metavar="N", help="read the first N words")

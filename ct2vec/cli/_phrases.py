@@ -6,10 +6,11 @@ import sys
 from typing import Any
 
 from ct2vec._corpus import Reading
+from ct2vec._corpus.file_names import FileNames
 from ct2vec._corpus.phrases import write_phrases
 from ct2vec._errors import InputError
-from ct2vec._files import check_output, display_name, open_output
-from ct2vec.cli._options import at_least
+from ct2vec._files import check_output, open_output
+from ct2vec.cli._options import add_text_options, at_least
 
 EXAMPLE = """
 ct2vec phrases --train corpus.txt --output joined.txt
@@ -25,20 +26,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{name}", f"-{name}", metavar=metavar, help=about, **options)
 
     add(
-        "train", "FILE", "the text; may repeat; - is standard input", required=True, action="append"
+        "train",
+        "FILE",
+        "files or folders; - is standard input",
+        required=True,
+        nargs="+",
+        action="extend",
     )
     add("output", "FILE", "the text to write; - is standard output", required=True)
     add("min-count", "N", "a pair must occur more often (default: 5)", type=at_least(0), default=5)
     add("threshold", "X", "higher gives fewer phrases (default: 100)", type=_score, default=100.0)
     add("debug", "N", "0 prints nothing (default: 2)", type=at_least(0), default=2)
     add("encoding", "NAME", "of the input (default: utf-8); the output is UTF-8", default="utf-8")
+    add_text_options(parser, ("--", "-"))
 
 
 def run(args: argparse.Namespace) -> None:
-    check_output(args.output, args.train)
-    with Reading.of(args.train, args.encoding, None).scan(_THREADS) as scan:
+    reading = Reading.of(FileNames(args.train), args.encoding, None, args.tokenize, args.column)
+    check_output(args.output, reading.paths)
+    with reading.scan(_THREADS) as scan:
         if not scan.token_count:
-            raise InputError(f"there are no words in {', '.join(map(display_name, args.train))}")
+            raise InputError(f"there are no words in {reading.name}")
         with open_output(args.output) as output:
             joins = write_phrases(scan, output, args.min_count, args.threshold)
     if args.debug:

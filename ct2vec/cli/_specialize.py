@@ -108,7 +108,14 @@ def run(args: argparse.Namespace) -> None:
         if path is not None:
             new = getattr(result, name)
             chosen = args.format or _layout(path, args.vectors, layout)
-            write_vectors(path, new.index_to_key, new.vectors, chosen, counts=new._counts)
+            write_vectors(
+                path,
+                new.index_to_key,
+                new.vectors,
+                chosen,
+                counts=new._counts,
+                tokenizer=new._tokenizer,
+            )
             notes.append(f"Wrote {len(new):,} words of {new.vector_size} dimensions ({chosen}).")
 
     write_all(partial(write, args.output, "wv"), partial(write, args.output_cb, "wv_cb"))

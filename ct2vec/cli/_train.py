@@ -12,6 +12,7 @@ import numpy as np
 from ct2vec._checks import checked_count
 from ct2vec._cluster.team import Team
 from ct2vec._corpus import Reading
+from ct2vec._corpus.file_names import FileNames
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import SettingsError
 from ct2vec._files import check_outputs, is_standard_output, write_all
@@ -60,7 +61,13 @@ def _train(flags: dict[str, Any], team: Team) -> None:
     if "train" not in flags:
         raise SettingsError("name the text with -train FILE; see ct2vec-train -help")
     hardware = Hardware.of(flags.get("workers"), team)
-    reading = Reading.of(flags["train"], flags.get("encoding", "utf-8"), flags.get("scratch_dir"))
+    reading = Reading.of(
+        FileNames(flags["train"]),
+        flags.get("encoding", "utf-8"),
+        flags.get("scratch_dir"),
+        flags.get("tokenize"),
+        flags.get("column"),
+    )
     blueprint = _blueprint(flags, reading.encoding)
     outline = blueprint.choices.outline
     checked_count("classes", flags.setdefault("classes", 0), 0, 2**31 - 1)

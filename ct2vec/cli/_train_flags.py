@@ -60,9 +60,12 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag(
             "train",
             "FILE",
-            "the text: plain, compressed or encoded; - is standard input",
+            "the text: files, folders or patterns, plain, compressed or encoded; "
+            "- is standard input",
             repeats=True,
         ),
+        Flag("column", "NAME", "the column that holds it, in CSV, TSV, JSON lines or Parquet"),
+        Flag("tokenize", "NAME", "spaces, or words for lower-case words without punctuation"),
         Flag("encoding", "NAME", "the text's encoding (utf-8)"),
         Flag("read-vocab", "FILE", "take the words and their counts from a -save-vocab file"),
         Flag("scratch-dir", "DIR", "where the encoded text is kept while training (TMPDIR)"),
@@ -115,7 +118,11 @@ def read_flags(arguments: Sequence[str]) -> dict[str, Any]:
     """The given flags' values, by their keywords. Those of a flag that repeats are a list."""
     values: dict[str, Any] = {}
     remaining = iter(arguments)
+    flag = None
     for argument in remaining:
+        if flag is _FLAGS["train"] and (argument == "-" or not argument.startswith("-")):
+            values["train"].append(resolve_path(argument))  # as a shell makes of -train *.txt
+            continue
         name, joined, text = argument.partition("=")
         flag = _find(name)
         if not joined:
@@ -151,8 +158,8 @@ def _find(argument: str) -> Flag:
         return _FLAGS[name]
     close = difflib.get_close_matches(name, _FLAGS, 1)
     advice = f"did you mean -{close[0]}?" if close else "see ct2vec-train -help"
-    if name == argument and os.path.exists(argument):  # as a shell makes of -train *.txt
-        raise SettingsError(f"the file {argument!r} follows no flag; put -train before each text")
+    if name == argument and os.path.exists(argument):
+        raise SettingsError(f"the file {argument!r} follows no flag; name the texts after -train")
     raise SettingsError(f"unknown flag {argument!r}; {advice}")
 
 

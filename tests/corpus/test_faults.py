@@ -78,7 +78,6 @@ def test_a_word_over_the_limit(tmp_path, length):
         (["some", "tokens"], r"cannot read some: .*token lists"),
         ("long\ntext " * 999, r"cannot read 'long\\ntext .*token lists"),
         (["missing.txt"], r"cannot read missing.txt: No such file or directory$"),
-        (".", "it is a folder"),
         (iter(["a sentence"]), "sentence 1 of the corpus is the str 'a sentence'.*split"),
         ([["a"], b"bytes"], "sentence 2 of the corpus is the bytes"),
         ([["a"], None], "sentence 2 of the corpus is the NoneType None"),
@@ -89,7 +88,7 @@ def test_a_word_over_the_limit(tmp_path, length):
         ([["a", "b\udce8"]], "holds a lone surrogate"),
         (7, "not int"),
     ],
-    ids=range(14),
+    ids=range(13),
 )
 def test_a_corpus_of_the_wrong_kind(corpus, message):
     with pytest.raises(InputError, match=message) as caught:

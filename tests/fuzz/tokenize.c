@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "text/split_words.h"
 #include "text/token_ids.h"
 #include "text/tokenize.h"
 
@@ -56,7 +57,23 @@ static void check_renumbering(uint32_t *ids, size_t count) {
     assert(words == 0);
 }
 
+/* Whatever the kinds, the words fit their room and are pieces of the text, in order. */
+static void check_splitting(const uint8_t *text, size_t size) {
+    static uint8_t kinds[CT_CODE_POINTS];
+    if (!kinds[' ' + 1])
+        for (uint32_t code = ' ' + 1; code < CT_CODE_POINTS; code++) kinds[code] = 1u << code % 9;
+    uint8_t *words = malloc(2 * size);
+    ct_tokenized result = ct_split_words(kinds, text, size, words);
+    for (size_t i = 0, at = 0; i < result.id_count; i++) {
+        if (words[i] == 0 || words[i] == '\n') continue;
+        while (at < size && text[at] != words[i]) at++;
+        assert(at++ < size);
+    }
+    free(words);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *text, size_t size) {
+    check_splitting(text, size);
     for (int nul_separates = 0; nul_separates < 2 && size > 0; nul_separates++) {
         ct_word_table table;
         uint32_t *ids = malloc(size * sizeof *ids); /* no spare room, so that an overrun shows */

@@ -27,14 +27,17 @@ def test_the_public_names_are_exactly_those_listed():
     table = PAGES["python.md"].partition("\n## ")[0].splitlines()
     listed = set().union(*(quoted(row.split("|")[2]) for row in table if row.startswith("|")))
     assert listed == set(ct2vec.__all__)
-    assert public(dir(ct2vec)) - {"cli"} == public(ct2vec.__all__)
-    assert public(module.name for module in pkgutil.iter_modules(ct2vec.__path__)) == {"cli"}
+    assert public(dir(ct2vec)) - {"cli", "sklearn"} == public(ct2vec.__all__)
+    assert public(module.name for module in pkgutil.iter_modules(ct2vec.__path__)) == {
+        "cli",
+        "sklearn",
+    }
     assert not public(module.name for module in pkgutil.iter_modules(ct2vec.cli.__path__))
 
 
 def test_no_page_uses_another_name():
     used = set(re.findall(r"(?<![\w./-])ct2vec\.(\w+)", ALL_PAGES))
-    assert used - {"git"} <= set(ct2vec.__all__)
+    assert used - {"git", "sklearn"} <= set(ct2vec.__all__)
 
 
 @pytest.mark.parametrize("kind", CLASSES, ids=lambda kind: kind.__name__)

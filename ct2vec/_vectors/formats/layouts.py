@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._files import StrPath
 
 Layout = Literal["text", "binary", "glove", "native"]
@@ -30,6 +31,7 @@ class VectorFile:
     layout: Layout
     counts: NDArray[np.int64] | None = None
     attributes: dict[str, NDArray[Any]] = field(default_factory=dict)
+    tokenizer: Tokenizer = SPACES
 
     def select(self, rows: slice | list[int]) -> "VectorFile":
         """Only these rows."""
@@ -39,6 +41,7 @@ class VectorFile:
             self.layout,
             None if self.counts is None else self.counts[rows],
             {attr: values[rows] for attr, values in self.attributes.items()},
+            self.tokenizer,
         )
 
 

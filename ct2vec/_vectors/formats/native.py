@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._corpus.tokenizers import Tokenizer
 from ct2vec._errors import InputError
 from ct2vec._files.packed_words import count_words, holds_integers, pack_words, unpack_words
 from ct2vec._files.tensors import Tensors, damaged, foreign, write_tensors
@@ -17,7 +18,7 @@ from ct2vec._vectors.formats.oddities import non_finite_note
 
 _VECTORS_FORMAT = "ct2vec-vectors"
 _MODEL_FORMAT = "ct2vec-model"
-# Version 2 adds integer keys and attributes, and is written only for them.
+# Version 2 adds integer keys, attributes and the tokenising rule, and is written only for them.
 _VERSIONS = ("1", "2")
 
 
@@ -27,10 +28,12 @@ def write_native(
     parts: Sequence[Matrix],
     counts: NDArray[np.int64] | None,
     attributes: Mapping[str, NDArray[Any]],
+    tokenizer: Tokenizer,
 ) -> None:
     packed, others = pack_words(words), pack_attributes(attributes)
-    version = "2" if holds_integers(packed) or others else "1"
+    version = "2" if holds_integers(packed) or others or tokenizer.metadata else "1"
     metadata = {"format": _VECTORS_FORMAT, "version": version, "words_crc32": _checksum(packed)}
+    metadata |= tokenizer.metadata
     if any(map(non_finite_rows, parts)):
         # Opening does not touch the matrix, so it has to be told that there is something to find.
         metadata["non_finite"] = "true"
@@ -81,9 +84,9 @@ def read_native(
         counts = np.require(counts[:limit], np.int64, "A")
     vectors = np.require(vectors[:limit], np.float32, "A")
     odd = [words[row] for row in non_finite_rows(vectors)] if "non_finite" in metadata else []
-    return VectorFile(words, vectors, "native", counts, attributes), [
-        non_finite_note(odd)
-    ] if odd else []
+    tokenizer = Tokenizer.from_metadata(metadata)
+    file = VectorFile(words, vectors, "native", counts, attributes, tokenizer)
+    return file, [non_finite_note(odd)] if odd else []
 
 
 def _checksum(packed: NDArray[Any]) -> str:

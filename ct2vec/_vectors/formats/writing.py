@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._core.numbers import is_number, print_rows
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import OutputError
 from ct2vec._files import File, StrPath, check_outputs, display_name, open_output
 from ct2vec._files.packed_words import as_words
@@ -32,6 +33,7 @@ def write_vectors(
     *,
     counts: NDArray[np.int64] | None = None,
     attributes: Mapping[str, NDArray[Any]] | None = None,
+    tokenizer: Tokenizer = SPACES,
     first_row: tuple[str, Matrix] | None = None,
 ) -> None:
     """Write the file whole or not at all. ``first_row`` goes before the others, with count 0."""
@@ -46,7 +48,7 @@ def write_vectors(
     check_words(path, words, layout)
     with open_output(path) as file:
         if layout == "native":
-            write_native(file, words, parts, counts, attributes or {})
+            write_native(file, words, parts, counts, attributes or {}, tokenizer)
             return
         if layout != "glove":
             file.write(b"%d %d\n" % (len(words), vectors.shape[1]))

@@ -1,0 +1,145 @@
+"""One vector for each text: the mean of its words' vectors."""
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from itertools import chain, islice
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._corpus.cells import is_empty
+from ct2vec._corpus.columns import ROWS_AT_ONCE, values_of
+from ct2vec._corpus.token_lists import described
+from ct2vec._corpus.tokenizers import Tokenize, Tokenizer
+from ct2vec._errors import InputError, SettingsError, warn
+from ct2vec._files.packed_words import are_integers
+from ct2vec._vectors import search
+from ct2vec._vectors.keys import plain_keys
+from ct2vec._vectors.search import Floats
+from ct2vec._vectors.table import VectorTable
+
+Weighting = Literal["mean", "frequency"]
+
+# A word with this share of all the tokens has half the weight of a rare one.
+_HALF_WEIGHT_SHARE = 1e-3
+
+
+class TextEmbedding(VectorTable):
+    """The part of ``KeyedVectors`` that takes whole texts."""
+
+    @property
+    def tokenize(self) -> Tokenize | str:
+        """The rule that split the training text: ``"spaces"``, ``"words"`` or a function.
+
+        ``embed`` uses it, and ``save`` keeps it. No file holds a function, so after loading this is
+        a description of it until you set the function again.
+        """
+        return self._tokenizer.function or self._tokenizer.name
+
+    @tokenize.setter
+    def tokenize(self, rule: Tokenize) -> None:
+        self._tokenizer = Tokenizer.of(rule)
+
+    def embed(
+        self,
+        texts: str | Iterable[str | Iterable[str] | Iterable[int] | None],
+        *,
+        weighting: Weighting = "mean",
+        normalize: bool = False,
+        tokenize: Tokenize | None = None,
+    ) -> Floats:
+        """One vector for each text: the mean of the vectors of its known words.
+
+        Args:
+            texts: Strings or lists of tokens, in a list or a column of pandas, Polars or Arrow.
+                One string gives one vector.
+            weighting: With ``"frequency"``, a word weighs ``0.001 / (0.001 + p)``, where ``p`` is
+                its share of the training text, so that the commonest words count for little.
+            normalize: Whether each result is scaled to length 1, so that products are cosines.
+            tokenize: The rule that splits strings, by default ``self.tokenize``.
+
+        Returns:
+            A matrix with a row for each text. It is zeros for a text without a known word.
+
+        Raises:
+            InputError: A text is neither a string nor a list of keys of the table's kind.
+            SettingsError: An option is unknown, or the rule is a function that was not set again.
+
+        Example:
+            >>> wv = ct2vec.train("corpus.txt", tokenize="words").wv
+            >>> wv.embed(["France, at last!", "A guitar."], weighting="frequency").shape
+            (2, 100)
+        """
+        check_weighting(weighting)
+        tokenizer = self._tokenizer if tokenize is None else Tokenizer.of(tokenize)
+        values = values_of([texts] if isinstance(texts, str) else texts, "texts")
+        lists = (_tokens(text, tokenizer, number) for number, text in enumerate(values, 1))
+        shares = self._shares() if weighting == "frequency" else None
+        parts = [np.zeros((0, self.vector_size), np.promote_types(self.vectors.dtype, np.float32))]
+        example = None
+        while batch := list(islice(lists, ROWS_AT_ONCE)):
+            parts.append(self._means(batch, shares).astype(parts[0].dtype, copy=False))
+            example = example or next(filter(None, batch), None)
+        means = np.concatenate(parts)
+        if example and not means.any():
+            warn(
+                f"no text has a word with a vector, so all are zeros; the first was read as "
+                f"{reprlib.repr(example)}, so check tokenize"
+            )
+        means = search.unit(means) if normalize else means
+        return means[0] if isinstance(texts, str) else means
+
+    def _means(self, batch: list[list[Any]], shares: NDArray[np.float64] | None) -> Floats:
+        from scipy.sparse import csr_array
+
+        tokens = list(chain.from_iterable(batch))
+        words = plain_keys(dict.fromkeys(tokens))
+        # Among words an integer would mean a row.
+        if words and len(self) and are_integers(words) != are_integers(self.index_to_key):
+            raise InputError(
+                f"a text has {described(words[0])}, but the keys are such as "
+                f"{reprlib.repr(self.index_to_key[0])}; make them all strings or all integers"
+            )
+        known = [word for word in words if word in self]
+        weights = np.ones(len(known))
+        if shares is not None:
+            rows = np.array([self.get_index(word, -1) for word in known], np.intp)
+            weights /= 1 + np.where(rows < 0, 0, shares[rows]) / _HALF_WEIGHT_SHARE
+        places = dict.fromkeys(words, -1) | dict(zip(known, range(len(known)), strict=True))
+        columns = np.fromiter(map(places.__getitem__, tokens), np.intp, len(tokens))
+        owners = np.repeat(np.arange(len(batch)), list(map(len, batch)))[columns >= 0]
+        columns = columns[columns >= 0]
+        factors = weights[columns] / np.bincount(owners, weights[columns])[owners]
+        uses = csr_array((factors, (owners, columns)), (len(batch), len(known)))
+        means: Floats = uses @ self[known].reshape(len(known), self.vector_size).astype(np.float64)
+        return means
+
+    def _shares(self) -> NDArray[np.float64]:
+        """Each row's share of the training text."""
+        if self._counts is not None and self._counts.any():
+            counts = self._counts.astype(np.float64)
+        else:
+            warn(
+                "these vectors have no counts, so frequencies are estimated from the order of the "
+                "words, by Zipf's law; for true ones, load a saved model, or give fvocab"
+            )
+            counts = 1 / np.arange(1, len(self) + 1)
+        return np.asarray(counts / counts.sum(), np.float64)
+
+
+def check_weighting(weighting: object) -> None:
+    if weighting not in get_args(Weighting):
+        raise SettingsError(f"weighting is {weighting!r}; choose from mean, frequency")
+
+
+def _tokens(text: Any, tokenizer: Tokenizer, number: int) -> list[Any]:
+    if is_empty(text):
+        return []
+    if isinstance(text, str):
+        return tokenizer.split(text)
+    if isinstance(text, Iterable) and not isinstance(text, bytes | Mapping):
+        tokens = list(text.compressed() if isinstance(text, np.ma.MaskedArray) else text)
+        if all(issubclass(kind, str | int | np.integer) for kind in set(map(type, tokens))):
+            return tokens
+    raise InputError(f"text {number} is {described(text)}; give a string or a list of tokens")

@@ -1,0 +1,218 @@
+"""A scikit-learn transformer from texts to vectors. ``import ct2vec`` does not load this module."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._corpus.cells import is_empty
+from ct2vec._corpus.columns import values_of
+from ct2vec._corpus.tokenizers import Tokenize
+from ct2vec._errors import InputError, SettingsError
+from ct2vec._extras import needs_extra
+from ct2vec._files import StrPath
+from ct2vec._model.model import Model
+from ct2vec._model.settings import Method, Recipe
+from ct2vec._training.api import train
+from ct2vec._vectors.conversion import as_vectors
+from ct2vec._vectors.embedding import Weighting, check_weighting
+from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+from ct2vec._vectors.search import Floats
+
+with needs_extra("classify"):
+    from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.utils.validation import check_is_fitted
+
+__all__ = ["TextVectorizer"]
+
+_TRAINING = ("method", "recipe", "vector_size", "window", "min_count", "sample", "epochs", "seed")
+
+
+class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turns each text into the mean of its words' vectors, which ``fit`` trains or is given.
+
+    A text is a string, or a list of tokens or integer ids. The arguments from ``method`` to
+    ``seed`` are those of ``ct2vec.train``, and None means its default.
+
+    Args:
+        vectors: Vectors, a model or the file of either, to use in place of training.
+        tokenize: How strings are split: at ``"spaces"``, into ``"words"``, or by a function. By
+            default into words, or by the rule of the given ``vectors``.
+        weighting: ``"mean"``, or ``"frequency"`` to give the commonest words little weight.
+        normalize: Whether each text's vector is scaled to length 1.
+        method: What is trained.
+        recipe: The set of defaults.
+        vector_size: The number of dimensions.
+        window: The greatest distance from a word to its context.
+        min_count: Rarer words get no vector.
+        sample: Words more frequent than this are thinned out.
+        epochs: The passes over the texts.
+        seed: With one thread, the same seed gives the same vectors.
+        workers: The threads that train. None is all the usable cores.
+        train_options: Any other keywords of ``ct2vec.train``.
+
+    Attributes:
+        wv_: The word vectors, once ``fit`` has been called.
+
+    Example:
+        >>> from ct2vec.sklearn import TextVectorizer
+        >>> pipeline = make_pipeline(TextVectorizer(weighting="frequency"), LogisticRegression())
+        >>> pipeline.fit(texts, labels).predict(["What a film!"])
+    """
+
+    def __init__(
+        self,
+        vectors: KeyedVectors | Model | StrPath | None = None,
+        *,
+        tokenize: Tokenize | None = None,
+        weighting: Weighting = "mean",
+        normalize: bool = False,
+        method: Method | None = None,
+        recipe: Recipe | None = None,
+        vector_size: int | None = None,
+        window: int | None = None,
+        min_count: int | None = None,
+        sample: float | None = None,
+        epochs: int | None = None,
+        seed: int | None = None,
+        workers: int | None = 1,
+        train_options: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.vectors = vectors
+        self.tokenize = tokenize
+        self.weighting = weighting
+        self.normalize = normalize
+        self.method = method
+        self.recipe = recipe
+        self.vector_size = vector_size
+        self.window = window
+        self.min_count = min_count
+        self.sample = sample
+        self.epochs = epochs
+        self.seed = seed
+        self.workers = workers
+        self.train_options = train_options
+
+    def fit(self, X: Iterable[Any], y: object = None) -> Self:
+        """Train word vectors on the texts, or take the given ones.
+
+        Args:
+            X: The texts, in a list or a column of pandas, Polars or Arrow.
+            y: Not used.
+
+        Returns:
+            This vectorizer.
+
+        Raises:
+            InputError: The texts or the given vectors cannot be used.
+            SettingsError: An argument is out of range, or is for training when there is none.
+
+        Example:
+            >>> TextVectorizer(vector_size=50).fit(texts).wv_.most_similar("film")
+        """
+        check_weighting(self.weighting)
+        own = {name: getattr(self, name) for name in _TRAINING if getattr(self, name) is not None}
+        keywords = {**(self.train_options or {}), **own}
+        if self.vectors is None:
+            self.wv_ = self._trained(_texts(X), {"workers": self.workers} | keywords)
+        elif keywords:
+            raise SettingsError(
+                f"{next(iter(keywords))} has no effect when vectors are given; leave it out, or "
+                "train on from them with train_options={'init_vectors': vectors}"
+            )
+        elif isinstance(self.vectors, str | os.PathLike):
+            self.wv_ = load_vectors(self.vectors)
+        else:
+            source = self.vectors.wv if isinstance(self.vectors, Model) else self.vectors
+            self.wv_ = as_vectors(source, "vectors")
+        return self
+
+    def transform(self, X: Iterable[Any]) -> Floats:
+        """Turn texts into vectors.
+
+        Args:
+            X: The texts.
+
+        Returns:
+            A matrix with a row for each text. It is zeros for a text without a known word.
+
+        Raises:
+            InputError: A text is neither a string nor a list of tokens.
+            sklearn.exceptions.NotFittedError: ``fit`` has not been called.
+
+        Example:
+            >>> TextVectorizer("v.bin").fit([]).transform(["a sentence"])
+        """
+        check_is_fitted(self)
+        return self._embedded(_texts(X))
+
+    def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
+        """``fit`` and then ``transform``, on texts that may come from a generator.
+
+        Args:
+            X: The texts.
+            y: Not used.
+
+        Returns:
+            A matrix with a row for each text.
+
+        Raises:
+            InputError: As in ``fit``.
+            SettingsError: As in ``fit``.
+
+        Example:
+            >>> features = TextVectorizer().fit_transform(texts)
+        """
+        texts = _texts(X)
+        # Not transform, whose result set_output would label with the index of the list.
+        return self.fit(texts)._embedded(texts)
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        """Name the columns of the result.
+
+        Args:
+            input_features: Not used.
+
+        Returns:
+            ``textvectorizer0``, ``textvectorizer1`` and so on.
+
+        Raises:
+            sklearn.exceptions.NotFittedError: ``fit`` has not been called.
+
+        Example:
+            >>> TextVectorizer().set_output(transform="pandas").fit_transform(texts).columns
+        """
+        check_is_fitted(self)
+        prefix = type(self).__name__.lower()
+        return np.array([f"{prefix}{column}" for column in range(self.wv_.vector_size)], object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.transformer_tags.preserves_dtype = []
+        tags.non_deterministic = self.vectors is None and self.workers != 1
+        return tags
+
+    def _embedded(self, texts: list[Any]) -> Floats:
+        return self.wv_.embed(
+            texts, weighting=self.weighting, normalize=self.normalize, tokenize=self.tokenize
+        )
+
+    def _trained(self, texts: list[Any], keywords: dict[str, Any]) -> KeyedVectors:
+        given = [() if is_empty(text) else text for text in texts]
+        if any(isinstance(text, str) for text in given):
+            keywords["tokenize"] = self.tokenize or "words"
+        # As an iterator, strings are never taken for the names of files.
+        return train(iter(given), **keywords).wv
+
+
+def _texts(X: Any) -> list[Any]:
+    """A table of one column is taken too, since ``ColumnTransformer`` gives that for a list."""
+    if isinstance(X, str | bytes):
+        raise InputError("X is one string; give a list of texts")
+    if tuple(getattr(X, "shape", ()))[1:] == (1,):
+        column = np.asarray(X)[:, 0]
+        X = column if column.dtype.kind in "OUT" else X
+    return list(values_of(X, "X"))
