@@ -180,7 +180,7 @@ def folder():
     [
         ("in", "yzbc"),
         (Path("in/*.txt"), "b"),
-        (["in/c.md", "in/[ab]*"], "cyzbcb"),
+        (["in/c.md", "in/[ab]*"], "cyzb"),
         ("in/a/y[1].txt", "y"),
         ("i?/a/*.txt", "yz"),
     ],

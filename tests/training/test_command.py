@@ -154,7 +154,7 @@ def test_classes_keep_topics_apart():
         ("-train wide -output v", "-encoding"),
         ("-train lone -output v", "two known words"),
         ("-output v", "-train"),
-        ("-train text lone -output v", "put -train before each"),
+        ("-train text -output v lone", "name the texts after -train"),
         ("-train text -output nodir/v", "nodir"),
         ("-train text -output text", "text"),
         ("-train text -output v -output-cb v", "v"),
