@@ -57,6 +57,7 @@ def opens(path):
     """Whether the model opens. Using it in any way may fail only with a ``ct2vec.Error``."""
     with suppress(ct2vec.Error):
         ct2vec.load_vectors(path).most_similar("ika")
+        ct2vec.load_vectors(path).most_similar("ikas")
     try:
         ct2vec.load_model(path)
     except ct2vec.Error:

@@ -32,7 +32,7 @@ def synonym_wins(lookup: Lookup, questions: Items) -> Answers:
 
 
 def analogy_wins(lookup: Lookup, questions: Items) -> Answers:
-    """1 where d is the one word nearest to b - a + c, those three aside, else 0."""
+    """1 where d is the one word nearest to b - a + c, those three aside, else 0. d is listed."""
     rows = np.array([lookup.rows(question) for question in questions], np.intp)
     norms = search.lengths(lookup.matrix)
     wins = np.empty(len(rows))
@@ -47,7 +47,7 @@ def _unbeaten(lookup: Lookup, norms: Floats, questions: Rows) -> NDArray[np.bool
     # 19,544), so the matrix is multiplied by the words rather than by the questions.
     words, places = np.unique(questions[:, :3].ravel(), return_inverse=True)
     a, b, c = places.reshape(-1, 3).T
-    units = search.unit(lookup.matrix[words])
+    units = search.unit(lookup.vectors(words))
     bar = _answer_scores(lookup, units[b] - units[a] + units[c], questions[:, 3]) - _TIE
     unbeaten: NDArray[np.bool_] = (questions[:, :3] != questions[:, 3:]).all(axis=1)
     for start in range(0, len(norms), _TILE_ROWS):
@@ -75,6 +75,6 @@ def _answer_scores(lookup: Lookup, queries: Floats, answers: Rows) -> Floats:
 
 
 def _cosines_with_first(lookup: Lookup, words: Sequence[str]) -> Answers:
-    vectors = search.unit(lookup.matrix[lookup.rows(words)].astype(np.float64))
+    vectors = search.unit(lookup.vectors(lookup.rows(words)).astype(np.float64))
     # Rounded, so that pairs such as (tiger, tiger) tie exactly when they are ranked.
     return np.asarray(np.round(vectors[1:] @ vectors[0], 12), np.float64)

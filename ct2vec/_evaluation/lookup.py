@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ct2vec._errors import SettingsError
 from ct2vec._files.packed_words import as_words
@@ -18,13 +19,25 @@ UNNAMED = "the vectors"
 
 
 class Lookup:
-    """The first ``restrict_vocab`` rows. Where case is ignored, a word is its earliest variant."""
+    """The first ``restrict_vocab`` rows. Where case is ignored, a word is its earliest variant.
+
+    To ``compose`` is to make other words from subwords. Their rows follow those of ``matrix``.
+    """
 
     def __init__(
-        self, table: VectorTable, case_insensitive: bool, restrict_vocab: int | None
+        self,
+        table: VectorTable,
+        case_insensitive: bool,
+        restrict_vocab: int | None,
+        compose: bool = False,
     ) -> None:
         check_row_count("restrict_vocab", restrict_vocab)
-        self.matrix: Floats = table.vectors[: restrict_vocab or None]
+        self.matrix: Floats = table._first_rows(restrict_vocab or None)
+        self._subwords = table._subwords if compose else None
+        # Most texts have few capitals, so lower case has the best-trained n-grams.
+        self._spell = str.lower if case_insensitive else str
+        self._composed: dict[str, int | None] = {}
+        self._spellings: list[str] = []
         self.fold = str.upper if case_insensitive else str
         self._first: dict[str, int] = {}
         self._later: dict[int, list[int]] = {}
@@ -38,13 +51,41 @@ class Lookup:
                 self.earliest[row] = first
 
     def find(self, word: str) -> int | None:
-        return self._first.get(self.fold(word))
+        if (row := self._first.get(self.fold(word))) is not None or self._subwords is None:
+            return row
+        if (spelling := self._spell(word)) not in self._composed:
+            self._composed[spelling] = None
+            if self._subwords.covers(spelling):
+                self._composed[spelling] = len(self.matrix) + len(self._spellings)
+                self._spellings.append(spelling)
+        return self._composed[spelling]
+
+    def lists(self, word: str) -> bool:
+        return self.fold(word) in self._first
 
     def covers(self, words: Iterable[str]) -> bool:
-        return all(self.fold(word) in self._first for word in words)
+        return all(self.find(word) is not None for word in words)
 
     def rows(self, words: Iterable[str]) -> list[int]:
-        return [self._first[self.fold(word)] for word in words]
+        """Those of the words that are covered."""
+        return [row for row in map(self.find, words) if row is not None]
+
+    def vectors(self, rows: ArrayLike) -> Floats:
+        rows = np.asarray(rows, np.intp)
+        is_listed = rows < len(self.matrix)
+        if self._subwords is None or is_listed.all():
+            return np.asarray(self.matrix[rows])
+        vectors = np.empty((len(rows), self.matrix.shape[1]), self.matrix.dtype)
+        vectors[is_listed] = self.matrix[rows[is_listed]]
+        places = (rows[~is_listed] - len(self.matrix)).tolist()
+        vectors[~is_listed] = self._subwords.vectors([self._spellings[at] for at in places])
+        return vectors
+
+    def whole_matrix(self) -> Floats:
+        """``matrix``, and then the words that have been composed so far."""
+        if self._subwords is None or not self._spellings:
+            return self.matrix
+        return np.concatenate([self.matrix, self._subwords.vectors(self._spellings)])
 
     def variants(self, row: int) -> list[int]:
         """``row`` and the later rows that spell its word in another case."""
@@ -52,12 +93,15 @@ class Lookup:
 
 
 def look_up_all(
-    vectors: Mapping[str, VectorTable], case_insensitive: bool, restrict_vocab: int | None
+    vectors: Mapping[str, VectorTable],
+    case_insensitive: bool,
+    restrict_vocab: int | None,
+    compose: bool,
 ) -> dict[str, Lookup]:
     """A lookup for each named set of vectors."""
     if not isinstance(vectors, Mapping) or not vectors:
         raise SettingsError("name the vectors to compare, as in {'old': old, 'new': new}")
     return {
-        name: Lookup(as_table(each, name, VectorTable), case_insensitive, restrict_vocab)
+        name: Lookup(as_table(each, name, VectorTable), case_insensitive, restrict_vocab, compose)
         for name, each in vectors.items()
     }

@@ -36,6 +36,8 @@ class Score:
     case_insensitive: bool
     restrict_vocab: int | None
     sections: tuple[SectionScore, ...] = ()
+    composed: int = 0
+    """The scored items with a word that is not listed, whose vector was made from subwords."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -34,6 +34,14 @@ class WordTest:
     gold: Values | None = None  # people's scores; without them, an answer is right or wrong
     sections: list[str] | None = None
 
+    def covered_by(self, lookup: Lookup) -> list[bool]:
+        """An analogy is answered by a search of the listed words, so its answer must be one."""
+        is_searched = self.task == "analogy"
+        return [
+            lookup.covers(item) and (not is_searched or lookup.lists(item[-1]))
+            for item in self.items
+        ]
+
 
 def evaluate_vectors(
     vectors: VectorTable,
@@ -45,15 +53,19 @@ def evaluate_vectors(
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
     columns: Columns = None,
+    compose: bool = True,
 ) -> Score:
     """Score ``vectors`` on the ``"similarity"``, ``"analogy"`` or ``"synonyms"`` file ``path``.
 
-    An item is skipped unless all its words are in the first ``restrict_vocab`` rows.
+    An item is skipped unless all its words are in the first ``restrict_vocab`` rows. Vectors with
+    subwords make the other words from those, unless ``compose`` is false.
     ``resamples=0`` leaves out the bootstrap interval. ``columns`` says what the file's columns
     hold, where its header does not: ``"word,word,skip,score"``, or ``"score=rating_mean"``.
     """
     test = read_test(task, path, encoding, namings(columns, [[path]]))
-    result = run_test({UNNAMED: vectors}, test, case_insensitive, restrict_vocab, resamples)
+    result = run_test(
+        {UNNAMED: vectors}, test, case_insensitive, restrict_vocab, resamples, compose
+    )
     return result.scores[UNNAMED]
 
 
@@ -67,10 +79,11 @@ def compare_vectors(
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
     columns: Columns = None,
+    compose: bool = True,
 ) -> Comparison[Score]:
     """``evaluate_vectors`` for several named sets of vectors, on the items that they all cover."""
     test = read_test(task, path, encoding, namings(columns, [[path]]))
-    return run_test(vectors, test, case_insensitive, restrict_vocab, resamples)
+    return run_test(vectors, test, case_insensitive, restrict_vocab, resamples, compose)
 
 
 def read_test(task: Task, path: StrPath, encoding: str, named: Mapping[str, Naming]) -> WordTest:
@@ -95,11 +108,12 @@ def run_test(
     case_insensitive: bool,
     restrict_vocab: int | None,
     resamples: int,
+    compose: bool,
 ) -> Comparison[Score]:
     """Score each set of vectors on the items of ``test`` that they all cover."""
     statistics.check_resamples(resamples)
-    lookups = look_up_all(vectors, case_insensitive, restrict_vocab)
-    covered = np.array([list(map(lookup.covers, test.items)) for lookup in lookups.values()])
+    lookups = look_up_all(vectors, case_insensitive, restrict_vocab, compose)
+    covered = np.array([test.covered_by(lookup) for lookup in lookups.values()])
     shared = np.asarray(covered.all(axis=0))
     items = list(compress(test.items, shared))
     if not items:
@@ -110,7 +124,7 @@ def run_test(
         )
     for name, lookup in lookups.items():
         words = list({word: None for item in items for word in item})
-        if odd := non_finite_rows(lookup.matrix[lookup.rows(words)]):
+        if odd := non_finite_rows(lookup.vectors(lookup.rows(words))):
             warn(
                 f"{name}: the vectors of {len(odd):,} of the test's words, such as "
                 f"{words[odd[0]]!r}, hold nan or inf, and have a cosine of 0 with every other"
@@ -143,6 +157,7 @@ def run_test(
             case_insensitive=case_insensitive,
             restrict_vocab=restrict_vocab or None,
             sections=_by_section(test.sections or [], shared, given[i]),
+            composed=sum(not all(map(lookups[name].lists, item)) for item in items),
         )
         for i, name in enumerate(names)
     }

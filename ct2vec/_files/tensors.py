@@ -9,8 +9,6 @@ import json
 import math
 import mmap
 import os
-import shutil
-import tempfile
 from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO
 
@@ -19,9 +17,10 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from ct2vec._errors import InputError
+from ct2vec._files.mapping import on_disk
 from ct2vec._files.paths import File, StrPath, display_name
-from ct2vec._files.reading import is_plain_file, open_input
-from ct2vec._row_blocks import BLOCK_BYTES, row_blocks
+from ct2vec._files.reading import open_input
+from ct2vec._row_blocks import row_blocks
 
 Tensors = dict[str, NDArray[Any]]
 
@@ -61,14 +60,8 @@ def map_opened(path: File, head: bytes, file: BinaryIO) -> tuple[dict[str, str],
     name = display_name(path)
     if not is_safetensors(head):
         raise InputError(f"{name} is not a file that ct2vec saved in its own format")
-    if is_plain_file(path):
-        return _map(name, os.fspath(path))
-    # The map outlives the copy's name, except on Windows, which cannot delete a mapped file.
-    with tempfile.TemporaryDirectory(prefix="ct2vec-", ignore_cleanup_errors=True) as folder:
-        with open(os.path.join(folder, "tensors"), "wb") as copy:
-            copy.write(head)
-            shutil.copyfileobj(file, copy, BLOCK_BYTES)
-        return _map(name, copy.name)
+    with on_disk(path, head, file) as plain:
+        return _map(name, plain)
 
 
 def _map(name: str, path: str) -> tuple[dict[str, str], Tensors]:

@@ -14,8 +14,9 @@ from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.tensors import damaged
 from ct2vec._machine.memory import check_memory
 from ct2vec._model.edits import take_edits
+from ct2vec._model.fasttext_files import map_any_model
 from ct2vec._model.parameters import Architecture, Parameters
-from ct2vec._model.saving import Saved, map_model, write_model
+from ct2vec._model.saving import Saved, write_model
 from ct2vec._model.settings import FIELDS, Settings
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import no_attribute
@@ -107,7 +108,8 @@ class Model:
     def _vectors(self, architecture: Architecture) -> KeyedVectors:
         vocabulary = self._parameters.vocabulary
         rows = self._parameters.vectors(architecture, centered=self.settings.center)
-        vectors = KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts)
+        subwords = self._parameters.subwords(architecture, centered=self.settings.center)
+        vectors = KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts, subwords)
         return vectors._with_rule(self._parameters.tokenizer)
 
     def _take_edits(self) -> None:
@@ -136,7 +138,7 @@ def load_model(path: StrPath) -> Model:
     """Read what ``Model.save``, ``-save-model`` or ``-checkpoint`` wrote.
 
     Args:
-        path: The saved model, of this release or any earlier one.
+        path: The saved model, of this release or any earlier one, or fastText's ``.bin``.
 
     Returns:
         The whole model, in memory. To query its vectors only, ``load_vectors`` is faster.
@@ -149,7 +151,7 @@ def load_model(path: StrPath) -> Model:
         >>> model = ct2vec.load_model("model.ct2vec")
     """
     path = resolve_path(path)
-    saved, name = map_model(path), display_name(path)
+    saved, name = map_any_model(path), display_name(path)
     mapped = saved.parameters
     check_memory(
         mapped.bytes_for(mapped.matrices),

@@ -13,6 +13,7 @@ from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._model.tree import Tree
 from ct2vec._model.word_rows import WordRows
 from ct2vec._row_blocks import non_finite_rows, row_blocks
+from ct2vec._vectors.subwords import Subwords
 
 Matrix = NDArray[np.float32]
 Architecture = Literal["skipgram", "cbow"]
@@ -109,6 +110,14 @@ class Parameters:
     def vectors(self, architecture: Architecture, *, centered: bool) -> Matrix:
         """A model's word vectors: a view of its inputs if possible, and else a new matrix."""
         return self.read(architecture, slice(None), self.center(architecture) if centered else None)
+
+    def subwords(self, architecture: Architecture, *, centered: bool) -> Subwords | None:
+        """What gives a vector to a word outside the vocabulary. Its rows are a view."""
+        if (word_rows := self.word_rows.get(architecture)) is None:
+            return None
+        rows = self.rows(architecture)[len(self.vocabulary) :]
+        offset = self.center(architecture) if centered else None
+        return Subwords(word_rows.ngrams, word_rows.buckets, rows, offset)
 
     def read(
         self, architecture: Architecture, words: NDArray[np.intp] | slice, center: Matrix | None

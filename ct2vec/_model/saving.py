@@ -5,6 +5,7 @@
 | ``skipgram.inputs`` and so on | each raw matrix, unless the metadata says it is ``vectors`` |
 | ``skipgram.center`` and so on | since version 2: what centering takes off, if that is fixed |
 | ``skipgram.buckets`` and so on | since version 2: the bucket of each n-gram's input row |
+| ``subwords.offset`` and so on | since version 2: as in a native file, if not held above |
 | ``tree`` | the two children of each node |
 
 The metadata has ``format``, ``version``, ``settings`` and ``notes`` (both JSON), and checksums.
@@ -39,12 +40,13 @@ from ct2vec._files.tensors import (
     write_tensors,
 )
 from ct2vec._model.choices import restore_settings
-from ct2vec._model.parameters import ARCHITECTURES, ROLES, Matrix, Parameters
+from ct2vec._model.parameters import ARCHITECTURES, ROLES, Architecture, Matrix, Parameters
 from ct2vec._model.recipes import RECIPES
 from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
 from ct2vec._model.tree import Tree
 from ct2vec._model.word_rows import WordRows, ngrams_of
 from ct2vec._row_blocks import non_finite_rows
+from ct2vec._vectors.formats.subwords import pack_subwords
 
 _FORMAT = "ct2vec-model"
 _VERSIONS = ("1", "2")
@@ -90,6 +92,9 @@ def write_model(path: StrPath, saved: Saved) -> None:
         tensors[f"{architecture}.center"] = center
     for architecture, word_rows in sorted(parameters.word_rows.items()):
         tensors[f"{architecture}.buckets"] = word_rows.buckets
+    own: Architecture = "skipgram" if saved.settings.sg else "cbow"
+    if subwords := parameters.subwords(own, centered=saved.settings.center):
+        pack_subwords(subwords, tensors, metadata)
     if parameters.tree is not None:
         tensors["tree"] = parameters.tree.children
     tensors["words"] = pack_words(parameters.vocabulary.words)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar
 
 from ct2vec._core import train as core
+from ct2vec._vectors.ngrams import MAX_BUCKETS, MAX_NGRAM
 
 Method = Literal["ct", "word2vec", "full-gradient"]
 Recipe = Literal["tuned", "paper", "items", "walks"]
@@ -17,7 +18,6 @@ Update = Literal["advantage", "magnitude", "none"]
 TWO_MODELS: tuple[Method, ...] = ("ct", "full-gradient")
 _MAX_COUNT = 2**63 - 1
 _MAX_EPOCHS = 10**6
-_MAX_NGRAM = 100
 _RATES = (1e-30, 1e30)
 
 _T = TypeVar("_T")
@@ -134,17 +134,17 @@ class Settings:
     )
     center: bool = _setting(False, "subtract the mean vector from the result")
     min_n: int = _setting(
-        3, "the shortest character n-gram", flag="minn", limits=(0, _MAX_NGRAM), since=2
+        3, "the shortest character n-gram", flag="minn", limits=(0, MAX_NGRAM), since=2
     )
     max_n: int = _setting(
         0,
         "the longest character n-gram; 0 is no subwords, and naming only the shortest gives 6",
         flag="maxn",
-        limits=(0, _MAX_NGRAM),
+        limits=(0, MAX_NGRAM),
         since=2,
     )
     bucket: int = _setting(
-        2_000_000, "the buckets that n-grams are hashed into", limits=(0, 2**31 - 1), since=2
+        2_000_000, "the buckets that n-grams are hashed into", limits=(0, MAX_BUCKETS), since=2
     )
     positions: bool = _setting(
         False, "give CBOW word order, with a learned weight for each position", since=2

@@ -17,6 +17,7 @@ from ct2vec._model.saving import is_model
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._specializing.methods import FOR_MODELS, Results, run_method
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
+from ct2vec._specializing.subwords import moved_subwords
 from ct2vec._vectors.conversion import as_vectors, is_vectors
 from ct2vec._vectors.formats import Layout, read_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
@@ -30,7 +31,9 @@ _WIDEST_FAIR_RATIO = 1000
 class Specialized:
     """What ``specialize`` gives: the same words in the same order, with new vectors."""
 
-    def __init__(self, old: KeyedVectors, results: Results, coverage: tuple[Coverage, ...]) -> None:
+    def __init__(
+        self, old: KeyedVectors, results: Results, coverage: tuple[Coverage, ...], options: Options
+    ) -> None:
         """Private: this comes from ``ct2vec.specialize``."""
         first, *self._others = results
         counts = None if old._counts is None else old._counts.copy()
@@ -38,13 +41,14 @@ class Specialized:
             old._tokenizer
         )
         """The new vectors. After complementary retrofitting, the paper's CTSG."""
+        self.wv._subwords = moved_subwords(old, self.wv, options)
         self.coverage = coverage
         """For each lexicon, and then each list of antonyms, how much of it had vectors."""
         self._words, self._counts = list(old.index_to_key), counts
 
     @cached_property
     def wv_cb(self) -> KeyedVectors:
-        """After complementary retrofitting, the paper's CTCB."""
+        """After complementary retrofitting, the paper's CTCB. It has no subwords."""
         if not self._others:
             raise SettingsError("only method='complementary' gives a second set of vectors; use wv")
         vectors = KeyedVectors._wrap(self._words, self._others[0](), self._counts)
@@ -157,7 +161,7 @@ def run(source: KeyedVectors | Model, request: Request, options: Options) -> Spe
     lexicon = load_lexicon(
         request, as_words(old.index_to_key), uses_antonyms=options.method == "mixed"
     )
-    return Specialized(old, run_method(matrix, model, lexicon, options), lexicon.coverage)
+    return Specialized(old, run_method(matrix, model, lexicon, options), lexicon.coverage, options)
 
 
 def _check_rows(vectors: KeyedVectors, matrix: Matrix) -> None:

@@ -15,17 +15,18 @@ from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.packed_words import are_integers, as_words
 from ct2vec._model.choices import WORD2VEC_KEYWORDS, Choices
+from ct2vec._model.fasttext_files import map_any_model
 from ct2vec._model.growth import grow_tree
 from ct2vec._model.model import Model, parameters_of
 from ct2vec._model.parameters import ARCHITECTURES, Architecture, Key, Parameters, Role, randomize
 from ct2vec._model.recipes import RECIPES, recipe_of
-from ct2vec._model.saving import map_model
 from ct2vec._model.settings import DECLARATIONS, Settings
 from ct2vec._model.tree import Counts, Tree
 from ct2vec._model.word_rows import WordRows, ngrams_of
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+from ct2vec._vectors.subwords import Subwords
 
 Needed = set[Key]
 
@@ -110,7 +111,7 @@ class _FromModel(Start):
             self._old, self._settings = parameters_of(source), source.settings
         else:
             self.path = resolve_path(source)
-            self.name, saved = display_name(self.path), map_model(self.path)
+            self.name, saved = display_name(self.path), map_any_model(self.path)
             self._old, self._settings = saved.parameters, saved.settings
         self.known, self.tokenizer = self._old.vocabulary, self._old.tokenizer
 
@@ -175,16 +176,18 @@ class _FromVectors(Start):
         else:  # a text file holds an integer key as digits
             rows_of = {word: row for row, word in enumerate(as_words(vectors.index_to_key))}
             sources = np.array([rows_of.get(word, -1) for word in as_words(words)])
-        if (sources < 0).all():
+        if (sources < 0).all() and not any(map(vectors.__contains__, as_words(words))):
             raise InputError(
                 f"{self.name} has none of the text's words, such as {words[0]!r}; "
                 "check that they are in the same language and case"
             )
         for architecture in sorted({architecture for architecture, _ in needed}):
             _add(parameters, architecture, "inputs", seed)
+            if vectors._subwords is not None and not are_integers(words):
+                _take_subwords(parameters, architecture, vectors._subwords, self.name)
             for part in row_blocks(parameters.rows(architecture)[: len(words)]):
                 rows = part.start + np.flatnonzero(sources[part] >= 0)
-                found = vectors.vectors[sources[rows]].astype(np.float32, copy=False)
+                found = vectors._vectors[sources[rows]].astype(np.float32, copy=False)
                 if odd := non_finite_rows(found):
                     raise InputError(
                         f"{self.name}: the vector of {words[rows[odd[0]]]!r} holds nan or inf; "
@@ -192,3 +195,19 @@ class _FromVectors(Start):
                     )
                 parameters.write(architecture, rows, found, None)
         return int(np.count_nonzero(sources >= 0))
+
+
+def _take_subwords(
+    parameters: Parameters, architecture: Architecture, subwords: Subwords, name: str
+) -> None:
+    """Start each word from its n-grams, and keep their rows if the model has the same n-grams."""
+    words, rows = parameters.vocabulary.words, parameters.rows(architecture)
+    if (own := parameters.word_rows.get(architecture)) and own.ngrams == subwords.ngrams:
+        for part in row_blocks(rows[len(words) :]):
+            rows[len(words) :][part] = subwords.of_buckets(own.buckets[part])
+    for part in row_blocks(rows[: len(words)]):
+        composed = subwords.vectors(words[part])
+        if non_finite_rows(composed):
+            raise InputError(f"{name}: its subwords hold nan or inf; start from other vectors")
+        made = np.flatnonzero(composed.any(axis=1))
+        parameters.write(architecture, part.start + made, composed[made], None)

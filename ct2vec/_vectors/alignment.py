@@ -34,7 +34,7 @@ class Alignment:
     """What ``align_vectors`` returns.
 
     Attributes:
-        wv: Every vector of the source, rotated into the target's space.
+        wv: Every vector of the source, and its subwords, rotated into the target's space.
         rotation: The orthogonal matrix that ``source.vectors`` was multiplied by.
         shared: How many words have a vector in both.
         cosine_before: The mean cosine of a shared word's two vectors, before the rotation.
@@ -53,6 +53,7 @@ class Alignment:
         with np.errstate(invalid="ignore"):
             self.wv = KeyedVectors._wrap(list(source.index_to_key), source.vectors @ self.rotation)
         self.wv._with_rule(source._tokenizer)
+        self.wv._subwords = source._subwords and source._subwords.transformed(self.rotation)
         self.wv.expandos = {attr: values.copy() for attr, values in source.expandos.items()}
         self.shared = len(pairs)
         self._words = [source.index_to_key[row] for row in pairs[:, 0].tolist()]

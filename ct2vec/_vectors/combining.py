@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ct2vec._errors import InputError, SettingsError
+from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._vectors import search
 from ct2vec._vectors.alignment import warn_if_unaligned
 from ct2vec._vectors.conversion import as_vectors, check_same_kind, is_vectors
@@ -25,6 +25,7 @@ def combine_vectors(
 
     With ``words="all"``, a part that lacks a word gives zeros to a concatenation and nothing to an
     average. ``normalize`` scales each vector to length 1 first, so that the parts weigh the same.
+    A part with subwords composes the words that it does not list, but the result has no subwords.
     Averaging parts that are not aligned gives a warning; see ``align_vectors``.
     """
     if method not in ("concatenate", "average"):
@@ -44,22 +45,24 @@ def combine_vectors(
     if words == "all":
         kept = list(dict.fromkeys(word for part in parts for word in part.index_to_key))
     else:
-        kept = [word for word in parts[0].index_to_key if all(word in part for part in parts[1:])]
+        listed = [part.key_to_index for part in parts[1:]]
+        kept = [word for word in parts[0].index_to_key if all(word in each for each in listed)]
     if kept in ([], ["</s>"]):  # every word2vec file has that mark
         raise InputError("the vectors have no word in common; check their language and case")
 
     if method == "average":
         warn_if_unaligned(parts)
+    if any(part.has_subwords for part in parts):
+        warn("combined vectors have no subwords, so a word that they do not list has no vector")
 
     starts = [0] * len(parts) if method == "average" else np.cumsum([0, *sizes[:-1]]).tolist()
     matrix = np.zeros((len(kept), starts[-1] + sizes[-1]), np.float32)
     holders = np.zeros((len(kept), 1), np.float32)
     for part, start in zip(parts, starts, strict=True):
-        rows = np.array([part.key_to_index.get(word, -1) for word in kept])
-        places = np.flatnonzero(rows >= 0)
+        places = np.flatnonzero([word in part for word in kept])
         holders[places] += 1
         for chunk in np.array_split(places, len(places) // _ROWS_AT_ONCE + 1):
-            vectors = part.vectors[rows[chunk]]
+            vectors = part[[kept[place] for place in chunk.tolist()]]
             columns = slice(start, start + part.vector_size)
             matrix[chunk, columns] += search.unit(vectors) if normalize else vectors
     if method == "average":

@@ -34,8 +34,10 @@ class VectorComparisons(VectorTerms):
     def distances(self, word_or_vector: Term, other_words: Iterable[Key] = ()) -> Floats:
         """One minus the cosine with each of ``other_words``, or else with every word."""
         query = search.unit(self._asked(word_or_vector))
-        rows = list(map(self.get_index, listed_keys("other_words", other_words))) or slice(None)
-        return 1 - search.cosines(self.vectors[rows], self.norms[rows], query)
+        if not (others := listed_keys("other_words", other_words)):
+            return 1 - self._cosines(query)
+        vectors = self[others]
+        return 1 - search.cosines(vectors, search.lengths(vectors), query)
 
     def n_similarity(self, ws1: Iterable[Term], ws2: Iterable[Term]) -> np.float64:
         """The cosine of the means of two lists of words. Unknown words are skipped."""
@@ -103,8 +105,9 @@ class VectorComparisons(VectorTerms):
 
     def closer_than(self, key1: Key, key2: Key) -> list[Any]:
         """The words that are nearer to ``key1`` than ``key2`` is."""
-        distances, own = self.distances(key1), self.get_index(key1)
-        rows = np.flatnonzero(distances < distances[self.get_index(key2)])
+        distances, own, other = self.distances(key1), self._row(key1), self._row(key2)
+        bar = self.distances(key1, [key2])[0] if other is None else distances[other]
+        rows = np.flatnonzero(distances < bar)
         return [self.index_to_key[row] for row in rows if row != own]
 
     def rank(self, key1: Key, key2: Key) -> int:

@@ -53,7 +53,7 @@ class EditableVectors(VectorAttributes):
         if not sources:
             return
         self._append([word for word in sources if word not in known])
-        self._vectors[[known[word] for word in sources]] = matrix[list(sources.values())]
+        self.vectors[[known[word] for word in sources]] = matrix[list(sources.values())]
 
     def _append(self, words: list[Key]) -> None:
         """Give ``words`` rows, in memory that is this table's own to change."""
@@ -65,7 +65,7 @@ class EditableVectors(VectorAttributes):
                 self.index_to_key = list(self.index_to_key)
             # Growing by a share keeps one-at-a-time additions linear.
             self._room = np.zeros((new + old // 4, self.vector_size), self._vectors.dtype)
-            self._room[:old] = self._vectors[:old]
+            self._room[:old] = self.vectors[:old]
         self._vectors, self._norms = self._room[:new], None
         self.key_to_index.update(zip(words, range(old, new), strict=True))
         self.index_to_key[old:] = words
@@ -79,16 +79,22 @@ class EditableVectors(VectorAttributes):
     ) -> Self:
         """A new table of the known ``keys``, in their order, with attributes if ``copy_vecattrs``.
 
-        As in gensim, there is nothing for ``allow_inference`` to infer without subwords.
+        With subwords, ``allow_inference`` also takes the words that are not listed, whose
+        attributes are 0. The new table has no subwords.
         """
-        known = (self.get_index(key) for key in listed_keys("keys", keys) if key in self)
-        rows = list(dict.fromkeys(known))
-        table = self._wrap([self.index_to_key[row] for row in rows], self._vectors[rows])
-        table._with_rule(self._tokenizer)
+        has_vector = self.__contains__ if allow_inference else self.has_index_for
+        known = filter(has_vector, listed_keys("keys", keys))
+        spelled = (
+            key if (row := self._row(key)) is None else self.index_to_key[row] for key in known
+        )
+        kept = plain_keys(dict.fromkeys(spelled))
+        table = self._wrap(kept, self[kept])._with_rule(self._tokenizer)
         if copy_vecattrs:
-            table.expandos = {
-                attr: self._attribute(attr)[rows] for attr in ("count", *self.expandos)
-            }
+            rows = np.array([self.get_index(key, -1) for key in kept], np.intp)
+            for attr in ("count", *self.expandos):
+                values = self._attribute(attr)
+                table.expandos[attr] = np.zeros(len(kept), values.dtype)
+                table.expandos[attr][rows >= 0] = values[rows[rows >= 0]]
         return table
 
     def sort_by_descending_frequency(self) -> None:
@@ -108,7 +114,7 @@ class EditableVectors(VectorAttributes):
         order = np.argsort(self._attribute("count"), kind="stable")[::-1]
         self.index_to_key = [self.index_to_key[row] for row in order.tolist()]
         self.__dict__.pop("key_to_index", None)
-        self.vectors = self._vectors[order]
+        self.vectors = self.vectors[order]
         self.expandos = {attr: values[order] for attr, values in self.expandos.items()}
         if len(self.vectors_lockf) == len(order):
             self.vectors_lockf = np.asarray(self.vectors_lockf)[order]
@@ -125,7 +131,7 @@ class EditableVectors(VectorAttributes):
 
     def _writable(self) -> search.Floats:
         """The matrix, for a change in place. A mapped file is copied first."""
-        if not self._vectors.flags.writeable:
-            self.vectors = np.array(self._vectors)
+        if not self.vectors.flags.writeable:
+            self.vectors = np.array(self.vectors)
         self._norms = None
-        return self._vectors
+        return self.vectors

@@ -76,7 +76,7 @@ class TextEmbedding(VectorTable):
         values = values_of([texts] if isinstance(texts, str) else texts, "texts")
         lists = (_tokens(text, tokenizer, number) for number, text in enumerate(values, 1))
         shares = self._shares() if weighting == "frequency" else None
-        parts = [np.zeros((0, self.vector_size), np.promote_types(self.vectors.dtype, np.float32))]
+        parts = [np.zeros((0, self.vector_size), np.promote_types(self._vectors.dtype, np.float32))]
         example = None
         while batch := list(islice(lists, ROWS_AT_ONCE)):
             parts.append(self._means(batch, shares).astype(parts[0].dtype, copy=False))

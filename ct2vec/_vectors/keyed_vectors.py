@@ -19,7 +19,14 @@ from ct2vec._files import (
 from ct2vec._files.packed_words import are_integers, as_words
 from ct2vec._vectors.editing import EditableVectors
 from ct2vec._vectors.embedding import TextEmbedding
-from ct2vec._vectors.formats import Layout, VectorFile, check_words, read_vectors, write_vectors
+from ct2vec._vectors.formats import (
+    Layout,
+    VectorFile,
+    check_words,
+    read_vectors,
+    write_file,
+    write_vectors,
+)
 from ct2vec._vectors.gensim_files import read_as_gensim
 from ct2vec._vectors.keys import Key, plain_keys
 from ct2vec._vectors.keywords import check_row_count, no_attribute, refuse
@@ -38,6 +45,8 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
     """Word vectors, with the methods of gensim's class of the same name.
 
     The keys are all strings or all integers. Among strings, an integer means a row.
+    With subwords, a word that is not listed has a vector too, and is ``in`` the table if one of its
+    n-grams has a vector.
     """
 
     if not TYPE_CHECKING:
@@ -53,6 +62,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         table = cls._from_file(read_vectors(resolve_file(fname)))
         if not mmap:
             table._writable()
+            table._subwords = table._subwords and table._subwords.copy()
         return table
 
     def save(
@@ -63,7 +73,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         *,
         pickle_protocol: object = None,
     ) -> None:
-        """Write the native format, which keeps counts and attributes, and opens by memory map.
+        """Write the native format, which opens by memory map and keeps all that the table has.
 
         The other arguments say how gensim lays out its pickle, and have no effect here.
         """
@@ -247,21 +257,13 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
 
     @classmethod
     def _from_file(cls, file: VectorFile) -> Self:
-        table = cls._wrap(file.words, file.vectors, file.counts)._with_rule(file.tokenizer)
+        table = cls._wrap(file.words, file.rows, file.counts, file.subwords)
+        table._with_rule(file.tokenizer)
         table.expandos |= file.attributes
         return table
 
     def _write(self, path: File, layout: Layout) -> None:
-        file = self._as_file(layout)
-        write_vectors(
-            path,
-            file.words,
-            file.vectors,
-            layout,
-            counts=file.counts,
-            attributes=file.attributes,
-            tokenizer=file.tokenizer,
-        )
+        write_file(path, self._as_file(layout))
 
     def _as_file(self, layout: Layout) -> VectorFile:
         """What there is to save. The keys are checked, since a program may have set them itself."""
@@ -274,17 +276,16 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
                 warn(f"the attribute {attr!r} is left out, since the keys were replaced without it")
         matrix = self.vectors if rows == len(self) else self.vectors[:rows]
         keys = plain_keys(self.index_to_key[:rows])
-        return VectorFile(
-            keys, matrix, layout, attributes.pop("count", None), attributes, self._tokenizer
-        )
+        counts = attributes.pop("count", None)
+        return VectorFile(keys, matrix, layout, counts, attributes, self._tokenizer, self._subwords)
 
 
 def load_vectors(
     path: File, limit: int | None = None, *, encoding: str = "utf-8", integer_keys: bool = False
 ) -> KeyedVectors:
-    """Read a word2vec, GloVe, fastText ``.vec`` or native file, plain or compressed.
+    """Read a word2vec, GloVe, fastText or native file, plain or compressed.
 
-    ``limit`` reads only the first so many words. A native file is mapped, not copied.
+    ``limit`` reads only the first so many words. A native file or fastText's ``.bin`` is mapped.
     ``integer_keys`` reads the digits of a text or binary file as integers, and leaves out ``</s>``.
     """
     file = read_vectors(

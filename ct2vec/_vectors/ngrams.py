@@ -1,4 +1,4 @@
-"""A word's character n-grams, and the rows that hold their vectors."""
+"""A word's character n-grams, and the buckets that they fall into."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from ct2vec._core.subwords import ngram_buckets
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 
+MAX_NGRAM = 100
+MAX_BUCKETS = 2**31 - 1
+
 
 @dataclass(frozen=True)
 class Ngrams:
@@ -17,11 +20,17 @@ class Ngrams:
     min_n: int
     max_n: int
     bucket: int
+    encoding: str = "utf-8"
+    """fastText hashes the bytes that it read, whatever their encoding."""
 
     def buckets_of(self, words: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
         """Where each word's buckets start, with the end, and the buckets. Repeats are kept."""
-        marked = [
-            b"" if word == LINE_END_WORD else f"<{word}>".encode(errors="surrogateescape")
-            for word in words
-        ]
-        return ngram_buckets(marked, self.min_n, self.max_n, self.bucket)
+        return ngram_buckets(list(map(self._marked, words)), self.min_n, self.max_n, self.bucket)
+
+    def _marked(self, word: str) -> bytes:
+        if word == LINE_END_WORD:
+            return b""
+        try:
+            return f"<{word}>".encode(self.encoding, "surrogateescape")
+        except UnicodeEncodeError:  # no text in that encoding had this word, so any bytes will do
+            return f"<{word}>".encode("utf-8", "surrogatepass")

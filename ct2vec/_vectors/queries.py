@@ -68,7 +68,7 @@ class VectorQueries(VectorComparisons):
         check_row_count("clip_end", clip_end)
         part = _first(restrict_vocab) if restrict_vocab else slice(clip_start, clip_end or None)
         query, asked = self._query(positive, negative)
-        scores = search.cosines(self.vectors[part], self.norms[part], query)
+        scores = self._cosines(query, part)
         return self._top(scores, topn, asked, part.start)
 
     def most_similar_batch(
@@ -118,8 +118,8 @@ class VectorQueries(VectorComparisons):
 
         def product(terms: list[Term]) -> Any:
             vectors = (self._asked(term, norm=True) for term in terms)
-            cosines = [search.cosines(self.vectors[part], self.norms[part], v) for v in vectors]
-            return np.prod([(1 + cosine) / 2 for cosine in cosines], axis=0, dtype=self.norms.dtype)
+            cosines = [self._cosines(v, part) for v in vectors]
+            return np.prod([(1 + cosine) / 2 for cosine in cosines], axis=0, dtype=self._precision)
 
         with np.errstate(all="ignore"):
             scores = product(added) / (product(subtracted) + _COSMUL_EPSILON)

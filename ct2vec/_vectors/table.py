@@ -11,16 +11,19 @@ from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import SettingsError, warn
 from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._vectors import search
+from ct2vec._vectors.composed_rows import ComposedRows
 from ct2vec._vectors.keys import Key, plain_keys
 from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.spelling import UnknownWordError
+from ct2vec._vectors.subwords import Subwords
 
 
 class VectorTable:
     """The part of ``KeyedVectors`` that stores."""
 
     _tokenizer = SPACES
+    _subwords: Subwords | None = None
 
     def __init__(
         self,
@@ -41,11 +44,17 @@ class VectorTable:
         self.expandos: dict[str, NDArray[Any]] = {}
         self.vectors_lockf: Floats = np.ones(1, np.float32)
         self._room: Floats = np.zeros((count, vector_size), dtype)
-        self._vectors = self._room[:]
+        self._vectors: Floats | ComposedRows = self._room[:]
         self._norms: Floats | None = None
 
     @classmethod
-    def _wrap(cls, words: Sequence[Any], vectors: Floats, counts: ArrayLike | None = None) -> Self:
+    def _wrap(
+        cls,
+        words: Sequence[Any],
+        vectors: Floats | ComposedRows,
+        counts: ArrayLike | None = None,
+        subwords: Subwords | None = None,
+    ) -> Self:
         """Distinct ``words`` over ``vectors``, which may be read-only, mapped or strided.
 
         The words are all ``str`` or all ``int``.
@@ -54,7 +63,7 @@ class VectorTable:
         """
         table = cls(vectors.shape[1])
         table.index_to_key = words if isinstance(words, list) else plain_keys(words)
-        table.vectors = vectors
+        table._vectors, table._subwords = vectors, subwords
         table._counts = None if counts is None else np.asarray(counts)
         return table
 
@@ -77,11 +86,16 @@ class VectorTable:
     @property
     def vectors(self) -> Floats:
         """The matrix, a row for each word."""
+        if isinstance(self._vectors, ComposedRows):
+            self._vectors = self._vectors[:]
         return self._vectors
 
     @vectors.setter
     def vectors(self, matrix: Floats) -> None:
         self._vectors, self._room, self._norms = matrix, matrix[:0], None
+        if self._subwords is not None and matrix.shape[1:] != self._subwords.matrix.shape[1:]:
+            warn("the new vectors have another size than the subwords, which are dropped")
+            self._subwords = None
 
     @property
     def vector_size(self) -> int:
@@ -91,6 +105,16 @@ class VectorTable:
     @vector_size.setter
     def vector_size(self, size: int) -> None:
         """It follows the matrix. Programs for gensim set it when they assign ``vectors``."""
+
+    @property
+    def has_subwords(self) -> bool:
+        """Whether a word that is not listed gets a vector from its character n-grams.
+
+        Example:
+            >>> ct2vec.train("corpus.txt", max_n=6).wv.has_subwords
+            True
+        """
+        return self._subwords is not None
 
     @cached_property
     def key_to_index(self) -> dict[Any, int]:
@@ -103,7 +127,7 @@ class VectorTable:
     def norms(self) -> Floats:
         """The length of each row."""
         if self._norms is None:
-            self._norms = search.lengths(self._vectors)
+            self._norms = search.lengths(self.vectors)
         return self._norms
 
     @norms.setter
@@ -113,29 +137,41 @@ class VectorTable:
     def fill_norms(self, force: bool = False) -> None:
         """Measure the rows now. Use ``force`` after changing ``vectors`` in place."""
         if force or self._norms is None:
-            self._norms = search.lengths(self._vectors)
+            self._norms = search.lengths(self.vectors)
 
     def __len__(self) -> int:
         return len(self.index_to_key)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}<vector_size={self.vector_size}, {len(self)} keys>"
+        keys = f"{len(self)} keys" + ", with subwords" * self.has_subwords
+        return f"{type(self).__name__}<vector_size={self.vector_size}, {keys}>"
 
     def __contains__(self, key: object) -> bool:
-        return self._row(key) is not None
+        if self._row(key) is not None:
+            return True
+        return isinstance(key, str) and self._subwords is not None and self._subwords.covers(key)
 
     def __getitem__(self, key_or_keys: Key | Iterable[Key]) -> Floats:
         if isinstance(key_or_keys, str) or not isinstance(key_or_keys, Iterable):
             return self.get_vector(key_or_keys)
-        return self._vectors[[self.get_index(key) for key in key_or_keys]]
+        if self._subwords is None:
+            return self._vectors[[self.get_index(key) for key in key_or_keys]]
+        keys: list[Any] = list(key_or_keys)
+        rows = np.array([self.get_index(k, -1 if isinstance(k, str) else None) for k in keys], int)
+        vectors = np.empty((len(keys), self.vector_size), self._vectors.dtype)
+        vectors[rows >= 0] = self._vectors[rows[rows >= 0]]
+        if len(unlisted := np.flatnonzero(rows < 0)):
+            vectors[unlisted] = _composed(self._subwords, [keys[place] for place in unlisted])
+        return vectors
 
     def __iter__(self) -> Iterator[Floats]:
         # Without this, Python would call __getitem__ until it met an unknown row.
-        return map(self._read_only, self._vectors)
+        return map(self._read_only, self.vectors)
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy of the spare room would no longer share memory with the copy of the matrix.
-        return {**self.__dict__, "_room": self._room[:0], "expandos": dict(self.expandos)}
+        own = {"_vectors": self.vectors, "_room": self._room[:0], "expandos": dict(self.expandos)}
+        return self.__dict__ | own
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # The first release pickled the counts alone, and no other attribute.
@@ -144,8 +180,8 @@ class VectorTable:
             self._counts = self.__dict__.pop("_counts")
 
     def has_index_for(self, key: Key) -> bool:
-        """Whether ``key`` has a vector."""
-        return key in self
+        """Whether ``key`` has a row. With subwords, other words have vectors too."""
+        return self._row(key) is not None
 
     def get_index(self, key: Key, default: int | None = None) -> int:
         """The row of ``key``. For an unknown one, ``default``, or else ``UnknownWordError``."""
@@ -173,8 +209,15 @@ class VectorTable:
         return int(key)
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
-        """The read-only vector of ``key``, scaled to length 1 if ``norm``."""
-        vector: Floats = self._vectors[self.get_index(key)]
+        """The read-only vector of ``key``, scaled to length 1 if ``norm``.
+
+        With subwords, a word that is not listed gets the mean of its n-grams' vectors.
+        """
+        vector: Floats
+        if self._subwords is not None and isinstance(key, str) and key not in self.key_to_index:
+            vector = _composed(self._subwords, [key])[0]
+        else:
+            vector = self._vectors[self.get_index(key)]
         return self._read_only(search.unit(vector) if norm else vector)
 
     @staticmethod
@@ -184,10 +227,31 @@ class VectorTable:
 
     def get_normed_vectors(self) -> Floats:
         """A copy of the matrix with rows of length 1."""
-        return search.unit(self._vectors, self.norms)
+        return search.unit(self.vectors, self.norms)
+
+    def _first_rows(self, count: int | None) -> Floats:
+        """``vectors[:count]``, without working out the rest of a fastText file."""
+        return self.vectors if count is None or count >= len(self) else self._vectors[:count]
+
+    def _cosines(self, query: Floats, rows: slice = slice(None)) -> Floats:
+        """The cosine of each of ``rows`` with a unit vector."""
+        if isinstance(self._vectors, ComposedRows) and not self._vectors.is_worth_keeping:
+            return self._vectors.cosines(query, rows)
+        return search.cosines(self.vectors[rows], self.norms[rows], query)
 
     def _named_rows(self) -> int:
         return count_named(self.index_to_key)
+
+
+def _composed(subwords: Subwords, words: list[str]) -> Floats:
+    vectors = subwords.vectors(words)
+    if not vectors.any(axis=1).all():
+        # Without the word, so that Python shows it once for a loop over a text.
+        warn(
+            "a word is not listed and has no n-gram with a vector, so it gets zeros; "
+            "to leave out such words, test `word in wv` first"
+        )
+    return vectors
 
 
 def count_named(keys: Sequence[object]) -> int:

@@ -21,6 +21,9 @@ Terms = Term | Iterable[Term | tuple[Term, float]] | None
 # The square of a larger number overflows a float32. No training that went well gives one.
 _HUGE = 1e19
 
+_NOTHING_TO_AVERAGE = "there is nothing to average; give at least one word or vector"
+_ODD_WEIGHT = "a weight is nan or inf; give each a finite number"
+
 
 class _NothingToAverageError(InputError, ZeroDivisionError):
     """gensim's ``n_similarity`` raises a ``ZeroDivisionError``."""
@@ -45,14 +48,12 @@ class VectorTerms(VectorTable):
             warn(f"{reprlib.repr(keys)} was taken as one unknown word; give a list of words")
         terms = self._listed(keys)
         if not terms:
-            raise _NothingToAverageError(
-                "there is nothing to average; give at least one word or vector"
-            )
+            raise _NothingToAverageError(_NOTHING_TO_AVERAGE)
         factors = np.ones(len(terms)) if weights is None else np.asarray(weights, np.float64)
         if factors.shape != (len(terms),):
             raise SettingsError(f"{len(terms)} keys need as many weights, not {factors.size}")
         if weights is not None and not np.isfinite(factors).all():
-            raise SettingsError("a weight is nan or inf; give each a finite number")
+            raise SettingsError(_ODD_WEIGHT)
         places = [
             place
             for place, term in enumerate(terms)
@@ -64,7 +65,11 @@ class VectorTerms(VectorTable):
             vectors[named] = search.unit(vectors[named])
         total = factors @ vectors
         result = search.unit(total) if post_normalize else total / (np.abs(factors).sum() or 1)
-        return result.astype(np.promote_types(self.vectors.dtype, np.float32))
+        return result.astype(self._precision)
+
+    @property
+    def _precision(self) -> np.dtype[Any]:
+        return np.promote_types(self._vectors.dtype, np.float32)
 
     def _listed(self, terms: Terms) -> list[Any]:
         """One key or vector as a list of one. Among integer keys, an integer array lists keys."""
@@ -110,13 +115,28 @@ class VectorTerms(VectorTable):
                     f"{reprlib.repr(item)} is not a key and its weight; "
                     "give one flat list of keys, and a vector as a NumPy array"
                 )
-        terms, weights = [item[0] for item in weighted], [item[1] for item in weighted]
-        for term in terms:
-            self._asked(term)
-        mean = self.get_mean_vector(terms, weights, post_normalize=True)
-        if not mean.any():
+        if not weighted:
+            raise _NothingToAverageError(_NOTHING_TO_AVERAGE)
+        # A batch asks this of every query, so each term takes as few calls of NumPy as it can.
+        total: Floats = np.zeros(self.vector_size)
+        for term, weight in weighted:
+            vector: Floats = self._vector(term).astype(np.float64)
+            length = math.sqrt(np.vdot(vector, vector))
+            if not math.isfinite(weight):
+                raise SettingsError(_ODD_WEIGHT)
+            if not 0 < length < _HUGE:
+                self._asked(term)
+                vector = vector if isinstance(term, np.ndarray) else search.unit(vector)
+            elif not isinstance(term, np.ndarray):
+                vector /= length
+            vector *= weight
+            total += vector
+        length = math.sqrt(np.vdot(total, total))
+        total = total / length if 0 < length < math.inf else search.unit(total)
+        if not 0 < length < math.inf and not total.any():
             warn("the query adds up to a vector of zeros, which is equally near to every word")
-        return mean, self._rows_of(terms)
+        return total.astype(self._precision), self._rows_of([term for term, _ in weighted])
 
     def _rows_of(self, terms: list[Term]) -> set[int]:
-        return {self.get_index(term) for term in terms if not isinstance(term, np.ndarray)}
+        rows = (self._row(term) for term in terms if not isinstance(term, np.ndarray))
+        return {row for row in rows if row is not None}

@@ -6,6 +6,8 @@ import numpy as np
 
 from ct2vec._errors import SettingsError
 from ct2vec._vectors.keys import plain_keys
+from ct2vec._vectors.ngrams import Ngrams
+from ct2vec._vectors.subwords import Subwords
 from ct2vec._vectors.table import VectorTable, count_named
 
 Table = TypeVar("Table", bound=VectorTable)
@@ -13,11 +15,13 @@ Table = TypeVar("Table", bound=VectorTable)
 
 def is_vectors(source: object) -> bool:
     """Whether ``as_table`` takes it. gensim is never imported, so its class is told by shape."""
+    if isinstance(source, VectorTable):  # whose matrix may not be worked out yet
+        return True
     return hasattr(source, "index_to_key") and hasattr(source, "vectors")
 
 
 def as_table(source: Any, name: str, kind: type[Table]) -> Table:
-    """ct2vec's or gensim's ``KeyedVectors`` as a ``kind``, with their counts and the same matrix.
+    """ct2vec's or gensim's ``KeyedVectors`` as a ``kind``, with their counts and their matrices.
 
     ``name`` is what a message calls them.
     """
@@ -38,5 +42,16 @@ def as_table(source: Any, name: str, kind: type[Table]) -> Table:
         counts = np.pad(counts[:rows], (0, max(0, rows - len(counts))))
     else:
         counts = None
-    table = kind._wrap(plain_keys(source.index_to_key[:rows]), matrix[:rows], counts)
+    keys = plain_keys(source.index_to_key[:rows])
+    table = kind._wrap(keys, matrix[:rows], counts, _subwords_of(source))
     return table._with_rule(source._tokenizer) if isinstance(source, VectorTable) else table
+
+
+def _subwords_of(source: Any) -> Subwords | None:
+    if isinstance(source, VectorTable):
+        return source._subwords
+    rows = getattr(source, "vectors_ngrams", None)  # of gensim's FastTextKeyedVectors
+    if rows is None or not len(rows) or source.max_n < max(source.min_n, 1):
+        return None
+    ngrams = Ngrams(source.min_n, source.max_n, len(rows))
+    return Subwords(ngrams, None, np.ascontiguousarray(rows, np.float32))

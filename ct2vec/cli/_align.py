@@ -9,7 +9,7 @@ from typing import get_args
 from ct2vec._errors import SettingsError
 from ct2vec._files import check_outputs, is_standard_output, resolve_path, write_all
 from ct2vec._vectors.alignment import COMMON_WORDS, Alignment, align_vectors
-from ct2vec._vectors.formats import Layout, layout_for, read_vectors
+from ct2vec._vectors.formats import Layout, layout_for, read_vectors, warn_if_subwords_are_lost
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec.cli._asking import nearest_words
 from ct2vec.cli._display import print_table
@@ -71,7 +71,9 @@ def run(args: argparse.Namespace) -> None:
 
     def save() -> None:
         if args.output is not None:
-            alignment.wv._write(args.output, args.format or layout_for(args.output) or file.layout)
+            layout = args.format or layout_for(args.output) or file.layout
+            warn_if_subwords_are_lost(alignment.wv.has_subwords, layout)
+            alignment.wv._write(args.output, layout)
 
     def report() -> None:
         piped = args.output is not None and is_standard_output(args.output)

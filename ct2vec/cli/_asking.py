@@ -11,6 +11,7 @@ from ct2vec._errors import Error, InputError, SettingsError
 from ct2vec._files import open_text, resolve_path
 from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+from ct2vec._vectors.spelling import UnknownWordError
 from ct2vec.cli._display import print_table
 from ct2vec.cli._options import add_reading_options, at_least
 
@@ -40,6 +41,9 @@ def nearest_words(
     vectors: KeyedVectors, positive: list[Any], negative: list[Any], count: int
 ) -> list[tuple[Any, float]]:
     """``most_similar`` without word2vec's end-of-line mark, which is no word and is not trained."""
+    for word in positive + negative:
+        if word not in vectors:  # with subwords, Python gives it zeros
+            raise UnknownWordError(word, vectors.key_to_index)
     found = vectors.most_similar(positive, negative, topn=count + 1)
     return [pair for pair in found if pair[0] != "</s>"][:count]
 

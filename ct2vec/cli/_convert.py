@@ -7,13 +7,21 @@ from typing import Literal, get_args
 
 from ct2vec._errors import SettingsError
 from ct2vec._files import check_output, check_outputs, resolve_path
-from ct2vec._vectors.formats import Layout, layout_for, read_vectors, write_projector, write_vectors
+from ct2vec._vectors.formats import (
+    Layout,
+    layout_for,
+    read_vectors,
+    warn_if_subwords_are_lost,
+    write_file,
+    write_projector,
+)
 from ct2vec.cli._display import printable
 from ct2vec.cli._options import add_reading_options
 
 EXAMPLE = """
 ct2vec convert glove.txt.gz glove.ctv
 ct2vec convert v.bin v.txt --format glove
+ct2vec convert model.ct2vec model.bin --format fasttext
 ct2vec convert v.bin v.tsv --limit 10000    # v.tsv and v.metadata.tsv, for the projector
 """
 
@@ -69,15 +77,9 @@ def run(args: argparse.Namespace) -> None:
         write_projector(args.output, metadata, file.words, file.vectors)
         note = f"projector, with the words in {metadata}"
     else:
-        write_vectors(
-            args.output,
-            file.words,
-            file.vectors,
-            layout,
-            counts=file.counts,
-            attributes=file.attributes,
-            tokenizer=file.tokenizer,
-        )
+        warn_if_subwords_are_lost(file.subwords is not None, layout)
+        file.layout = layout
+        write_file(args.output, file)
         note = layout
     count, size = file.vectors.shape
     print(printable(f"Wrote {count:,} words of {size:,} dimensions ({note})."), file=sys.stderr)

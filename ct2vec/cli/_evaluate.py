@@ -73,6 +73,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="use the first N words, or all for 0 (default: %(default)s, as in gensim)",
     )
     parser.add_argument(
+        "--no-compose",
+        dest="compose",
+        action="store_false",
+        help="skip a word that is not listed, even where subwords could make its vector",
+    )
+    parser.add_argument(
         "--resamples",
         type=at_least(0),
         default=DEFAULT_RESAMPLES,
@@ -111,6 +117,7 @@ def run(args: argparse.Namespace) -> None:
             case_insensitive=not args.case_sensitive,
             restrict_vocab=cap,
             resamples=args.resamples,
+            compose=args.compose,
         )
         for test in tests
     ]

@@ -12,6 +12,7 @@ from ct2vec._files.packed_words import are_integers
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.formats import VectorFile, inspect_vectors
 from ct2vec._vectors.formats.oddities import non_finite_note, some
+from ct2vec._vectors.subwords import Subwords
 from ct2vec.cli._display import printable
 from ct2vec.cli._options import add_reading_options
 
@@ -21,6 +22,7 @@ ct2vec info glove.txt.gz --limit 1000 --json
 """
 
 _FIRST_WORDS = 8
+_SUBWORDS = "n-grams of {min_n} to {max_n} characters; {rows:,} of {bucket:,} buckets have a row"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,11 +44,17 @@ def run(args: argparse.Namespace) -> None:
         "dimensions": file.vectors.shape[1],
         "counts": file.counts is not None,
         "integer_keys": are_integers(file.words),
+        "subwords": file.subwords and _subwords(file.subwords),
         "lengths": _lengths(file),
         "first_words": file.words[:_FIRST_WORDS],
         "oddities": list(dict.fromkeys([*oddities, *_further_oddities(file)])),
     }
     print(json.dumps(facts, indent=2) if args.json else _as_text(facts))
+
+
+def _subwords(subwords: Subwords) -> dict[str, int]:
+    rule = {name: getattr(subwords.ngrams, name) for name in ("min_n", "max_n", "bucket")}
+    return rule | {"rows": len(subwords.matrix)}
 
 
 def _lengths(file: VectorFile) -> dict[str, float] | None:
@@ -83,6 +91,7 @@ def _as_text(facts: dict[str, Any]) -> str:
         ),
         ("words", f"{facts['words']:,}" + " (stopped at --limit)" * facts["limited"]),
         ("dimensions", f"{facts['dimensions']:,}"),
+        ("subwords", _SUBWORDS.format_map(facts["subwords"]) if facts["subwords"] else ""),
         ("lengths", ", ".join(f"{name} {value:.4g}" for name, value in lengths.items())),
         ("first words", " ".join(map(str, facts["first_words"]))),
         *(("odd", oddity) for oddity in facts["oddities"] or ["nothing"]),

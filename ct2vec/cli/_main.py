@@ -2,12 +2,14 @@
 
 The subcommand NAME is the module ``ct2vec.cli._NAME``. It defines ``EXAMPLE`` (command lines for
 ``--help``), ``add_arguments(parser)`` and ``run(args)``, and imports heavy libraries late.
+Where a flag is not named after its keyword, ``FLAGS`` gives the flag for the keyword.
 """
 
 import argparse
 import sys
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 
@@ -25,12 +27,14 @@ COMMANDS: dict[str, str] = {
     "specialize": "Improve vectors with thesauri, paraphrases and antonyms",
     "combine": "Concatenate or average vector files, matched by word",
     "align": "Rotate vectors onto others, and list the words that changed most",
+    "skipgram": "Train skip-gram with subwords, with fastText's flags and files",
+    "cbow": "Train CBOW with subwords, with fastText's flags and files",
     "encode": "Count and encode a text once, for several runs of ct2vec-train",
     "phrases": "Join words that often occur together, as word2phrase does",
     "plot": "Draw words and their neighbours, or loss curves",
 }
 
-# What people may type: the names of word2vec's programs, and two near misses.
+# What people may type: the names of word2vec's and fastText's programs, and two near misses.
 _OTHER_NAMES = {
     "neighbours": "ct2vec neighbors",
     "train": "ct2vec-train",
@@ -39,16 +43,21 @@ _OTHER_NAMES = {
     "distance": "ct2vec neighbors",
     "word-analogy": "ct2vec analogy",
     "compute-accuracy": "ct2vec accuracy",
+    "nn": "ct2vec neighbors",
 }
+_FOR_CLASSIFIERS = ("supervised", "quantize", "test", "test-label", "predict", "predict-prob")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return the exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    return run("ct2vec", lambda: _dispatch(arguments), _spell)
+    return run("ct2vec", lambda: _dispatch(arguments), partial(_spell, arguments[:1]))
 
 
-def _spell(keyword: str) -> str:
+def _spell(command: list[str], keyword: str) -> str:
+    for name in COMMANDS.keys() & command:
+        if keyword in (flags := getattr(_module(name), "FLAGS", {})):
+            return str(flags[keyword])
     return "--threads" if keyword == "workers" else f"--{keyword.replace('_', '-')}"
 
 
@@ -63,6 +72,11 @@ def _dispatch(arguments: list[str]) -> None:
         print(version())
     elif name in _OTHER_NAMES:
         raise SettingsError(f"for {name}, run {_OTHER_NAMES[name]} with the same arguments")
+    elif name in _FOR_CLASSIFIERS:
+        raise SettingsError(
+            f"{name} is for fastText's classifiers, and ct2vec makes only word vectors; "
+            "use ct2vec skipgram or ct2vec cbow"
+        )
     else:
         raise SettingsError(
             f"unknown command {name!r}; choose from {', '.join(COMMANDS)}, or run ct2vec-train"

@@ -61,6 +61,8 @@ def _cells(score: Score) -> list[str]:
         coverage = f"{score.token_coverage:.1%} of tokens"
         method = "svm, ten-fold" if score.classifier == "svm" else score.classifier
         note = ", ".join([method, *(f"{name}={value:g}" for name, value in score.settings.items())])
+    if score.composed:
+        note = ", ".join(filter(None, [f"{score.composed} composed from subwords", note]))
     value = f"{score.value:.4f}"
     return [score.metric, value, _interval(score.interval), str(score.scored), coverage, note]
 

@@ -13,7 +13,7 @@ from ct2vec._files.table import checked_text, open_lines
 from ct2vec._lexicons import Request
 from ct2vec._specializing import api
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
-from ct2vec._vectors.formats import Layout, layout_for, write_vectors
+from ct2vec._vectors.formats import Layout, layout_for, warn_if_subwords_are_lost
 from ct2vec.cli._display import coverage_line, printable
 from ct2vec.cli._options import at_least
 
@@ -108,14 +108,8 @@ def run(args: argparse.Namespace) -> None:
         if path is not None:
             new = getattr(result, name)
             chosen = args.format or _layout(path, args.vectors, layout)
-            write_vectors(
-                path,
-                new.index_to_key,
-                new.vectors,
-                chosen,
-                counts=new._counts,
-                tokenizer=new._tokenizer,
-            )
+            warn_if_subwords_are_lost(new.has_subwords, chosen)
+            new._write(path, chosen)
             notes.append(f"Wrote {len(new):,} words of {new.vector_size} dimensions ({chosen}).")
 
     write_all(partial(write, args.output, "wv"), partial(write, args.output_cb, "wv_cb"))

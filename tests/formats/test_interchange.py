@@ -56,5 +56,4 @@ def test_with_fasttext_both_ways(tmp_path):
     np.testing.assert_allclose(ours[WORDS], VECTORS, rtol=1e-4)
     theirs = gensim.KeyedVectors.load_word2vec_format(tmp_path / "out.vec")
     assert np.array_equal(ours.vectors, theirs.vectors)
-    with pytest.raises(ct2vec.InputError, match="fastText model"):
-        ct2vec.load_vectors(tmp_path / "out.bin")
+    assert np.allclose(ct2vec.load_vectors(tmp_path / "out.bin").vectors, ours.vectors, 1e-4)

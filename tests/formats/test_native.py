@@ -96,7 +96,7 @@ def test_non_finite_rows_are_still_warned_of(tmp_path):
     ("tensors", "metadata", "message"),
     [
         ({}, {"format": "pt"}, "another program's"),
-        ({}, {"version": "3"}, "upgrade ct2vec"),
+        ({}, {"version": "4"}, "upgrade ct2vec"),
         ({}, {"words_crc32": "0"}, "checksum"),
         ({"vectors": VECTORS[:3]}, {}, "one count for each"),
         ({"vectors": VECTORS.ravel()}, {}, "no float32 matrix"),

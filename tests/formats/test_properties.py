@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import arrays
 from ct2vec import InputError, InputWarning, OutputError
 from ct2vec._vectors.formats import read_vectors, write_vectors
 
-every_layout = pytest.mark.parametrize("layout", ["text", "glove", "binary", "native"])
+every_layout = pytest.mark.parametrize("layout", ["text", "glove", "binary", "native", "fasttext"])
 seeded = settings(
     max_examples=150,
     derandomize=True,

@@ -228,7 +228,7 @@ FAULTS = [
     (b"version https://git-lfs.github.com/spec/v1\noid sha256:0f\nsize 12\n", "git lfs pull"),
     (zipped(), "zip archive; unpack it"),
     (tarred(), "tar archive; unpack it"),
-    (b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText model.*export"),
+    (b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText model.*is cut"),
     *((pickle.dumps({"ika": 1}, level), "pickle.*save_word2vec_format") for level in (2, 3, 4, 5)),
     (numpy_file(np.save), "NumPy array"),
     (numpy_file(np.savez), "NumPy archive"),

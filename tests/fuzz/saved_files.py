@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from forged_models import FIXTURE, mutate, opens, rewritten
+from subword_tables import fasttext_file
 from topic_runs import METHODS, sentences, train
 
 import ct2vec
@@ -27,11 +28,18 @@ def originals(folder):
         model = train([*sentences(count=20), ["ika", "tako"]], vector_size=3, **settings)
         model.save(folder / name)
         models.append(folder / name)
+    model = train([*sentences(count=20), ["ika", "tako"]], vector_size=3, max_n=4, bucket=20)
+    model.save(folder / "subwords")
+    models.append(folder / "subwords")
+    model.wv.save(folder / "native with subwords")
+    model.wv._write(folder / "fasttext", "fasttext")
+    (folder / "old fasttext").write_bytes(fasttext_file(old=True)[0])
+    model = ct2vec.load_model(models[-2])
     model.wv.save(folder / "native")
     model.wv.save_word2vec_format(folder / "text")
     model.wv.save_word2vec_format(folder / "glove", write_header=False)
     model.wv.save_word2vec_format(folder / "binary", binary=True)
-    return models, [folder / name for name in ("native", "text", "glove", "binary")]
+    return models, sorted(set(folder.iterdir()) - set(models))
 
 
 def forge(random, path, original):

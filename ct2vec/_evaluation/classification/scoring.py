@@ -61,6 +61,7 @@ def evaluate_classification(
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
     columns: Columns = None,
+    compose: bool = True,
 ) -> ClassificationScore:
     """The accuracy of a classifier over ``vectors``, on two tables of labels and texts.
 
@@ -68,11 +69,14 @@ def evaluate_classification(
     ``test``; ``"svm"`` by ten-fold cross-validation over both files, less that tenth.
     ``hidden_size`` (256), ``epochs`` (at most 15) and ``max_tokens`` (400) are the BiLSTM's.
     ``columns`` says what the files' columns hold, where no header does: ``"text,label"``.
+    Vectors with subwords make unlisted words from those, unless ``compose`` is false.
     """
     sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
     named = namings(columns, [[train, test]])
     texts = read_text_test(train, test, classifier, sizes, seed, encoding, named)
-    result = run_text_test({UNNAMED: vectors}, texts, case_insensitive, restrict_vocab, resamples)
+    result = run_text_test(
+        {UNNAMED: vectors}, texts, case_insensitive, restrict_vocab, resamples, compose
+    )
     return result.scores[UNNAMED]
 
 
@@ -91,12 +95,13 @@ def compare_classification(
     resamples: int = DEFAULT_RESAMPLES,
     encoding: str = "utf-8",
     columns: Columns = None,
+    compose: bool = True,
 ) -> Comparison[ClassificationScore]:
     """``evaluate_classification`` for several named sets of vectors, with paired t-tests."""
     sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
     named = namings(columns, [[train, test]])
     texts = read_text_test(train, test, classifier, sizes, seed, encoding, named)
-    return run_text_test(vectors, texts, case_insensitive, restrict_vocab, resamples)
+    return run_text_test(vectors, texts, case_insensitive, restrict_vocab, resamples, compose)
 
 
 def read_text_test(
@@ -125,10 +130,11 @@ def run_text_test(
     case_insensitive: bool,
     restrict_vocab: int | None,
     resamples: int,
+    compose: bool,
 ) -> Comparison[ClassificationScore]:
     """Train and score the classifier once for each set of vectors."""
     statistics.check_resamples(resamples)
-    lookups = look_up_all(vectors, case_insensitive, restrict_vocab)
+    lookups = look_up_all(vectors, case_insensitive, restrict_vocab, compose)
     problems = [_pose(name, lookup, texts) for name, lookup in lookups.items()]
     outcomes = list(map(texts.classify, problems))
 
@@ -140,7 +146,8 @@ def run_text_test(
     partitions = np.column_stack([wins[:, split.partition == n].mean(axis=1) for n in numbers])
     scores = {}
     for i, name in enumerate(vectors):
-        known = [problems[i].documents[text] != UNKNOWN for text in split.scored]
+        documents = [problems[i].documents[text] for text in split.scored]
+        known = [rows != UNKNOWN for rows in documents]
         scores[name] = ClassificationScore(
             task="classification",
             dataset=texts.test.name,
@@ -152,6 +159,7 @@ def run_text_test(
             total=len(known),
             case_insensitive=case_insensitive,
             restrict_vocab=restrict_vocab or None,
+            composed=sum(bool((rows >= len(lookups[name].matrix)).any()) for rows in documents),
             classifier=texts.classifier,
             settings=outcomes[i].settings,
             token_coverage=float(np.concatenate(known).mean()),
@@ -188,7 +196,7 @@ def _pose(name: str, lookup: Lookup, texts: TextTest) -> Problem:
         rows = rows[rows != UNKNOWN]
         if not len(rows):
             raise InputError(f"{file.name}: none of its words is in {name}; check its language")
-        if not np.isfinite(lookup.matrix[rows]).all():
+        if not np.isfinite(lookup.vectors(rows)).all():
             raise InputError(f"{name}: some values are not finite; ct2vec info lists their words")
         documents += part
-    return Problem(lookup.matrix, documents, texts.split)
+    return Problem(lookup.whole_matrix(), documents, texts.split)

@@ -125,14 +125,14 @@ def to_documents(texts: list[str], lookup: Lookup) -> list[Document]:
 
     @cache
     def rows(chunk: str) -> list[int]:
-        if (whole := lookup.find(chunk)) is not None:
-            return [whole]
+        if lookup.lists(chunk):
+            return lookup.rows([chunk])
         runs = ["".join(run) for _, run in groupby(chunk, _is_in_word)]
         words = [run for run in runs if _is_in_word(run[0])]
         if len(words) > 1:
             first, last = runs.index(words[0]), len(runs) - (not _is_in_word(runs[-1][0]))
-            if (trimmed := lookup.find("".join(runs[first:last]))) is not None:
-                return [trimmed]
+            if lookup.lists(trimmed := "".join(runs[first:last])):
+                return lookup.rows([trimmed])
         return [UNKNOWN if row is None else row for row in map(lookup.find, words)]
 
     return [np.fromiter(chain.from_iterable(map(rows, text.split())), np.int32) for text in texts]

@@ -19,10 +19,6 @@ _SIGNATURES = {
     rb"BZh\d1AY&SY": "is compressed with bzip2; unpack it, or end its name with .bz2",
     rb"\xfd7zXZ\0": "is compressed with xz; unpack it, or end its name with .xz",
     rb"\x28\xb5\x2f\xfd": "is compressed with zstd; unpack it, or end its name with .zst",
-    rb"\xba\x16\x4f\x2f": (
-        "is a fastText model; use the .vec file that comes with it, or export one with "
-        "gensim.models.fasttext.load_facebook_vectors(path).save_word2vec_format('vectors.txt')"
-    ),
     rb"\x80([\x02\x03][c}\](]|[\x04\x05]\x95)": (
         "is a Python pickle, such as a gensim model, and opening one can run code; if you trust "
         "it, load it with gensim and export its vectors with save_word2vec_format"

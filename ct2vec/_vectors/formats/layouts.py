@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._files import StrPath
+from ct2vec._vectors.composed_rows import ComposedRows
+from ct2vec._vectors.subwords import Subwords
 
-Layout = Literal["text", "binary", "glove", "native"]
+Layout = Literal["text", "binary", "glove", "native", "fasttext"]
 Matrix = NDArray[np.float32]
 
 _EXTENSIONS: dict[str, Layout] = {
@@ -24,24 +26,33 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".lz4")
 
 @dataclass
 class VectorFile:
-    """Distinct keys and their rows. Only the native layout has integers, counts or attributes."""
+    """Distinct keys and their rows. Only the native layout has integers or attributes."""
 
     words: list[Any]
-    vectors: Matrix
+    rows: Matrix | ComposedRows
     layout: Layout
     counts: NDArray[np.int64] | None = None
     attributes: dict[str, NDArray[Any]] = field(default_factory=dict)
     tokenizer: Tokenizer = SPACES
+    subwords: Subwords | None = None
+
+    @property
+    def vectors(self) -> Matrix:
+        """The rows as a matrix."""
+        if isinstance(self.rows, ComposedRows):
+            self.rows = self.rows[:]
+        return self.rows
 
     def select(self, rows: slice | list[int]) -> "VectorFile":
         """Only these rows."""
         return VectorFile(
             self.words[rows] if isinstance(rows, slice) else [self.words[row] for row in rows],
-            self.vectors[rows],
+            self.rows[rows],
             self.layout,
             None if self.counts is None else self.counts[rows],
             {attr: values[rows] for attr, values in self.attributes.items()},
             self.tokenizer,
+            self.subwords,
         )
 
 

@@ -15,11 +15,14 @@ from ct2vec._row_blocks import non_finite_rows
 from ct2vec._vectors.formats.attributes import pack_attributes, unpack_attributes
 from ct2vec._vectors.formats.layouts import Matrix, VectorFile
 from ct2vec._vectors.formats.oddities import non_finite_note
+from ct2vec._vectors.formats.subwords import pack_subwords, unpack_subwords
+from ct2vec._vectors.subwords import Subwords
 
 _VECTORS_FORMAT = "ct2vec-vectors"
 _MODEL_FORMAT = "ct2vec-model"
-# Version 2 adds integer keys, attributes and the tokenising rule, and is written only for them.
-_VERSIONS = ("1", "2")
+# Version 2 adds integer keys, attributes and the tokenising rule, and version 3 subwords. Each is
+# written only for them.
+_VERSIONS = ("1", "2", "3")
 
 
 def write_native(
@@ -29,11 +32,16 @@ def write_native(
     counts: NDArray[np.int64] | None,
     attributes: Mapping[str, NDArray[Any]],
     tokenizer: Tokenizer,
+    subwords: Subwords | None,
 ) -> None:
     packed, others = pack_words(words), pack_attributes(attributes)
-    version = "2" if holds_integers(packed) or others or tokenizer.metadata else "1"
+    version = (
+        "3" if subwords else "2" if holds_integers(packed) or others or tokenizer.metadata else "1"
+    )
     metadata = {"format": _VECTORS_FORMAT, "version": version, "words_crc32": _checksum(packed)}
     metadata |= tokenizer.metadata
+    if subwords is not None:
+        pack_subwords(subwords, others, metadata)
     if any(map(non_finite_rows, parts)):
         # Opening does not touch the matrix, so it has to be told that there is something to find.
         metadata["non_finite"] = "true"
@@ -79,13 +87,17 @@ def read_native(
         attributes = unpack_attributes(tensors, len(vectors))
     except (ValueError, RecursionError) as error:
         raise damaged(name, "its attributes cannot be read") from error
+    try:
+        subwords = unpack_subwords(metadata, tensors, vectors.shape[1])
+    except ValueError as error:
+        raise damaged(name, "its subwords cannot be read") from error
     attributes = {attr: values[:limit] for attr, values in attributes.items()}
     if counts is not None:
         counts = np.require(counts[:limit], np.int64, "A")
     vectors = np.require(vectors[:limit], np.float32, "A")
     odd = [words[row] for row in non_finite_rows(vectors)] if "non_finite" in metadata else []
     tokenizer = Tokenizer.from_metadata(metadata)
-    file = VectorFile(words, vectors, "native", counts, attributes, tokenizer)
+    file = VectorFile(words, vectors, "native", counts, attributes, tokenizer, subwords)
     return file, [non_finite_note(odd)] if odd else []
 
 

@@ -30,6 +30,19 @@ def non_finite_note(words: Sequence[str]) -> str:
     return f"has nan or inf in the vectors of {some(words)}; their similarities mean nothing"
 
 
+def repeats_note(repeats: Sequence[str]) -> str:
+    return f"repeats a word on {some(repeats, 'row')}; each keeps its first vector"
+
+
+def undecodable_notes(words: Sequence[str], encoding: str) -> list[str]:
+    if not (found := list(filter(_ESCAPED_BYTE.search, filterfalse(str.isascii, words)))):
+        return []
+    return [
+        f"{UNDECODABLE} {encoding} in {some(found)}; they are kept as they "
+        "are, but if the file has another encoding, name it with --encoding"
+    ]
+
+
 def later_fields(word: str) -> list[bytes]:
     """The parts of a word after its first space or tab, which could be mistaken for numbers."""
     return split_fields(word.encode(errors="replace"))[1:]
@@ -47,11 +60,7 @@ def describe_oddities(start: Start, rows: Rows, encoding: str) -> Iterator[str]:
         yield non_finite_note(rows.non_finite)
 
     unusual = list(filterfalse(str.isalpha, rows.words))
-    if undecodable := list(filter(_ESCAPED_BYTE.search, filterfalse(str.isascii, unusual))):
-        yield (
-            f"{UNDECODABLE} {encoding} in {some(undecodable)}; they are kept as they "
-            "are, but if the file has another encoding, name it with --encoding"
-        )
+    yield from undecodable_notes(unusual, encoding)
     if start.layout == "binary":
         return
     spaced = [word for word in unusual if " " in word or "\t" in word]

@@ -11,10 +11,11 @@ from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._files.reading import text_codec
 from ct2vec._files.tensors import is_safetensors, map_opened
 from ct2vec._vectors.formats.detection import HEAD_BYTES, detect
+from ct2vec._vectors.formats.fasttext_reading import is_fasttext, map_fasttext
 from ct2vec._vectors.formats.foreign import refuse_by_likeness
 from ct2vec._vectors.formats.layouts import VectorFile
 from ct2vec._vectors.formats.native import read_native
-from ct2vec._vectors.formats.oddities import describe_oddities, drop_repeats, some
+from ct2vec._vectors.formats.oddities import describe_oddities, drop_repeats, repeats_note, some
 from ct2vec._vectors.formats.rows import read_rows
 from ct2vec._vectors.keywords import check_row_count
 
@@ -41,7 +42,7 @@ def _with_integer_keys(name: str, file: VectorFile) -> VectorFile:
             f"{name} has {some(others, 'key')} that no integer spells; "
             f"leave out {option('integer_keys')}"
         )
-    file.words = list(map(int, file.words))
+    file.words, file.subwords = list(map(int, file.words)), None
     return file
 
 
@@ -63,6 +64,8 @@ def inspect_vectors(
         head = _read_head(path, file.read)
         if is_safetensors(head):
             return read_native(name, *map_opened(path, head, file), limit)
+        if is_fasttext(head):
+            return map_fasttext(path, head, file, codec, limit).vectors(codec)
         file_bytes = os.path.getsize(path) if is_plain_file(path) else None
         return _read_rows(name, head, file.read, codec, limit, file_bytes)
 
@@ -90,5 +93,5 @@ def _read_rows(
         raise InputError(f"{name} has numbers but no words; start each row with its word")
     oddities = list(describe_oddities(start, rows, codec))
     if repeats := drop_repeats(rows):
-        oddities.append(f"repeats a word on {some(repeats, 'row')}; each keeps its first vector")
+        oddities.append(repeats_note(repeats))
     return VectorFile(rows.words, rows.vectors, start.layout), oddities

@@ -1,25 +1,26 @@
 """Writes vectors in any layout."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import filterfalse, islice, repeat
+from itertools import islice, repeat
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core.numbers import is_number, print_rows
+from ct2vec._core.numbers import print_rows
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
-from ct2vec._errors import OutputError
-from ct2vec._files import File, StrPath, check_outputs, display_name, open_output
+from ct2vec._errors import OutputError, warn
+from ct2vec._files import File, StrPath, check_outputs, open_output
 from ct2vec._files.packed_words import as_words
 from ct2vec._row_blocks import row_blocks
-from ct2vec._vectors.formats.fields import quote
-from ct2vec._vectors.formats.layouts import Layout, Matrix
-from ct2vec._vectors.formats.limits import MAX_DIMENSIONS, MAX_WORD_CHARACTERS
+from ct2vec._vectors.formats.fasttext_fields import Header
+from ct2vec._vectors.formats.fasttext_writing import own_rows_for, write_fasttext
+from ct2vec._vectors.formats.fit_words import check_words, output_name
+from ct2vec._vectors.formats.layouts import Layout, Matrix, VectorFile
+from ct2vec._vectors.formats.limits import MAX_DIMENSIONS
 from ct2vec._vectors.formats.native import write_native
-from ct2vec._vectors.formats.oddities import later_fields
+from ct2vec._vectors.subwords import Subwords
 
 # The projector skips a blank label, splits one at a tab or a line end, and reads only UTF-8.
 _UNFIT_LABEL = re.compile("[\t\n\r\ud800-\udfff]|\\A[\\s\ufeff]*\\Z")
@@ -34,9 +35,13 @@ def write_vectors(
     counts: NDArray[np.int64] | None = None,
     attributes: Mapping[str, NDArray[Any]] | None = None,
     tokenizer: Tokenizer = SPACES,
+    subwords: Subwords | None = None,
     first_row: tuple[str, Matrix] | None = None,
 ) -> None:
-    """Write the file whole or not at all. ``first_row`` goes before the others, with count 0."""
+    """Write the file whole or not at all, with as much as its layout can hold.
+
+    ``first_row`` goes before the others, with count 0.
+    """
     _check_shape(path, words, vectors)
     parts = [vectors.astype(np.float32, copy=False)]
     if layout != "native" or first_row is not None:
@@ -45,15 +50,44 @@ def write_vectors(
         words = [first_row[0], *words]
         parts.insert(0, np.asarray(first_row[1], np.float32).reshape(1, vectors.shape[1]))
         counts = None if counts is None else np.insert(counts, 0, 0)
+    if layout == "fasttext":
+        matrix = np.concatenate(parts) if len(parts) > 1 else parts[0]
+        own_rows = own_rows_for(words, matrix, subwords)
+        counts = np.arange(len(words), 0, -1) if counts is None else counts
+        write_fasttext(path, Header(matrix.shape[1]), words, counts, own_rows, subwords)
+        return
     check_words(path, words, layout)
     with open_output(path) as file:
         if layout == "native":
-            write_native(file, words, parts, counts, attributes or {}, tokenizer)
+            write_native(file, words, parts, counts, attributes or {}, tokenizer, subwords)
             return
         if layout != "glove":
             file.write(b"%d %d\n" % (len(words), vectors.shape[1]))
         labels = (word.encode("utf-8", "surrogateescape") for word in words)
         _write_rows(file, labels, parts, None if layout == "binary" else b" ")
+
+
+def write_file(path: File, file: VectorFile) -> None:
+    """``write_vectors`` for all that ``file`` has, in its layout."""
+    write_vectors(
+        path,
+        file.words,
+        file.vectors,
+        file.layout,
+        counts=file.counts,
+        attributes=file.attributes,
+        tokenizer=file.tokenizer,
+        subwords=file.subwords,
+    )
+
+
+def warn_if_subwords_are_lost(has_subwords: bool, layout: str) -> None:
+    """For a command. In Python, the name of the method says what is written."""
+    if has_subwords and layout not in ("native", "fasttext"):
+        warn(
+            f"the {layout} layout has no subwords, so there a word that is not listed has no "
+            "vector; to keep them, write a .ctv file, or add --format fasttext"
+        )
 
 
 def write_projector(
@@ -69,54 +103,6 @@ def write_projector(
         _write_rows(file, repeat(b""), [vectors], b"\t")
 
 
-def check_words(path: File, words: Sequence[Any], layout: Layout) -> None:
-    """Raise unless these words, written in this layout, would be read back as they are."""
-
-    def refuse(word: str, cause: str, advice: str = "use the native layout (.ctv)") -> OutputError:
-        return OutputError(
-            f"cannot write {_name(path)}: the word {quote(word)} {cause}, "
-            f"which the {layout} layout cannot hold; rename it, or {advice}"
-        )
-
-    if layout == "native":
-        if len(set(words)) < len(words):
-            raise refuse(Counter(words).most_common(1)[0][0], "is repeated", "remove one")
-        return
-    words = as_words(words)
-    if layout == "glove" and not words:
-        raise OutputError(f"cannot write {_name(path)}: the glove layout needs a word or more")
-    if layout == "glove" and words[0].startswith("\ufeff"):
-        raise refuse(words[0], "starts the file with a byte-order mark")
-    if max(map(len, words), default=0) > MAX_WORD_CHARACTERS:
-        raise refuse(max(words, key=len), f"has over {MAX_WORD_CHARACTERS:,} characters")
-    for word in filterfalse(str.isalnum, words):
-        if cause := _fault(word, layout):
-            raise refuse(word, cause)
-
-
-def _name(path: File) -> str:
-    return "standard output" if path == "-" else display_name(path)
-
-
-def _fault(word: str, layout: Layout) -> str | None:
-    if not word:
-        return "is empty"
-    if "\n" in word:
-        return "has a line break"
-    if layout == "binary" and " " in word:
-        return "has a space"
-    if layout != "binary" and word != word.strip(" \t"):
-        return "starts or ends with a space or tab"
-    if layout == "glove" and any(map(is_number, later_fields(word)[-1:])):
-        return "ends with a number"
-    try:
-        if word.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape") == word:
-            return None
-    except UnicodeEncodeError:
-        pass
-    return "has a lone surrogate"
-
-
 def _check_shape(path: File, words: Sequence[str], vectors: Matrix) -> None:
     if (
         vectors.ndim != 2
@@ -124,7 +110,7 @@ def _check_shape(path: File, words: Sequence[str], vectors: Matrix) -> None:
         or not 0 < vectors.shape[1] <= MAX_DIMENSIONS
     ):
         raise OutputError(
-            f"cannot write {_name(path)}: {len(words):,} words need a row each, of 1 to "
+            f"cannot write {output_name(path)}: {len(words):,} words need a row each, of 1 to "
             f"{MAX_DIMENSIONS:,} numbers, and the matrix has the shape {vectors.shape}"
         )
 

@@ -1,0 +1,73 @@
+"""Subwords as entries of the native layout and of a saved model.
+
+The metadata ``subwords`` is JSON: the rule for n-grams, and the names of the tensors that hold the
+rest. The rows are the last ones of their tensor, so that a model need not hold them twice.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._files.reading import text_codec
+from ct2vec._files.tensors import Tensors
+from ct2vec._vectors.ngrams import MAX_BUCKETS, MAX_NGRAM, Ngrams
+from ct2vec._vectors.subwords import Subwords
+
+_KEY = "subwords"
+
+
+def pack_subwords(subwords: Subwords, tensors: Tensors, metadata: dict[str, str]) -> None:
+    """Add the metadata, and whatever is not in ``tensors`` already."""
+    parts = {"rows": subwords.matrix, "buckets": subwords.buckets, "offset": subwords.offset}
+    facts: dict[str, Any] = asdict(subwords.ngrams)
+    for part, values in parts.items():
+        if values is not None:
+            holders = (key for key, tensor in tensors.items() if _ends_with(tensor, values))
+            facts[part] = next(holders, f"{_KEY}.{part}")
+            tensors.setdefault(facts[part], values)
+    metadata[_KEY] = json.dumps(facts)
+
+
+def _ends_with(tensor: NDArray[Any], rows: NDArray[Any]) -> bool:
+    tail = tensor[-len(rows) :] if tensor.ndim == 2 else tensor
+    return bool(tail.__array_interface__ == rows.__array_interface__)
+
+
+def unpack_subwords(metadata: Mapping[str, str], tensors: Tensors, size: int) -> Subwords | None:
+    """The reverse of ``pack_subwords``. What it cannot have made is a ValueError."""
+    if _KEY not in metadata:
+        return None
+    try:
+        facts = json.loads(metadata[_KEY])
+        rule = [facts[name] for name in ("min_n", "max_n", "bucket")]
+        ngrams = Ngrams(
+            rule[0], rule[1], rule[2], text_codec(facts["encoding"]).removesuffix("-sig")
+        )
+        rows = tensors[facts["rows"]]
+        buckets, offset = (tensors[facts[p]] if p in facts else None for p in ("buckets", "offset"))
+    except (KeyError, TypeError, RecursionError) as error:
+        raise ValueError(_KEY) from error
+    count = ngrams.bucket if buckets is None else buckets.size
+    if not (
+        set(map(type, rule)) == {int}
+        and 0 <= ngrams.min_n <= ngrams.max_n <= MAX_NGRAM
+        and 0 < ngrams.bucket <= MAX_BUCKETS
+        and (rows.dtype, rows.shape[1:]) == (np.dtype("<f4"), (size,))
+        and count <= len(rows)
+        and (offset is None or (offset.dtype, offset.shape) == (np.dtype("<f4"), (size,)))
+        and (buckets is None or _are_buckets(buckets, ngrams.bucket))
+    ):
+        raise ValueError(_KEY)
+    # A search would copy an unaligned array each time.
+    buckets = None if buckets is None else np.require(buckets, np.uint32, "A")
+    return Subwords(ngrams, buckets, rows[len(rows) - count :], offset)
+
+
+def _are_buckets(buckets: NDArray[Any], bucket_count: int) -> bool:
+    if buckets.dtype != "<u4" or buckets.ndim != 1:
+        return False
+    return bool((buckets[:-1] < buckets[1:]).all() and (buckets[-1:] < bucket_count).all())

@@ -1,0 +1,17 @@
+"""``ct2vec skipgram``, which is ``fasttext skipgram``."""
+
+import argparse
+
+from ct2vec.cli._fasttext import train
+from ct2vec.cli._fasttext_flags import FLAGS, add_arguments
+
+__all__ = ["EXAMPLE", "FLAGS", "add_arguments", "run"]
+
+EXAMPLE = """
+ct2vec skipgram -input corpus.txt -output model    # writes model.bin and model.vec
+ct2vec skipgram -input corpus.txt -output model -dim 300 -minn 2 -maxn 5 -epoch 10
+"""
+
+
+def run(args: argparse.Namespace) -> None:
+    train(args, sg=True)
