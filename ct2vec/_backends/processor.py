@@ -4,7 +4,7 @@ import os
 from collections import deque
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
 
@@ -41,6 +41,11 @@ def kernel_name() -> str:
 @dataclass(frozen=True)
 class Processor:
     threads: int
+    in_order: bool = False
+    """Whether the chunks follow the text, as gensim's batches do. Otherwise they are shuffled."""
+    copies_words: bool = True
+    """Whether a thread copies the hot rows of words, as it always does those of the tree. That
+    gains a little speed, but merging them slows the start of learning."""
 
     def __post_init__(self) -> None:
         kernel_name()
@@ -58,7 +63,9 @@ class Processor:
     ) -> "ProcessorTrainer":
         if noise_weights is None:
             noise_weights = step.noise_weights(counts)
-        return ProcessorTrainer(parameters, step, counts, noise_weights, self.threads)
+        return ProcessorTrainer(
+            parameters, step, counts, noise_weights, self.threads, self.in_order, self.copies_words
+        )
 
 
 class ProcessorTrainer:
@@ -69,7 +76,10 @@ class ProcessorTrainer:
         counts: Counts,
         noise_weights: NDArray[np.float64],
         threads: int,
+        in_order: bool = False,
+        copies_words: bool = True,
     ) -> None:
+        self._in_order = in_order
         keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
         noise = core.build_alias(noise_weights) if step.negative else None
         decays = step.decays(counts) if step.weight_decay else None
@@ -79,6 +89,9 @@ class ProcessorTrainer:
         targets = 1 + step.negative + core.PATH_PADDING * bool(step.tree_gain)
         self._products = step.mean_context * targets * parameters.size  # roughly, for a token
         models = share_models(parameters, step, counts, threads)
+        if not copies_words:
+            uncopied = share_models(parameters, step, counts, 1)
+            models = {key: replace(uncopied[key], nodes=models[key].nodes) for key in models}
         self.shared_write_share = partial(
             shared_write_share, parameters, step, counts, models[step.architectures[0]]
         )
@@ -100,6 +113,11 @@ class ProcessorTrainer:
         wanted = plan.rounds * len(self.workers) * _CHUNKS_IN_A_ROUND if plan.rounds > 1 else 0
         self._epoch = plan
         self._chunks = Chunks.shuffled(cut(plan.ids, wanted), (*plan.seed, 1 + plan.rank))
+        if self._in_order:
+            starts, stops = np.sort(self._chunks.starts), np.sort(self._chunks.stops)
+            self._chunks = Chunks(
+                starts, stops, self._chunks.seeds, (starts + stops) / 2 / len(plan.ids)
+            )
 
     def next_pause(self, start: float) -> float:
         chunks = _CHUNKS_BETWEEN_PAUSES * len(self.workers)

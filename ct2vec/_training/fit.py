@@ -162,10 +162,10 @@ class _Loop:
     def _check_finite(self) -> None:
         # The loss shows a runaway only at the next prediction, and the last step has none.
         parameters = self.access.parameters
-        if self.is_brief and self.ids is not None:
+        if self.is_brief and self.ids is not None and len(self.ids) < len(parameters.vocabulary):
             rows = self.ids[self.ids < len(parameters.vocabulary)]
             inputs = [m for (_, role), m in parameters.matrices.items() if role == "inputs"]
-            is_finite = all(np.isfinite(matrix[np.unique(rows)]).all() for matrix in inputs)
+            is_finite = all(np.isfinite(matrix[rows]).all() for matrix in inputs)
         else:
             is_finite = parameters.are_finite()
         if not is_finite:
