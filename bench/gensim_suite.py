@@ -4,7 +4,7 @@
     python bench/gensim_suite.py keyedvectors -- -k similar -x    # what follows -- goes to pytest
 
 It fails if a test fails that is not listed as a difference, or if a listed one passes. It needs
-pytest and the extra ``bench``. To add a test file, add an entry to ``SUITES``.
+pytest, testfixtures and the extra ``bench``. To add a test file, add an entry to ``SUITES``.
 """
 
 import argparse
@@ -39,9 +39,46 @@ KEYED_VECTORS = {
     "gensim.models.keyedvectors._load_word2vec_format": _load_word2vec_format,
 }
 
+WORD2VEC = KEYED_VECTORS | {"gensim.models.word2vec.Word2Vec": ct2vec.Word2Vec}
+PHRASES = {
+    "gensim.models.phrases.Phrases": ct2vec.Phrases,
+    "gensim.models.phrases.FrozenPhrases": ct2vec.FrozenPhrases,
+}
+
+WORD2VEC_DIFFERENCES = {
+    f"TestWord2VecModel::test_{name}": reason
+    for reason, names in {
+        "it opens a pickle": [
+            "persistence_backwards_compatible",
+            *(f"load_old_model{end}" for end in ("", "_separates", "s_1_x", "s_2_x", "s_3_x")),
+        ],
+        "it expects the log's wording": [
+            "build_vocab_warning",
+            "train_warning",
+            "train_hs_and_neg",
+        ],
+        "it reads a word's code in the tree": ["vocab"],
+        "it expects an EOFError": [
+            f"too_short_{kind}_word2vec_format" for kind in ("binary", "text")
+        ],
+        "similarity_function is refused": ["evaluate_word_analogies"],
+    }.items()
+    for name in names
+}
+PHRASES_PICKLES = [
+    "TestFrozenPhrasesModelCompatibility::test_compatibility",
+    *(
+        f"Test{kind}Persistence::test_save_load_{name}"
+        for kind in ("Phrases", "FrozenPhrases")
+        for name in ("string_scoring", "no_scoring", "no_common_terms")
+    ),
+]
+
 # The suite NAME is gensim's file test_NAME.py.
 SUITES = {
     "keyedvectors": Suite(KEYED_VECTORS, {"Gensim320Test::test": "it opens a pickle"}),
+    "word2vec": Suite(WORD2VEC, WORD2VEC_DIFFERENCES),
+    "phrases": Suite(PHRASES, dict.fromkeys(PHRASES_PICKLES, "it opens a pickle")),
 }
 
 

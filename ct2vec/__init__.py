@@ -25,6 +25,9 @@ from ct2vec._evaluation.results import (
     SectionScore,
 )
 from ct2vec._evaluation.word_scores import compare_vectors, evaluate_vectors
+from ct2vec._gensim.patching import patch_gensim
+from ct2vec._gensim.phrases import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phraser, Phrases
+from ct2vec._gensim.word2vec import Word2Vec
 from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model, load_model
 from ct2vec._model.settings import Settings
@@ -37,6 +40,7 @@ from ct2vec._vectors.spelling import UnknownWordError
 from ct2vec._version import __version__
 
 __all__ = [
+    "ENGLISH_CONNECTOR_WORDS",
     "Alignment",
     "ClassificationScore",
     "Comparison",
@@ -46,18 +50,22 @@ __all__ = [
     "EncodedCorpus",
     "Epoch",
     "Error",
+    "FrozenPhrases",
     "InputError",
     "InputWarning",
     "KeyedVectors",
     "MissingExtraError",
     "Model",
     "OutputError",
+    "Phraser",
+    "Phrases",
     "Score",
     "SectionScore",
     "Settings",
     "SettingsError",
     "Specialized",
     "UnknownWordError",
+    "Word2Vec",
     "__version__",
     "align_vectors",
     "combine_vectors",
@@ -67,6 +75,7 @@ __all__ = [
     "evaluate_vectors",
     "load_model",
     "load_vectors",
+    "patch_gensim",
     "read_corpus",
     "specialize",
     "train",

@@ -3,7 +3,7 @@
 The score is word2phrase's: (count(a b) - min_count) * tokens / (count(a) * count(b)).
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -19,6 +19,8 @@ _Pairs = NDArray[np.uint64]
 
 # Pairs wait to be counted in batches of at least this many.
 _BATCH_PAIRS = 1 << 21
+# A pair is spelt once for each part of the text that has it, and a part takes 50 bytes a token.
+_PART_TOKENS = 1 << 23
 
 
 def write_phrases(scan: Scan, output: BinaryIO, min_count: int, threshold: float) -> int:
@@ -43,6 +45,50 @@ def write_phrases(scan: Scan, output: BinaryIO, min_count: int, threshold: float
         output.write(text.encode())
         join_count += joins
     return join_count
+
+
+def count_collocations(
+    scan: Scan, connectors: Container[str], delimiter: str
+) -> Iterator[tuple[list[str], list[int]]]:
+    """What gensim's ``Phrases`` counts, in parts that may repeat a key, as keys and their counts.
+
+    A key is a word that is no connector, or two such words that follow each other in a sentence,
+    joined with any connectors between them.
+    """
+    vocabulary = scan.first_seen()
+    words = np.array(vocabulary.words, object)
+    is_connector = np.array([word in connectors for word in vocabulary.words], bool)
+    yield words[~is_connector].tolist(), vocabulary.counts[~is_connector].tolist()
+    endings = delimiter + words
+    for ids in _whole_sentences(scan.replay(vocabulary.words)):
+        places = np.flatnonzero(ids != LINE_END)
+        places = places[~is_connector[ids[places]]]
+        # Each round reads one more token after every start that has met only connectors.
+        starts, spellings = ids[places], words
+        while (goes_on := ids[places + 1] != LINE_END).any():
+            places = places[goes_on] + 1
+            pairs, is_open = _paired(starts[goes_on], ids[places]), is_connector[ids[places]]
+            closed, counts = np.unique(pairs[~is_open], return_counts=True)
+            firsts, seconds = _halves(closed)
+            yield (spellings[firsts] + endings[seconds]).tolist(), counts.tolist()
+            longer, numbers = np.unique(pairs[is_open], return_inverse=True)
+            firsts, seconds = _halves(longer)
+            spellings = spellings[firsts] + endings[seconds]
+            places, starts = places[is_open], numbers.astype(np.uint32)
+
+
+def _whole_sentences(blocks: Iterable[_Ids]) -> Iterator[_Ids]:
+    """The text in large parts, each of which ends with a line end."""
+    waiting: list[_Ids] = []
+    size = 0
+    for block in blocks:
+        size += len(block)
+        if size >= _PART_TOKENS and len(ends := np.flatnonzero(block == LINE_END)):
+            yield np.concatenate([*waiting, block[: ends[-1] + 1]])
+            waiting, block = [], block[ends[-1] + 1 :]
+            size = len(block)
+        waiting.append(block)
+    yield np.concatenate([*waiting, np.array([LINE_END], np.uint32)])
 
 
 def _paired(firsts: _Ids, seconds: _Ids) -> _Pairs:

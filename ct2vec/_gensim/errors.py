@@ -1,0 +1,15 @@
+"""ct2vec's errors that are also of the class that gensim raises, which programs may catch."""
+
+from ct2vec._errors import InputError, SettingsError
+
+
+class CorpusTypeError(InputError, TypeError):
+    """The text is missing, given twice, or not made of lists of tokens."""
+
+
+class NotReadyError(SettingsError, RuntimeError):
+    """The model lacks the words or the matrix that a call needs."""
+
+
+class WrongKindError(InputError, AttributeError):
+    """``load`` was given a file of another class, or was called on an object."""

@@ -1,0 +1,82 @@
+"""Carries a whole model to and from gensim's class, in memory."""
+
+import inspect
+from typing import Any
+
+import numpy as np
+
+from ct2vec._errors import SettingsError
+from ct2vec._extras import needs_extra
+from ct2vec._gensim.state import ModelState
+from ct2vec._gensim.trees import paths_of
+from ct2vec._gensim.weights import OUTPUTS
+from ct2vec._training.phases import plan_phases
+
+_SETTINGS = (
+    *("vector_size", "alpha", "window", "min_count", "max_vocab_size", "sample", "seed", "workers"),
+    *("min_alpha", "sg", "hs", "negative", "ns_exponent", "cbow_mean", "hashfxn", "epochs"),
+    *("null_word", "sorted_vocab", "batch_words", "compute_loss", "comment", "max_final_vocab"),
+    "shrink_windows",
+)
+_PROGRESS = (
+    *("corpus_count", "corpus_total_words", "effective_min_count", "min_alpha_yet_reached"),
+    *("train_count", "total_train_time", "running_training_loss", "layer1_size"),
+)
+
+
+def gensim_class(module: str = "word2vec", name: str = "Word2Vec") -> Any:
+    """gensim's own class, even while ``patch_gensim`` has put ours in its place."""
+    with needs_extra("bench"):
+        import gensim.models
+
+    return vars(getattr(gensim.models, module))[name]
+
+
+def copy_from_gensim(theirs: Any, model: ModelState) -> None:
+    """``model`` is new."""
+    kinds = {(kind.__module__, kind.__name__) for kind in inspect.getmro(type(theirs))}
+    if ("gensim.models.word2vec", "Word2Vec") not in kinds or hasattr(theirs.wv, "vectors_ngrams"):
+        raise SettingsError(f"from_gensim takes gensim's Word2Vec, not {type(theirs).__name__}")
+    _copy_attributes(theirs, model)
+    if len(theirs.wv):
+        model.wv = theirs.wv
+        vars(model).update({n: getattr(theirs, n) for n in OUTPUTS.values() if hasattr(theirs, n)})
+        model._parameters()
+    else:
+        model.wv = type(model.wv)(model.vector_size)
+
+
+def copy_to_gensim(model: ModelState) -> Any:
+    theirs = gensim_class()(vector_size=model.vector_size, seed=_seed_for_gensim(model.seed))
+    _copy_attributes(model, theirs)
+    theirs.workers = model._hardware().threads
+    if not len(model.wv):
+        return theirs
+    parameters, wv = model._parameters(), theirs.wv
+    counts = parameters.vocabulary.counts
+    wv.index_to_key, wv.key_to_index = list(model.wv.index_to_key), dict(model.wv.key_to_index)
+    wv.next_index = len(counts)
+    wv.vectors = np.array(model.wv.vectors, order="C")
+    wv.vectors_lockf = np.array(model.wv.vectors_lockf, np.float32)
+    wv.expandos = {attr: np.array(values) for attr, values in model.wv.expandos.items()}
+    keep = plan_phases(model._settings())[0].step.keep_probabilities(counts)
+    wv.expandos["sample_int"] = (keep * np.iinfo(np.uint32).max).astype(np.uint32)
+    if parameters.tree is not None:
+        wv.expandos |= paths_of(parameters.tree)
+    for name in OUTPUTS.values():
+        if hasattr(model, name):
+            setattr(theirs, name, np.array(getattr(model, name), order="C"))
+    if theirs.negative:
+        theirs.make_cum_table()
+    return theirs
+
+
+def _copy_attributes(source: Any, target: Any) -> None:
+    for name in (*_SETTINGS, *_PROGRESS):
+        if hasattr(source, name):
+            setattr(target, name, getattr(source, name))
+    target.raw_vocab = None if source.raw_vocab is None else dict(source.raw_vocab)
+
+
+def _seed_for_gensim(seed: int | None) -> int | None:
+    return None if seed is None else seed % 2**32

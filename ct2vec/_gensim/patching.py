@@ -1,0 +1,108 @@
+"""``ct2vec.patch_gensim``, which gives ct2vec's classes to whoever asks gensim for its own."""
+
+import sys
+from contextlib import ExitStack
+from types import ModuleType
+from typing import Any
+
+from ct2vec._errors import Error
+from ct2vec._files import open_input
+from ct2vec._files.tensors import is_safetensors
+from ct2vec._gensim.exchange import gensim_class
+from ct2vec._gensim.word2vec import Word2Vec
+from ct2vec._vectors.keyed_vectors import KeyedVectors
+
+# Our class for each of gensim's, by its module in ``gensim.models`` and its name.
+REPLACED: dict[tuple[str, str], type] = {("word2vec", "Word2Vec"): Word2Vec}
+
+
+def patch_gensim() -> ExitStack:
+    """Put ``ct2vec.Word2Vec`` in the place of gensim's, so that other libraries use it unchanged.
+
+    It may be called before or after those libraries are imported. Names that they have already
+    imported are bound again, and their subclasses get the new base. gensim's own ``Doc2Vec`` and
+    ``FastText`` stay as they are. A second call changes nothing.
+
+    Returns:
+        An object whose ``close()`` undoes the patch, as the end of a ``with`` block on it does.
+
+    Raises:
+        MissingExtraError: gensim is not installed.
+
+    Example:
+        >>> with ct2vec.patch_gensim():
+        ...     gensim.models.Word2Vec is ct2vec.Word2Vec
+        True
+    """
+    with ExitStack() as undo:
+        for (module, name), ours in REPLACED.items():
+            theirs = gensim_class(module, name)
+            home = sys.modules[theirs.__module__]
+            if isinstance(getattr(type(home), name, None), property):
+                return ExitStack()
+            _answer_with(ours, home, name, undo)
+            _rebind(theirs, ours, undo)
+            _rebase(theirs, ours, undo)
+        _open_our_vectors(gensim_class("keyedvectors", "KeyedVectors"), undo)
+        return undo.pop_all()
+
+
+def _is_gensims(module_name: str) -> bool:
+    return module_name.partition(".")[0] == "gensim"
+
+
+def _set(owner: object, name: str, value: object, undo: ExitStack) -> None:
+    undo.callback(setattr, owner, name, getattr(owner, name))
+    setattr(owner, name, value)
+
+
+def _answer_with(ours: type, home: ModuleType, name: str, undo: ExitStack) -> None:
+    """Change what the module answers, and leave the global that its own code reads.
+
+    That code says ``super(Word2Vec, self)``, which Doc2Vec and FastText run too. ``gensim.utils``
+    also gets the true class, since it pickles gensim's models, and a pickle finds a class by name.
+    """
+
+    def answer(module: ModuleType) -> Any:
+        is_pickling = sys._getframe(1).f_globals.get("__name__") == "gensim.utils"
+        return vars(module)[name] if is_pickling else ours
+
+    _set(home, "__class__", type("Patched", (type(home),), {name: property(answer)}), undo)
+
+
+def _rebind(theirs: type, ours: type, undo: ExitStack) -> None:
+    for module_name, module in list(sys.modules.items()):
+        if isinstance(module, ModuleType) and module_name != theirs.__module__:
+            # Not through vars(), which would make a lazily imported module load.
+            names = object.__getattribute__(module, "__dict__")
+            if not _is_gensims(module_name) or module_name == "gensim.models":
+                for name in [name for name, value in list(names.items()) if value is theirs]:
+                    undo.callback(names.__setitem__, name, theirs)
+                    names[name] = ours
+
+
+def _rebase(theirs: type, ours: type, undo: ExitStack) -> None:
+    subclasses: list[type] = theirs.__subclasses__()
+    for subclass in subclasses:
+        if not _is_gensims(subclass.__module__):
+            bases = tuple(ours if base is theirs else base for base in subclass.__bases__)
+            _set(subclass, "__bases__", bases, undo)
+
+
+def _open_our_vectors(theirs: Any, undo: ExitStack) -> None:
+    """``model.wv.save`` now writes our format, which a program reads back with gensim's class."""
+    unpickle = theirs.load.__func__
+
+    def load(cls: type, fname: Any, mmap: Any = None) -> Any:
+        return KeyedVectors.load(fname, mmap) if _is_ours(fname) else unpickle(cls, fname, mmap)
+
+    undo.callback(delattr, theirs, "load")
+    theirs.load = classmethod(load)
+
+
+def _is_ours(path: Any) -> bool:
+    try:
+        with open_input(path) as file:
+            return is_safetensors(file.read(16))
+    except Error:
+        return False  # gensim has its own way to say what is wrong

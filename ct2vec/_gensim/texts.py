@@ -1,0 +1,188 @@
+"""Takes a text in gensim's way, and turns it into the rows of a vocabulary that already exists."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._corpus import LINE_END, EncodedCorpus, Reading, Scan
+from ct2vec._errors import InputError, warn
+from ct2vec._files import StrPath
+from ct2vec._gensim.errors import CorpusTypeError
+from ct2vec._vectors.keyed_vectors import KeyedVectors
+
+TokenLists = Iterable[Iterable[Any]]
+
+# Up to this many tokens, looking each one up is quicker than starting a scan.
+_SHORT_TEXT = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Lists of tokens, or else a file."""
+
+    sentences: Any
+    path: StrPath | None
+
+    @classmethod
+    def of(cls, sentences: object, path: StrPath | None) -> Self:
+        if (sentences is None) == (path is None):
+            raise CorpusTypeError("give the text once: as lists of tokens, or as corpus_file")
+        if isinstance(sentences, str | bytes | os.PathLike):
+            raise CorpusTypeError(
+                "the text must be lists of tokens, as in [text.split()]; "
+                "give a file's name as corpus_file"
+            )
+        if path is None and not isinstance(sentences, Iterable):
+            raise CorpusTypeError(
+                f"the text must be lists of tokens, not {type(sentences).__name__}"
+            )
+        return cls(sentences, path)
+
+    def is_same(self, other: Self) -> bool:
+        return self.sentences is other.sentences and self.path is other.path
+
+    def may_vary(self, *, has_callbacks: bool) -> bool:
+        """Whether another pass could give other sentences, as one that shuffles them does."""
+        if self.path is not None or isinstance(self.sentences, Iterator | EncodedCorpus):
+            return False
+        return has_callbacks or type(self.sentences) not in (list, tuple, np.ndarray)
+
+    def scan(self, threads: int) -> Scan:
+        if self.path is not None:
+            return Reading.of(self.path, "utf-8", None).scan(threads)
+        if isinstance(self.sentences, EncodedCorpus) or getattr(self.sentences, "ndim", 0) == 2:
+            return Reading(self.sentences, "utf-8", None).scan(threads)
+        sentences = _Counted(self.sentences)
+        try:
+            scan = Reading(sentences, "utf-8", None).scan(threads)
+        except InputError as error:
+            raise CorpusTypeError(str(error)) from None
+        if sentences.tokens > scan.token_count:
+            warn(
+                "a token that is empty, a line end or </s> is no word in ct2vec, and gets no "
+                "vector; to keep such tokens, give them another spelling"
+            )
+        return scan
+
+
+class _Counted:
+    def __init__(self, sentences: TokenLists) -> None:
+        self._sentences = sentences
+        self.tokens = 0
+
+    def __iter__(self) -> Iterator[Any]:
+        for sentence in self._sentences:
+            if isinstance(sentence, str):
+                sentence = _characters(sentence)
+            if isinstance(sentence, list | tuple):
+                self.tokens += len(sentence)
+            yield sentence
+
+
+def _characters(sentence: str) -> list[str]:
+    warn(
+        "a sentence is a string, so as in gensim its words are its characters; "
+        "for words, pass sentence.split()"
+    )
+    return list(sentence)
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A text as rows, with what gensim counts of it. Only ``ids`` leaves out unknown words."""
+
+    ids: NDArray[np.uint32]
+    known_tokens: int
+    tokens: int
+    sentences: int
+    longest_sentence: int
+    counts: NDArray[np.int64] | None = None
+    """Each row's uses, for a long text."""
+
+    def expected_kept(self, probabilities: NDArray[np.float64]) -> float:
+        """The words that subsampling leaves, on average."""
+        if self.counts is not None:
+            return float(self.counts @ probabilities)
+        return float(probabilities[self.ids[self.ids != LINE_END]].sum())
+
+
+def read_rows(source: Source, wv: KeyedVectors, threads: int) -> Text:
+    """A short text costs nothing in proportion to the vocabulary."""
+    if source.path is None and not isinstance(source.sentences, EncodedCorpus):
+        sentences = iter(source.sentences)
+        head, is_whole = _head(sentences)
+        if is_whole and (text := _looked_up(head, wv.key_to_index)):
+            return text
+        if not isinstance(source.sentences, list | tuple | np.ndarray):
+            source = Source(chain(head, sentences), None)
+    with source.scan(threads) as scan:
+        return encode_scan(scan, source, wv)
+
+
+def encode_scan(scan: Scan, source: Source, wv: KeyedVectors) -> Text:
+    sizes = scan.token_count, sentence_count(scan, source), scan.longest_sentence
+    if scan.token_count >= len(wv):
+        stream = scan.encode(wv.index_to_key)
+        return Text(stream.ids, stream.token_count, *sizes, stream.counts)
+    words = [word for word in scan.first_seen().words if word in wv.key_to_index]
+    rows = np.array([*map(wv.key_to_index.__getitem__, words), LINE_END], np.uint32)
+    stream = scan.encode(words)
+    return Text(rows[np.minimum(stream.ids, len(words))], stream.token_count, *sizes)
+
+
+def sentence_count(scan: Scan, source: Source) -> int:
+    """gensim counts an empty list, but not a file's empty line."""
+    return scan.source_sentences if source.path is None else scan.line_count
+
+
+def _head(sentences: Iterator[Any]) -> tuple[list[Any], bool]:
+    """The first sentences, and whether they are all. They are copied, in case a list is reused."""
+    head: list[Any] = []
+    room = _SHORT_TEXT
+    for sentence in sentences:
+        if not isinstance(sentence, Sized) or isinstance(sentence, bytes) or len(sentence) >= room:
+            return [*head, sentence], False
+        head.append(_characters(sentence) if isinstance(sentence, str) else list(sentence))  # type: ignore[call-overload]
+        room -= len(sentence) + 1
+    return head, True
+
+
+def _looked_up(sentences: list[list[Any]], rows: Mapping[Any, int]) -> Text | None:
+    """None if a token cannot be looked up, which a scan explains."""
+    ids: list[int] = []
+    known = 0
+    for sentence in sentences:
+        try:
+            found = [row for row in map(rows.get, sentence) if row is not None]
+        except TypeError:
+            return None
+        if found:
+            ids += found
+            ids.append(LINE_END)
+            known += len(found)
+    lengths = list(map(len, sentences))
+    return Text(
+        np.array(ids, np.uint32), known, sum(lengths), len(lengths), max(lengths, default=0)
+    )
+
+
+class Passes:
+    """The text of each epoch. One that may vary is read again until two passes agree."""
+
+    def __init__(
+        self, first: Text, source: Source, wv: KeyedVectors, threads: int, *, may_vary: bool
+    ) -> None:
+        self.text = first
+        self.may_vary = may_vary
+        self._reading = source, wv, threads
+
+    def ids_for(self, epoch: int) -> NDArray[np.uint32]:
+        if epoch > 1 and self.may_vary:
+            last, self.text = self.text, read_rows(*self._reading)
+            self.may_vary = last.ids.data != self.text.ids.data
+        return self.text.ids

@@ -1,0 +1,84 @@
+"""patch_gensim reaches other libraries, whenever they were imported, and spares gensim's own."""
+
+import pickle
+import sys
+from types import ModuleType
+
+import gensim
+import numpy as np
+import pytest
+from gensim_texts import SENTENCES, SMALL, train_more
+
+import ct2vec
+
+LIBRARY = """
+import gensim
+from gensim.models import Word2Vec
+from gensim.models.word2vec import Word2Vec as Renamed
+
+class Walker(Word2Vec):
+    def __init__(self, text):
+        super().__init__(text, vector_size=4)
+
+def models(text):
+    kinds = Word2Vec, Renamed, gensim.models.Word2Vec, gensim.models.word2vec.Word2Vec
+    return [Walker(text), *(kind(text, vector_size=4) for kind in kinds)]
+"""
+TEXT = SENTENCES[:30]
+
+
+@pytest.fixture
+def library(monkeypatch):
+    monkeypatch.setitem(sys.modules, "graph_library", module := ModuleType("graph_library"))
+    return module
+
+
+@pytest.mark.parametrize("is_imported_first", [True, False])
+def test_a_library_gets_our_class(library, is_imported_first):
+    if is_imported_first:
+        exec(LIBRARY, vars(library))
+    with ct2vec.patch_gensim():
+        ct2vec.patch_gensim().close()
+        if not is_imported_first:
+            exec(LIBRARY, vars(library))
+        for model in library.models(TEXT):
+            assert isinstance(model, ct2vec.Word2Vec)
+            assert isinstance(model.wv, ct2vec.KeyedVectors)
+    if is_imported_first:
+        assert not any(isinstance(model, ct2vec.Word2Vec) for model in library.models(TEXT))
+    assert gensim.models.Word2Vec is gensim.models.word2vec.Word2Vec is not ct2vec.Word2Vec
+
+
+def test_gensims_own_models_still_train_save_and_load(tmp_path):
+    path = str(tmp_path / "model")
+    documents = [gensim.models.doc2vec.TaggedDocument(words, [0]) for words in TEXT]
+    with ct2vec.patch_gensim():
+        for model in (
+            gensim.models.Doc2Vec(documents, vector_size=4),
+            gensim.models.FastText(TEXT, vector_size=4, bucket=50),
+            gensim.models.Word2Vec(TEXT, vector_size=4).to_gensim(),
+        ):
+            model.save(path)
+            loaded = type(model).load(path)
+            assert type(loaded) is type(model)
+            assert np.array_equal(loaded.wv.vectors, model.wv.vectors)
+        assert len(ct2vec.Word2Vec.from_gensim(gensim.utils.SaveLoad.load(path)).wv) > 1
+
+
+def test_a_program_reads_back_the_vectors_of_either_class(tmp_path):
+    path, theirs = str(tmp_path / "vectors"), gensim.models.Word2Vec(TEXT)
+    with ct2vec.patch_gensim():
+        for wv in (gensim.models.Word2Vec(TEXT).wv, theirs.wv):
+            wv.save(path)
+            assert np.array_equal(gensim.models.KeyedVectors.load(path).vectors, wv.vectors)
+    assert "load" not in vars(gensim.models.KeyedVectors)
+
+
+def test_an_object_that_gensim_made_works_under_our_class():
+    theirs = gensim.models.Word2Vec(TEXT, **SMALL, hs=1)
+    stored, expected = pickle.dumps(theirs), ct2vec.Word2Vec.from_gensim(theirs)
+    with ct2vec.patch_gensim():
+        model = pickle.loads(stored)
+    for each in (model, expected):
+        train_more(each)
+    assert np.array_equal(model.wv.vectors, expected.wv.vectors)
