@@ -88,7 +88,7 @@ class Phrases(PhraseJoiner):
             >>> phrases.add_vocab([["new", "york", "times"]])
         """
         with Source.of(sentences, None).scan(usable_cores()) as scan:
-            if scan.has_integers:
+            if scan.token_count and scan.has_integers:
                 raise InputError("phrases are made of strings; convert the integers with str")
             self.corpus_word_count += scan.token_count
             for keys, counts in count_collocations(scan, self.connector_words, self.delimiter):

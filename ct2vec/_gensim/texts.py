@@ -50,7 +50,10 @@ class Source:
         """Whether another pass could give other sentences, as one that shuffles them does."""
         if self.path is not None or isinstance(self.sentences, Iterator | EncodedCorpus):
             return False
-        return has_callbacks or type(self.sentences) not in (list, tuple, np.ndarray)
+        if type(self.sentences).__module__ == "gensim.models.word2vec":  # its readers of files
+            return False
+        is_stored = type(self.sentences) in (list, tuple) or hasattr(self.sentences, "__array__")
+        return has_callbacks or not is_stored
 
     def scan(self, threads: int) -> Scan:
         if self.path is not None:

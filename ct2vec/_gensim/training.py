@@ -98,6 +98,8 @@ class ModelTraining(ModelVocabulary):
         self.compute_loss, self.running_training_loss = compute_loss, 0.0
         if not self.train_count and (len(self.wv) < 2 or not text.known_tokens):
             warn(_why_nothing_trains(text))
+        if not self.train_count and not parameters.vocabulary.counts.any():
+            raise SettingsError("every word has a count of 0; give the counts of a text")
         if len(self.wv) < 2:
             return 0, epochs * text.tokens
 

@@ -109,6 +109,9 @@ class Weights:
             and all(OUTPUTS[role] in self._shown for role in _roles(settings))
         )
 
+    def _new_parameters(self, vocabulary: Vocabulary, settings: Settings) -> Parameters:
+        return Parameters(vocabulary, settings.vector_size)
+
     def _show_inputs(self, wv: KeyedVectors) -> None:
         wv.vectors = self.parameters.read(self.architecture, slice(None), self._center)
 
@@ -141,7 +144,7 @@ class Weights:
         counts = np.array(wv._attribute("count"), np.int64)
         if len(counts) != len(words):
             raise SettingsError("wv has keys without counts; add keys with wv.add_vectors")
-        new = Parameters(Vocabulary(words, counts), wv.vector_size)
+        new = self._new_parameters(Vocabulary(words, counts), settings)
         roles = _roles(settings) | {r for r, name in OUTPUTS.items() if hasattr(owner, name)}
         check_memory(
             (1 + len(roles)) * (1 + settings.has_two_models) * len(words) * new.row_bytes,

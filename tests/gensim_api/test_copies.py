@@ -79,6 +79,15 @@ def test_the_first_files_of_this_class_open():
     assert ct2vec.Phrases.load(HERE / "version-1.phrases")[["a", "b", "c"]] == ["a_b", "c"]
 
 
+def test_the_first_pickles_of_these_classes_open():
+    model, phrases = pickle.loads((HERE / "version-1.pickle").read_bytes())
+    assert (model.wv.index_to_key, phrases[["a", "b"]]) == (["b", "a"], ["a_b"])
+    before = np.array(model.syn1)
+    assert train_more(model, [["a", "b"]]) == (2, 2)
+    assert before.any()
+    assert 0 < np.abs(model.syn1 - before).max() < np.abs(before).max()
+
+
 def test_what_cannot_be_saved_or_loaded_is_named(tmp_path):
     model, path = ct2vec.Word2Vec(SENTENCES[:20], **SMALL), tmp_path / "model"
     model.graph, model.pair = object(), (1, 2)

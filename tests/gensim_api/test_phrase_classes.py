@@ -54,6 +54,11 @@ def test_joined_sentences_are_a_text_for_the_next_step():
     assert ct2vec.ENGLISH_CONNECTOR_WORDS == gensim.models.phrases.ENGLISH_CONNECTOR_WORDS
 
 
+def test_no_text_gives_no_phrases(tmp_path):
+    ct2vec.Phrases([[]]).freeze().save(tmp_path / "phrases")
+    assert ct2vec.Phraser.load(tmp_path / "phrases")[["a", "b"]] == ["a", "b"]
+
+
 def test_the_rarest_keys_are_forgotten():
     small, whole = ct2vec.Phrases(TEXT, max_vocab_size=100), ct2vec.Phrases(TEXT).vocab
     assert 80 < len(small.vocab) <= 100

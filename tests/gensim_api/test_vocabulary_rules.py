@@ -85,6 +85,13 @@ def test_a_file_and_known_counts_give_gensims_words(tmp_path):
         ours.build_vocab_from_freq({"w": 2.0, "x": 0.5})
 
 
+def test_words_without_any_count_are_refused():
+    model = ct2vec.Word2Vec(min_count=0)
+    model.build_vocab_from_freq({"a": 0, "b": 0})
+    with pytest.raises(ct2vec.SettingsError, match="count of 0"):
+        train_more(model, [["a", "b"]])
+
+
 def test_an_update_keeps_what_was_learnt():
     model = ct2vec.Word2Vec(TEXT, **SMALL, hs=1)
     wv, known = model.wv, len(model.wv)
