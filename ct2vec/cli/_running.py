@@ -1,6 +1,7 @@
 """How every command ends: one line for a mistake, silence for a closed pipe, no traceback."""
 
 import argparse
+import atexit
 import os
 import sys
 import warnings
@@ -8,6 +9,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from ct2vec._errors import Error, SettingsError, spelled
+from ct2vec._interruptible import exit_if_busy
 from ct2vec._version import __version__
 from ct2vec.cli._streams import prepare_streams
 
@@ -60,6 +62,7 @@ def run(
         return _PIPE_CLOSED
     except KeyboardInterrupt:
         say("interrupted")
+        atexit.register(exit_if_busy, _INTERRUPTED)
         return _INTERRUPTED
     except MemoryError as error:
         say(f"error: out of memory{f': {error}' if str(error) else ''}")

@@ -1,5 +1,6 @@
 """A one-layer bidirectional LSTM over fixed vectors. Importing this needs PyTorch."""
 
+import atexit
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,9 +9,13 @@ import numpy as np
 from ct2vec._evaluation.classification.problem import Numbers, Outcome, Problem
 from ct2vec._evaluation.classification.texts import UNKNOWN
 from ct2vec._extras import needs_extra
+from ct2vec._interruptible import interruptible, is_abandoned, wait_for_abandoned
 
 with needs_extra("lstm"):
     import torch
+
+# PyTorch crashes if Python shuts down under a running batch.
+atexit.register(wait_for_abandoned)
 
 _BATCH = 32
 _RATE = 2e-3
@@ -63,12 +68,15 @@ class _Network:
         self.layers = torch.nn.ModuleList([*self._directions, self._dropout, self._output])
         self._optimizer = torch.optim.Adam(self.layers.parameters(), lr=_RATE)
 
+    @interruptible
     def learn(self, texts: Numbers) -> None:
         """One epoch."""
         self.layers.train()
         batches = list(self._batches(self._generator.permutation(texts)))
         self._generator.shuffle(batches)
         for batch in batches:
+            if is_abandoned():
+                return
             labels = torch.as_tensor(self._labels[batch], dtype=torch.long)
             loss: Any = torch.nn.functional.cross_entropy(self._logits(batch), labels)
             self._optimizer.zero_grad()
@@ -76,11 +84,14 @@ class _Network:
             torch.nn.utils.clip_grad_norm_(self.layers.parameters(), _GRADIENT_NORM)
             self._optimizer.step()
 
+    @interruptible
     def predict(self, texts: Numbers) -> Numbers:
         self.layers.eval()
         predicted = np.empty(len(self._documents), np.intp)
         with torch.no_grad():
             for batch in self._batches(texts):
+                if is_abandoned():
+                    break
                 predicted[batch] = self._logits(batch).argmax(dim=1).numpy()
         return predicted[texts]
 
