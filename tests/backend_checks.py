@@ -1,6 +1,7 @@
 """What every back end must do. Each check takes a function like ``topic_runs.train``.
 
-tests/training/test_backends.py runs them on ``BACKENDS``, and tests/cluster under mpiexec.
+tests/training/test_backends.py runs them on ``BACKENDS``, tests/cluster under mpiexec, and
+tests/cuda on a card.
 """
 
 from contextlib import contextmanager
@@ -53,8 +54,8 @@ BACKENDS = {
 }
 
 
-def every_token_is_read_once_and_the_model_learns(train):
-    for name in ("skipgram", "cbow", "paper"):
+def every_token_is_read_once_and_the_model_learns(train, methods=("skipgram", "cbow", "paper")):
+    for name in methods:
         model = train(TEXT, **METHODS[name])
         assert {epoch.tokens for epoch in model.history} == {8 * len(TEXT)}
         assert model.history[1].loss < model.history[0].loss

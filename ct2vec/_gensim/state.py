@@ -10,7 +10,6 @@ import numpy as np
 
 from ct2vec._cluster.team import Team
 from ct2vec._core import train as core
-from ct2vec._errors import SettingsError
 from ct2vec._gensim.errors import NotReadyError
 from ct2vec._gensim.trees import tree_of_paths
 from ct2vec._gensim.weights import Weights
@@ -187,6 +186,4 @@ def sample_setting(sample: float | None) -> float:
 
 def hardware(workers: int, device: str) -> Hardware:
     """As in scikit-learn, -1 workers are all the usable cores."""
-    if device != "cpu":
-        raise SettingsError(f"device is {device!r}; this release trains on 'cpu' only")
-    return Hardware.of(None if workers == -1 else workers, Team())
+    return Hardware.of(None if workers == -1 else workers, Team(), device)

@@ -91,6 +91,7 @@ class ModelTraining(ModelVocabulary):
         alpha, min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
         settings = self._settings(alpha=alpha, min_alpha=min(alpha, min_alpha), epochs=epochs)
         parameters, hardware = self._parameters(settings), self._hardware()
+        hardware.check(settings, len(self.wv))
         with hardware.starting_threads():
             passes = self._read(source, has_callbacks=bool(observers))
         text = passes.text

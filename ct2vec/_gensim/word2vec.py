@@ -61,7 +61,7 @@ class Word2Vec(ModelTraining):
         shrink_windows: Whether each word's reach is drawn from 1 up to ``window``.
         recipe: One of those of ``ct2vec.train``, such as ``"tuned"``. It chooses the method, and
             the architecture, window, rate, epochs and sampling wherever they are not given.
-        device: Where to train, which is ``"cpu"``.
+        device: Where to train, as in ``ct2vec.train``.
 
     Raises:
         SettingsError: A setting is out of range, or no word is frequent enough.
@@ -127,8 +127,10 @@ class Word2Vec(ModelTraining):
         self.load = _load_on_object  # type: ignore[method-assign]
         if not hasattr(self, "wv"):  # a subclass may have put its own there
             self.wv = KeyedVectors(self.vector_size)
-        self._hardware()
+        hardware = self._hardware()
         self._follow_recipe()
+        if device != "cpu":  # on the processor, a program may still mend its settings later
+            hardware.check(self._settings(), 0)
         if sentences is not None or corpus_file is not None:
             self._build_and_train(Source.of(sentences, corpus_file), trim_rule, callbacks)
         elif trim_rule is not None or callbacks:

@@ -92,6 +92,7 @@ def train(
     cbow_mean: bool | int | None = None,
     seed: int | None = None,
     workers: int | None = None,
+    device: str = "cpu",
     tokenize: Tokenize | None = None,
     column: str | int | None = None,
     encoding: str = "utf-8",
@@ -127,6 +128,8 @@ def train(
         corpus_file: gensim's other name for ``corpus``.
         settings: Those of an earlier run, to repeat it. Other keywords override them.
         workers: The threads, by default the usable cores.
+        device: ``"cpu"``, or an NVIDIA card as ``"cuda"`` or ``"cuda:1"``. A card trains only
+            skip-gram with negative sampling, and needs the extra ``cuda``.
         tokenize: How texts are split: at ``"spaces"``, into Unicode's lower-case ``"words"``, or by
             a function. By default at spaces, or by the rule of the model that is continued.
         column: The column of a table that holds the texts, or the lists of tokens or ids.
@@ -176,7 +179,7 @@ def train(
             None if path is None else resolve_path(path)
             for path in (read_vocab, save_vocab, log, checkpoint)
         )
-        hardware = Hardware.of(workers, team)
+        hardware = Hardware.of(workers, team, device)
         reading = Reading.of(sources[0], encoding, scratch_dir, tokenize, column)
         start = open_start(init_model, init_vectors)
         choices = start.choices(given_settings(keywords | unknown, settings))

@@ -60,7 +60,7 @@ def _dispatch(arguments: list[str]) -> None:
 def _train(flags: dict[str, Any], team: Team) -> None:
     if "train" not in flags:
         raise SettingsError("name the text with -train FILE; see ct2vec-train -help")
-    hardware = Hardware.of(flags.get("workers"), team)
+    hardware = Hardware.of(flags.get("workers"), team, flags.get("device", "cpu"))
     reading = Reading.of(
         FileNames(flags["train"]),
         flags.get("encoding", "utf-8"),

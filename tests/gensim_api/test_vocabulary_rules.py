@@ -151,7 +151,7 @@ def test_odd_sentences_and_tokens_are_told_of():
         ({"sentences": TEXT, "min_count": 999}, RuntimeError, "lower min_count"),
         ({"sentences": TEXT, "negative": 0}, ValueError, "both 0"),
         ({"corpus_file": "absent.txt"}, ValueError, "absent.txt"),
-        ({"device": "cuda"}, ValueError, "'cpu' only"),
+        ({"device": "gpu"}, ValueError, "choose cpu, cuda"),
         ({"recipe": "best"}, ValueError, "tuned, paper"),
         ({"size": 3, "vector_size": 4}, ValueError, "only vector_size"),
     ],

@@ -1,0 +1,1 @@
+"""An NVIDIA graphics card as a back end. Only ``card`` knows CuPy."""
