@@ -2,7 +2,7 @@
 //
 // Each lane is a coroutine, which runs until it waits for its warp. The warps take turns at those
 // points, so all of a grid's windows are in flight at once. Lanes go in rising and falling order by
-// turns, and shared memory starts as NaN, so a missing barrier gives wrong numbers.
+// turns, and shared memory starts as NaN, so that a missing barrier is likely to show.
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,7 +94,7 @@ static Status run(void (*body)(), int blocks) {
     Warp *warps = (Warp *)calloc(blocks, sizeof(Warp));
     for (int i = 0; i < blocks; i++) memset(warps[i].shared, 0xFF, SHARED);
     bool together = true;
-    for (unsigned running = blocks, turn = 0; together && running; turn++)
+    for (unsigned running = blocks, turn = 1; together && running; turn++)
         for (warp = warps; together && warp < warps + blocks; warp++) {
             if (warp->lanes[0].line == DONE) continue;
             together = advance(body, __builtin_parity(turn)); // no loop keeps step with that
@@ -112,7 +112,7 @@ template <class T> struct Code<T *> {
     static constexpr int value = 'P' << 16 | Code<T>::value;
 };
 
-// As the driver does, it takes the address of each argument. Unlike the driver, it checks the types.
+// As the driver does, it takes the address of each argument. It also checks their types.
 template <auto kernel, class... Types>
 Status launch(void (*)(Types...), int blocks, int threads, int count, void **values, int *codes) {
     if (blocks < 1 || threads != WARP || count != sizeof...(Types)) return WRONG_ARGUMENTS;

@@ -149,7 +149,8 @@ skipgram(float *inputs, float *outputs, const float *gains, const float *decays,
          int shuffle, int negative_reuse, const u32 *ids, const long long *starts,
          const long long *stops, const u64 *seeds, const float *rates, int run_count,
          u32 *runs_taken, double *sums) {
-    const Sampling sampling = {keep, noise, (u32)word_count, window, shrink, shuffle, negative_reuse};
+    const Sampling sampling = {keep, noise, (u32)word_count, window, shrink, shuffle,
+                               negative_reuse};
     const Model model = {inputs, outputs, gains, decays, size, stride};
     Workspace &w = shared_memory<Workspace>();
     Reader reader = {};
