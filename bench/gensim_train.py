@@ -8,7 +8,8 @@ import argparse
 import json
 import time
 
-from gensim.models import Word2Vec
+from gensim.models import FastText, Word2Vec
+from gensim.models.fasttext import save_facebook_model
 
 
 def main() -> None:
@@ -20,10 +21,14 @@ def main() -> None:
         parser.add_argument(f"-{flag}", type=int, default=default)
     parser.add_argument("-sample", type=float, default=1e-3)
     parser.add_argument("-alpha", type=float)
+    parser.add_argument("-ns-exponent", type=float, default=0.75)
+    parser.add_argument("-minn", type=int, default=3)
+    parser.add_argument("-maxn", type=int, default=0, help="above 0, it writes fastText's .bin")
     args = parser.parse_args()
+    ngrams = {"min_n": args.minn, "max_n": args.maxn} if args.maxn else {}
 
     start, processor_start = time.perf_counter(), time.process_time()
-    model = Word2Vec(
+    model = (FastText if ngrams else Word2Vec)(
         corpus_file=args.train,
         vector_size=args.size,
         window=args.window,
@@ -36,12 +41,17 @@ def main() -> None:
         epochs=args.iter,
         workers=args.threads,
         seed=args.seed,
+        ns_exponent=args.ns_exponent,
+        **ngrams,
     )
     spent = {
         "seconds": time.perf_counter() - start,
         "processor_seconds": time.process_time() - processor_start,
     }
-    model.wv.save_word2vec_format(args.output, binary=bool(args.binary))
+    if ngrams:
+        save_facebook_model(model, args.output)
+    else:
+        model.wv.save_word2vec_format(args.output, binary=bool(args.binary))
     print(json.dumps(spent))
 
 

@@ -24,10 +24,11 @@ MODES = {
 }
 
 
-def add_common_arguments(parser):
-    parser.add_argument(
-        "--sets", type=Path, help=f"the folder of {'.txt, '.join(SIMILARITY_SETS)}.txt"
-    )
+def add_common_arguments(parser, sets=True):
+    parser.set_defaults(sets=None)
+    if sets:
+        about = f"the folder of {'.txt, '.join(SIMILARITY_SETS)}.txt"
+        parser.add_argument("--sets", type=Path, help=about)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--cache", type=Path, help="keep each run here, and resume from it")
@@ -41,16 +42,23 @@ class Runs:
 
     def get(self, program, corpus, flags, *, kernel=None, analogies=False):
         """Train with ``flags``, which are word2vec's without their dashes, and maybe ``ranks``."""
-        key = json.dumps([program, Path(corpus).name, flags, kernel], sort_keys=True)
-        if key not in self._known:
+
+        def run():
             with tempfile.TemporaryDirectory() as folder:
                 output = Path(folder) / "vectors.vec"
                 result = _measure(self._command(program, corpus, flags, output), kernel)
                 if program == "ct2vec":
                     log = output.with_suffix(".log").read_text().splitlines()
                     result["epochs"] = [json.loads(line) for line in log]
-                result |= self.score(output, analogies)
-            self._known[key] = result
+                return result | self.score(output, analogies)
+
+        return self.remembered([program, Path(corpus).name, flags, kernel], run)
+
+    def remembered(self, description, run):
+        """What ``run`` returns, unless the cache has a run of this ``description``."""
+        key = json.dumps(description, sort_keys=True)
+        if key not in self._known:
+            result = self._known[key] = run()
             print(f"{key}: {result['seconds']:.1f} s", file=sys.stderr, flush=True)
             if self._cache:
                 with self._cache.open("a") as file:

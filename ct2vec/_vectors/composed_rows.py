@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._core.subwords import add_rows
 from ct2vec._machine.cores import usable_cores
 from ct2vec._row_blocks import BLOCK_BYTES, row_blocks
 from ct2vec._vectors import search
@@ -75,7 +76,8 @@ class ComposedRows:
 
     def _composed(self, rows: NDArray[np.intp]) -> Matrix:
         sums, counts = self._subwords.sums([self._words[row] for row in rows.tolist()])
-        with np.errstate(invalid="ignore", over="ignore"):
-            sums += self._own[rows]
+        # NumPy is slow to gather rows that are not aligned.
+        starts = np.arange(len(rows) + 1, dtype=np.int64)
+        add_rows(self._own.view(np.uint8), starts, rows.astype(np.uint32), sums)
         sums /= counts + 1
         return sums
