@@ -40,6 +40,13 @@ KEYED_VECTORS = {
 }
 
 WORD2VEC = KEYED_VECTORS | {"gensim.models.word2vec.Word2Vec": ct2vec.Word2Vec}
+FASTTEXT = WORD2VEC | {
+    f"gensim.models.fasttext.{name}": getattr(ct2vec, name)
+    for name in (
+        *("FastText", "FastTextKeyedVectors"),
+        *("load_facebook_model", "load_facebook_vectors", "save_facebook_model"),
+    )
+}
 PHRASES = {
     "gensim.models.phrases.Phrases": ct2vec.Phrases,
     "gensim.models.phrases.FrozenPhrases": ct2vec.FrozenPhrases,
@@ -65,6 +72,11 @@ WORD2VEC_DIFFERENCES = {
     }.items()
     for name in names
 }
+FASTTEXT_DIFFERENCES = WORD2VEC_DIFFERENCES | {
+    "HashCompatibilityTest::test_compatibility_true": "it opens a pickle",
+    "TestFastTextModel::test_estimate_memory": "it expects gensim's own sizes",
+    "NativeTrainingContinuationTest::test_sanity": "it reads cum_table",
+}
 PHRASES_PICKLES = [
     "TestFrozenPhrasesModelCompatibility::test_compatibility",
     *(
@@ -78,6 +90,7 @@ PHRASES_PICKLES = [
 SUITES = {
     "keyedvectors": Suite(KEYED_VECTORS, {"Gensim320Test::test": "it opens a pickle"}),
     "word2vec": Suite(WORD2VEC, WORD2VEC_DIFFERENCES),
+    "fasttext": Suite(FASTTEXT, FASTTEXT_DIFFERENCES),
     "phrases": Suite(PHRASES, dict.fromkeys(PHRASES_PICKLES, "it opens a pickle")),
 }
 

@@ -25,8 +25,15 @@ from ct2vec._evaluation.results import (
     SectionScore,
 )
 from ct2vec._evaluation.word_scores import compare_vectors, evaluate_vectors
+from ct2vec._gensim.facebook_files import (
+    load_facebook_model,
+    load_facebook_vectors,
+    save_facebook_model,
+)
+from ct2vec._gensim.fasttext import FastText
 from ct2vec._gensim.patching import patch_gensim
 from ct2vec._gensim.phrases import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phraser, Phrases
+from ct2vec._gensim.subword_vectors import FastTextKeyedVectors
 from ct2vec._gensim.word2vec import Word2Vec
 from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model, load_model
@@ -50,6 +57,8 @@ __all__ = [
     "EncodedCorpus",
     "Epoch",
     "Error",
+    "FastText",
+    "FastTextKeyedVectors",
     "FrozenPhrases",
     "InputError",
     "InputWarning",
@@ -73,10 +82,13 @@ __all__ = [
     "compare_vectors",
     "evaluate_classification",
     "evaluate_vectors",
+    "load_facebook_model",
+    "load_facebook_vectors",
     "load_model",
     "load_vectors",
     "patch_gensim",
     "read_corpus",
+    "save_facebook_model",
     "specialize",
     "train",
 ]

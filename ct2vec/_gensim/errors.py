@@ -13,3 +13,7 @@ class NotReadyError(SettingsError, RuntimeError):
 
 class WrongKindError(InputError, AttributeError):
     """``load`` was given a file of another class, or was called on an object."""
+
+
+class UnsupportedError(SettingsError, NotImplementedError):
+    """A keyword asks for what gensim does not do either."""

@@ -24,7 +24,7 @@ _PROGRESS = (
 )
 
 
-def gensim_class(module: str = "word2vec", name: str = "Word2Vec") -> Any:
+def gensim_class(module: str, name: str) -> Any:
     """gensim's own class, even while ``patch_gensim`` has put ours in its place."""
     with needs_extra("bench"):
         import gensim.models
@@ -35,19 +35,26 @@ def gensim_class(module: str = "word2vec", name: str = "Word2Vec") -> Any:
 def copy_from_gensim(theirs: Any, model: ModelState) -> None:
     """``model`` is new."""
     kinds = {(kind.__module__, kind.__name__) for kind in inspect.getmro(type(theirs))}
-    if ("gensim.models.word2vec", "Word2Vec") not in kinds or hasattr(theirs.wv, "vectors_ngrams"):
-        raise SettingsError(f"from_gensim takes gensim's Word2Vec, not {type(theirs).__name__}")
+    module, name = model._GENSIM_NAME
+    has_subwords = ("gensim.models.fasttext", "FastText") in kinds
+    if (f"gensim.models.{module}", name) not in kinds or has_subwords != (name == "FastText"):
+        raise SettingsError(f"from_gensim takes gensim's {name}, not {type(theirs).__name__}")
     _copy_attributes(theirs, model)
     if len(theirs.wv):
         model.wv = theirs.wv
         vars(model).update({n: getattr(theirs, n) for n in OUTPUTS.values() if hasattr(theirs, n)})
         model._parameters()
     else:
-        model.wv = type(model.wv)(model.vector_size)
+        settings = {name: getattr(theirs.wv, name) for name in model._VECTORS_SETTINGS}
+        model.wv = type(model.wv)(model.vector_size, **settings)
 
 
 def copy_to_gensim(model: ModelState) -> Any:
-    theirs = gensim_class()(vector_size=model.vector_size, seed=_seed_for_gensim(model.seed))
+    theirs = gensim_class(*model._GENSIM_NAME)(
+        vector_size=model.vector_size,
+        seed=_seed_for_gensim(model.seed),
+        **model._vectors_settings(),
+    )
     _copy_attributes(model, theirs)
     theirs.workers = model._hardware().threads
     if not len(model.wv):

@@ -8,20 +8,29 @@ from typing import Any
 from ct2vec._errors import Error
 from ct2vec._files import open_input
 from ct2vec._files.tensors import is_safetensors
+from ct2vec._gensim import facebook_files
 from ct2vec._gensim.exchange import gensim_class
+from ct2vec._gensim.fasttext import FastText
+from ct2vec._gensim.subword_vectors import FastTextKeyedVectors
 from ct2vec._gensim.word2vec import Word2Vec
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
-# Our class for each of gensim's, by its module in ``gensim.models`` and its name.
-REPLACED: dict[tuple[str, str], type] = {("word2vec", "Word2Vec"): Word2Vec}
+# Our class or function for each of gensim's, by its module in ``gensim.models`` and its name.
+REPLACED: dict[tuple[str, str], Any] = {
+    ("word2vec", "Word2Vec"): Word2Vec,
+    ("fasttext", "FastText"): FastText,
+    ("fasttext", "load_facebook_model"): facebook_files.load_facebook_model,
+    ("fasttext", "load_facebook_vectors"): facebook_files.load_facebook_vectors,
+    ("fasttext", "save_facebook_model"): facebook_files.save_facebook_model,
+}
 
 
 def patch_gensim() -> ExitStack:
-    """Put ``ct2vec.Word2Vec`` in the place of gensim's, so that other libraries use it unchanged.
+    """Put ct2vec's ``Word2Vec`` and ``FastText`` in the place of gensim's, for any library.
 
     It may be called before or after those libraries are imported. Names that they have already
-    imported are bound again, and their subclasses get the new base. gensim's own ``Doc2Vec`` and
-    ``FastText`` stay as they are. A second call changes nothing.
+    imported are bound again, and their subclasses get the new base. The three functions for
+    fastText's files are replaced too, and ``Doc2Vec`` stays as it is. A second call changes nothing.
 
     Returns:
         An object whose ``close()`` undoes the patch, as the end of a ``with`` block on it does.
@@ -42,7 +51,8 @@ def patch_gensim() -> ExitStack:
                 return ExitStack()
             _answer_with(ours, home, name, undo)
             _rebind(theirs, ours, undo)
-            _rebase(theirs, ours, undo)
+            if isinstance(theirs, type):
+                _rebase(theirs, ours, undo)
         _open_our_vectors(gensim_class("keyedvectors", "KeyedVectors"), undo)
         return undo.pop_all()
 
@@ -56,7 +66,7 @@ def _set(owner: object, name: str, value: object, undo: ExitStack) -> None:
     setattr(owner, name, value)
 
 
-def _answer_with(ours: type, home: ModuleType, name: str, undo: ExitStack) -> None:
+def _answer_with(ours: object, home: ModuleType, name: str, undo: ExitStack) -> None:
     """Change what the module answers, and leave the global that its own code reads.
 
     That code says ``super(Word2Vec, self)``, which Doc2Vec and FastText run too. ``gensim.utils``
@@ -70,7 +80,7 @@ def _answer_with(ours: type, home: ModuleType, name: str, undo: ExitStack) -> No
     _set(home, "__class__", type("Patched", (type(home),), {name: property(answer)}), undo)
 
 
-def _rebind(theirs: type, ours: type, undo: ExitStack) -> None:
+def _rebind(theirs: object, ours: object, undo: ExitStack) -> None:
     for module_name, module in list(sys.modules.items()):
         if isinstance(module, ModuleType) and module_name != theirs.__module__:
             # Not through vars(), which would make a lazily imported module load.
@@ -94,7 +104,8 @@ def _open_our_vectors(theirs: Any, undo: ExitStack) -> None:
     unpickle = theirs.load.__func__
 
     def load(cls: type, fname: Any, mmap: Any = None) -> Any:
-        return KeyedVectors.load(fname, mmap) if _is_ours(fname) else unpickle(cls, fname, mmap)
+        ours = FastTextKeyedVectors if hasattr(cls, "adjust_vectors") else KeyedVectors
+        return ours.load(fname, mmap) if _is_ours(fname) else unpickle(cls, fname, mmap)
 
     undo.callback(delattr, theirs, "load")
     theirs.load = classmethod(load)

@@ -33,7 +33,7 @@ _NOT_NOTES = (
     *("hashfxn", "random", "cum_table", "load"),
 )
 _SAME_NAME = ("vector_size", "window", "shrink_windows", "min_count", "negative", "ns_exponent")
-_PICKLE_ADVICE = "use ct2vec.Word2Vec.from_gensim(gensim.utils.SaveLoad.load(path))"
+_PICKLE_ADVICE = "use ct2vec.{}.from_gensim(gensim.utils.SaveLoad.load(path))"
 
 
 def save(model: ModelState, file: Any, ignore: Collection[str]) -> None:
@@ -56,6 +56,8 @@ def save(model: ModelState, file: Any, ignore: Collection[str]) -> None:
             zip(plain_keys(model.raw_vocab), map(int, model.raw_vocab.values()), strict=True)
         ),
     }
+    if vectors_settings := model._vectors_settings():
+        notes["vectors_settings"] = plain(vectors_settings)
     if len(json.dumps(json.dumps(notes))) > _MAX_NOTES:
         raise OutputError(
             "the model's attributes take over 90 MB; leave out the largest, as in "
@@ -84,7 +86,7 @@ def load_into(model: ModelState, file: Any, *, mapped: bool) -> None:
     """``model`` is new. A ``mapped`` one's arrays are copied only once it trains."""
     name = display_name(file)
     place = None if isinstance(file, str) else file.tell()
-    metadata, tensors = open_saved(file, _PICKLE_ADVICE)
+    metadata, tensors = open_saved(file, _PICKLE_ADVICE.format(model._GENSIM_NAME[1]))
     if metadata.get("format") not in (_MODEL, _RECORD):
         raise WrongKindError(
             f"{name} holds no whole model; if it holds vectors, use ct2vec.KeyedVectors.load"
@@ -93,11 +95,10 @@ def load_into(model: ModelState, file: Any, *, mapped: bool) -> None:
         if place is not None:
             file.seek(place)
         saved = map_model(file)
-        if saved.parameters.word_rows or saved.settings.positions:
-            raise WrongKindError(
-                f"{name} has subwords or position weights, which Word2Vec lacks; "
-                "open it with ct2vec.load_model"
-            )
+        if saved.settings.positions:
+            raise WrongKindError(f"{name} has position weights; open it with ct2vec.load_model")
+        if saved.parameters.word_rows and "bucket" not in model._VECTORS_SETTINGS:
+            raise WrongKindError(f"{name} has subwords; open it with ct2vec.FastText.load")
         notes: Any = saved.notes.get("word2vec")
         _take_model(model, saved)
     else:
@@ -128,6 +129,7 @@ def _take_model(model: ModelState, saved: Saved) -> None:
     for role, attribute in OUTPUTS.items():
         if (weights.architecture, role) in parameters.matrices:
             setattr(model, attribute, parameters.rows(weights.architecture, role))
+    model._take_saved(saved)
 
 
 def _attributes_of(settings: Settings) -> dict[str, Any]:
@@ -147,6 +149,8 @@ def _take_notes(model: ModelState, notes: dict[str, Any]) -> None:
     wv = model.wv
     vars(model).update({k: v for k, v in notes["attributes"].items() if k not in _NOT_NOTES})
     model.raw_vocab = None if notes["raw_vocab"] is None else dict(notes["raw_vocab"])
+    for name in notes.get("vectors_settings", {}).keys() & model._VECTORS_SETTINGS:
+        setattr(wv, name, notes["vectors_settings"][name])
     wv.vectors_lockf = np.array(notes["vectors_lockf"], np.float32)
     for attr, values in notes["word_attributes"].items():
         if len(values) != len(wv):

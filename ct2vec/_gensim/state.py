@@ -16,6 +16,7 @@ from ct2vec._gensim.weights import Weights
 from ct2vec._model.choices import Choices
 from ct2vec._model.parameters import Matrix, Parameters
 from ct2vec._model.recipes import RECIPES
+from ct2vec._model.saving import Saved
 from ct2vec._model.settings import Recipe, Settings
 from ct2vec._training.hardware import Hardware
 from ct2vec._vectors.conversion import as_vectors
@@ -76,6 +77,10 @@ class ModelState:
     _is_training = False
 
     _weights_class: ClassVar[type[Weights]] = Weights
+    _vectors_class: ClassVar[type[KeyedVectors]] = KeyedVectors
+    # The settings that gensim keeps on ``wv``, and its own class by module and name.
+    _VECTORS_SETTINGS: ClassVar[tuple[str, ...]] = ()
+    _GENSIM_NAME: ClassVar[tuple[str, str]] = ("word2vec", "Word2Vec")
     # What is made again when it is needed, and so is neither copied nor saved.
     _CACHES: ClassVar[tuple[str, ...]] = ("_resolved", "_placed", "_backends", "_held_scan")
 
@@ -156,13 +161,19 @@ class ModelState:
 
     def _parameters(self, settings: Settings | None = None) -> Parameters:
         """The parameters, with all that the program has done to the model's arrays."""
-        if not isinstance(self.wv, KeyedVectors):
+        if not isinstance(self.wv, self._vectors_class):
             self._adopt_vectors()
         if not len(self.wv):
             raise NotReadyError("the model has no words; call build_vocab first")
         if not len(self.wv.vectors):
             raise NotReadyError("the words have no vectors yet; call prepare_weights first")
         return self._weights.take(self, settings or self._settings(), is_training=self._is_training)
+
+    def _vectors_settings(self) -> dict[str, Any]:
+        return {name: getattr(self.wv, name) for name in self._VECTORS_SETTINGS}
+
+    def _take_saved(self, saved: Saved) -> None:
+        """Take from a saved model whatever a subclass has beyond ``Word2Vec``."""
 
     def _adopt_vectors(self) -> None:
         """Put a copy of gensim's ``wv`` in its place, and take in the tree that it holds."""

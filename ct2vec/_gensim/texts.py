@@ -41,6 +41,8 @@ class Source:
             raise CorpusTypeError(
                 f"the text must be lists of tokens, not {type(sentences).__name__}"
             )
+        if not isinstance(path, str | os.PathLike | None):
+            raise CorpusTypeError(f"corpus_file must be a file's name, not {type(path).__name__}")
         return cls(sentences, path)
 
     def is_same(self, other: Self) -> bool:

@@ -19,7 +19,6 @@ from ct2vec._model.parameters import randomize
 from ct2vec._model.tree import Counts
 from ct2vec._training.log import logger
 from ct2vec._training.phases import plan_phases
-from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keys import plain_keys
 
 TrimRule = Callable[[Any, int, int], int | None]
@@ -195,7 +194,7 @@ class ModelVocabulary(ModelState):
             >>> second.reset_from(model)
         """
         theirs = other_model.wv
-        self.wv = type(self.wv)(self.vector_size)
+        self.wv = type(self.wv)(self.vector_size, **self._vectors_settings())
         self.wv.index_to_key = plain_keys(theirs.index_to_key)
         for attr in theirs.expandos.keys() - DERIVED_ATTRIBUTES:
             self.wv.expandos[attr] = np.array(theirs.expandos[attr])
@@ -211,7 +210,7 @@ class ModelVocabulary(ModelState):
             raise NotReadyError("the words cannot change while the model trains; do it after")
         if update and not len(self.wv):
             raise NotReadyError("the model has no words to update; leave out update the first time")
-        if not isinstance(self.wv, KeyedVectors):
+        if not isinstance(self.wv, self._vectors_class):
             self._adopt_vectors()
 
     def _start_over(self) -> None:

@@ -112,6 +112,9 @@ class Weights:
     def _new_parameters(self, vocabulary: Vocabulary, settings: Settings) -> Parameters:
         return Parameters(vocabulary, settings.vector_size)
 
+    def _lay_out(self, parameters: Parameters, wv: KeyedVectors, settings: Settings) -> None:
+        """Give new parameters any rows that they need beside one for each word."""
+
     def _show_inputs(self, wv: KeyedVectors) -> None:
         wv.vectors = self.parameters.read(self.architecture, slice(None), self._center)
 
@@ -119,7 +122,7 @@ class Weights:
         center = parameters.centers.get(self.architecture)
         if center is None and parameters.is_inputs(self.architecture, wv.vectors):
             return
-        vectors = _checked("wv.vectors", wv.vectors, parameters.size, len(wv))
+        vectors = checked_matrix("wv.vectors", wv.vectors, parameters.size, len(wv))
         shown = parameters.read(self.architecture, slice(None), center)
         if center is None:
             shown[:] = vectors
@@ -135,7 +138,7 @@ class Weights:
         for role, name in OUTPUTS.items():
             array = getattr(owner, name, None)
             if name in self._shown and array is not None and array is not self._shown[name]:
-                array = _checked(name, array, parameters.size)
+                array = checked_matrix(name, array, parameters.size)
                 _copy_rows(array, self._shown[name], sources, role)
 
     def _rebuild(self, owner: Owner, settings: Settings) -> None:
@@ -145,9 +148,12 @@ class Weights:
         if len(counts) != len(words):
             raise SettingsError("wv has keys without counts; add keys with wv.add_vectors")
         new = self._new_parameters(Vocabulary(words, counts), settings)
+        self._lay_out(new, wv, settings)
         roles = _roles(settings) | {r for r, name in OUTPUTS.items() if hasattr(owner, name)}
         check_memory(
-            (1 + len(roles)) * (1 + settings.has_two_models) * len(words) * new.row_bytes,
+            (new.row_count(_architecture(settings), "inputs") + len(roles) * len(words))
+            * (1 + settings.has_two_models)
+            * new.row_bytes,
             "lower vector_size, or raise min_count",
         )
         sources: NDArray[np.intp] | slice = slice(None)
@@ -174,8 +180,13 @@ class Weights:
             fresh._shown[OUTPUTS[role]] = matrix[:, : new.size]
         fresh._take_arrays(owner, new, sources)
         for key in old.matrices if settings.has_two_models and old.size == new.size else ():
-            if key[0] not in (was, fresh.architecture):
+            if key[0] in (was, fresh.architecture):
+                continue
+            if key[1] != "inputs" or not (old.word_rows or new.word_rows):
                 _copy_rows(old.rows(*key), new.add_zeros(*key), sources, key[1])
+            elif isinstance(sources, slice):  # else training starts that matrix afresh
+                new.add_zeros(*key)
+                new.extend_from(old, key[0], key)
         vars(self).update(vars(fresh))
 
 
@@ -204,7 +215,7 @@ def _roles(settings: Settings) -> set[Role]:
     return {role for role, on in used.items() if on}
 
 
-def _checked(name: str, array: Any, size: int, rows: int | None = None) -> Matrix:
+def checked_matrix(name: str, array: Any, size: int, rows: int | None = None) -> Matrix:
     matrix: Matrix = np.asarray(array, np.float32)
     if matrix.ndim != 2 or matrix.shape[1] != size or rows not in (None, len(matrix)):
         raise SettingsError(f"{name} has the shape {matrix.shape}; give it a row of {size} a word")

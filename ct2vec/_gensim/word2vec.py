@@ -18,7 +18,6 @@ from ct2vec._gensim.vocabulary import TrimRule
 from ct2vec._model.settings import Recipe
 from ct2vec._training.callbacks import Callbacks
 from ct2vec._vectors import search
-from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keys import Key, listed_keys
 from ct2vec._vectors.keywords import refuse
 
@@ -126,7 +125,7 @@ class Word2Vec(ModelTraining):
         self.lifecycle_events: list[dict[str, Any]] | None = []
         self.load = _load_on_object  # type: ignore[method-assign]
         if not hasattr(self, "wv"):  # a subclass may have put its own there
-            self.wv = KeyedVectors(self.vector_size)
+            self.wv = self._vectors_class(self.vector_size)
         hardware = self._hardware()
         self._follow_recipe()
         if device != "cpu":  # on the processor, a program may still mend its settings later
@@ -190,9 +189,9 @@ class Word2Vec(ModelTraining):
             raise NotReadyError("predict_output_word needs a model that trained with negative > 0")
         parameters, wv = self._parameters(), self.wv
         words = listed_keys("context_words_list", context_words_list)
-        if not (rows := [wv.get_index(word) for word in words if word in wv]):
+        if not (rows := [wv.get_index(word) for word in words if wv.has_index_for(word)]):
             return None
-        hidden = parameters.rows(self._weights.architecture)[rows].sum(axis=0)
+        hidden = parameters.read(self._weights.architecture, np.array(rows), None).sum(axis=0)
         hidden /= len(rows) if self.cbow_mean else 1
         shares = predictions.word_probabilities(hidden, self.syn1neg)
         return [(wv.index_to_key[row], shares[row]) for row in search.highest(shares, topn)]
@@ -227,7 +226,8 @@ class Word2Vec(ModelTraining):
         parameters = self._parameters()
         if not self.hs or parameters.tree is None:
             raise NotReadyError("score needs a model of two or more words that trained with hs=1")
-        inputs, index = parameters.rows(self._weights.architecture), self.wv.key_to_index
+        inputs = parameters.read(self._weights.architecture, slice(None), None)
+        index = self.wv.key_to_index
         mode = "each" if self.sg else "mean" if self.cbow_mean else "sum"
         scores, rest = [], iter(Source.of(sentences, None).sentences)
         for sentence in islice(rest, total_sentences):
@@ -316,7 +316,7 @@ class Word2Vec(ModelTraining):
 
     @classmethod
     def from_gensim(cls, model: Any) -> Self:
-        """A copy of gensim's ``Word2Vec``, with its settings, counts, tree and all its matrices.
+        """A copy of gensim's class of this name, with its settings, counts, tree and matrices.
 
         Raises:
             SettingsError: ``model`` is something else.

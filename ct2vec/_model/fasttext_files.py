@@ -84,10 +84,7 @@ def parameters_from(file: FastTextFile, settings: Settings, name: str) -> Parame
     parameters = Parameters(Vocabulary(words, counts), settings.vector_size)
     own: Architecture = "skipgram" if settings.sg else "cbow"
     if subwords := file.subwords:
-        # Where ct2vec wrote the file, most buckets are zeros, and need no row.
-        in_use = [subwords.matrix[part].any(axis=1) for part in row_blocks(subwords.matrix)]
-        kept = np.flatnonzero(np.concatenate(in_use)).astype(np.uint32)
-        parameters.word_rows[own] = WordRows.of(words, subwords.ngrams, kept)
+        parameters.word_rows[own] = WordRows.of(words, subwords.ngrams, subwords.buckets_in_use())
     check_memory(
         2 * parameters.bytes_for([(own, "inputs"), (own, "outputs")]),  # the caller copies them
         f"to query {name}, open it with load_vectors, which maps it",

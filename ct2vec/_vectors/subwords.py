@@ -54,6 +54,13 @@ class Subwords:
         vectors[has_row] = self._less_offset(self.matrix[rows])
         return vectors
 
+    def buckets_in_use(self) -> NDArray[np.uint32]:
+        """Those with a row. Where all have one, as in a fastText file, zeros stand for none."""
+        if self.buckets is not None:
+            return self.buckets
+        in_use = [self.matrix[part].any(axis=1) for part in row_blocks(self.matrix)]
+        return np.flatnonzero(np.concatenate(in_use)).astype(np.uint32)
+
     def transformed(self, linear: Floats, shift: Floats | None = None) -> Self:
         """With each row's vector ``v`` replaced by ``v @ linear + shift``."""
         linear = linear.astype(np.float32)

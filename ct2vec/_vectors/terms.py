@@ -120,17 +120,14 @@ class VectorTerms(VectorTable):
         # A batch asks this of every query, so each term takes as few calls of NumPy as it can.
         total: Floats = np.zeros(self.vector_size)
         for term, weight in weighted:
-            vector: Floats = self._vector(term).astype(np.float64)
-            length = math.sqrt(np.vdot(vector, vector))
+            vector, given = self._vector(term), isinstance(term, np.ndarray)
             if not math.isfinite(weight):
                 raise SettingsError(_ODD_WEIGHT)
-            if not 0 < length < _HUGE:
-                self._asked(term)
-                vector = vector if isinstance(term, np.ndarray) else search.unit(vector)
-            elif not isinstance(term, np.ndarray):
-                vector /= length
-            vector *= weight
-            total += vector
+            if not 0 < (norm := search.lengths(vector)) < _HUGE:
+                vector = self._asked(term, norm=True)
+            elif not given:
+                vector = vector / norm
+            total += np.multiply(vector, weight, dtype=np.float64)
         length = math.sqrt(np.vdot(total, total))
         total = total / length if 0 < length < math.inf else search.unit(total)
         if not 0 < length < math.inf and not total.any():

@@ -33,6 +33,10 @@ from ct2vec._vectors.ngrams import MAX_NGRAM, Ngrams
 from ct2vec._vectors.subwords import Subwords
 
 
+class _SupervisedError(InputError, NotImplementedError):
+    """gensim raises a ``NotImplementedError``."""
+
+
 @dataclass(frozen=True, eq=False)
 class FastTextFile:
     """All that a file holds. The matrices are mapped, and seldom aligned."""
@@ -123,7 +127,7 @@ class _Reader:
             )
         header = Header(*self.take(HEADER))
         if header.model == SUPERVISED:
-            raise InputError(
+            raise _SupervisedError(
                 f"{self.name} is a supervised fastText model (a classifier, as a quantised .ftz "
                 "is), and ct2vec reads those of skipgram and cbow; use its .vec file"
             )

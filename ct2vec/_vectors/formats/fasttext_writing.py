@@ -20,7 +20,7 @@ def write_fasttext(
     path: File,
     header: fields.Header,
     words: Sequence[str],
-    counts: NDArray[np.int64],
+    counts: NDArray[np.int64] | None,
     own_rows: Iterable[Matrix],
     subwords: Subwords | None,
     outputs: Iterable[Matrix] | None = None,
@@ -44,7 +44,8 @@ def write_fasttext(
     if outputs is None:
         heights = map(len, _ranges(len(words), header.dim))
         outputs = (np.zeros((height, header.dim), np.float32) for height in heights)
-    counts = counts.clip(1)  # gensim drops a word that never occurred, and then fails
+    # gensim drops a word that never occurred, and then fails.
+    counts = np.arange(len(words), 0, -1) if counts is None else counts.clip(1)
     tokens = min(tokens or sum(counts.tolist()), 2**63 - 1)
     dictionary = _dictionary(path, words, counts, codec or "utf-8")
     with open_output(path) as file:

@@ -53,7 +53,6 @@ def write_vectors(
     if layout == "fasttext":
         matrix = np.concatenate(parts) if len(parts) > 1 else parts[0]
         own_rows = own_rows_for(words, matrix, subwords)
-        counts = np.arange(len(words), 0, -1) if counts is None else counts
         write_fasttext(path, Header(matrix.shape[1]), words, counts, own_rows, subwords)
         return
     check_words(path, words, layout)
