@@ -30,7 +30,7 @@ def patch_gensim() -> ExitStack:
 
     It may be called before or after those libraries are imported. Names that they have already
     imported are bound again, and their subclasses get the new base. The three functions for
-    fastText's files are replaced too, and ``Doc2Vec`` stays as it is. A second call changes nothing.
+    fastText's files are replaced too, and ``Doc2Vec`` stays as it is. A second call does nothing.
 
     Returns:
         An object whose ``close()`` undoes the patch, as the end of a ``with`` block on it does.

@@ -50,15 +50,17 @@ class SubwordWeights(Weights):
         checked_matrix("wv.vectors", wv.vectors, parameters.size, len(wv))
         rows, inputs = wv._with_edits(rows), parameters.rows(self.architecture)
         inputs[: len(wv)] = checked_matrix("wv.vectors_vocab", rows.own, parameters.size)
+        center = parameters.centers.get(self.architecture)
         if word_rows and (ngrams := _ngram_rows(wv, word_rows.ngrams)):
             for part in row_blocks(inputs[len(wv) :]):
                 found = ngrams.of_buckets(word_rows.buckets[part])
+                if center is not None:  # which a bucket without a row has stood for until now
+                    found[~found.any(axis=1)] = center
                 inputs[len(wv) :][part] = checked_matrix(
                     "wv.vectors_ngrams", found, parameters.size
                 )
         if (rows.ngrams and rows.ngrams.ngrams) != (word_rows and word_rows.ngrams):
             # The words have other n-grams than before, and keep their vectors.
-            center = parameters.centers.get(self.architecture)
             parameters.write(self.architecture, np.arange(len(wv)), rows.means(), center)
 
 

@@ -206,10 +206,12 @@ class TrainingAccess:
         """The model, for callbacks to read and edit. No training goes on inside."""
         yield self.model
         self.model._take_edits()
-        if any(len(each) > len(self.parameters.vocabulary) for each in self._forget_vectors()):
+        handed_out = self._forget_vectors()
+        if any(len(each) > len(self.parameters.vocabulary) for each in handed_out):
             message = "words cannot join a model while it trains; add them to model.wv afterwards"
             warnings.warn(message, InputWarning, stacklevel=1)
-        self.parameters.centers = self._centers
+        if handed_out:  # an edit of them fixes the center, which has to follow the training
+            self.parameters.centers = self._centers
 
     def _forget_vectors(self) -> list[KeyedVectors]:
         """The vectors remember their lengths and may be a copy, so training outdates them."""

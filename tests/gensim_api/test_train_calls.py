@@ -237,6 +237,13 @@ def test_a_subclass_may_make_its_sentences_in_gensims_hook():
     assert np.array_equal(walker.wv.vectors, plain.wv.vectors)
 
 
+def test_a_recipes_centering_leaves_the_trained_rows_where_they_are():
+    model = ct2vec.Word2Vec(SENTENCES, vector_size=12, recipe="tuned", workers=1)
+    trained = model._weights.parameters.rows("skipgram").copy()
+    assert np.abs(model.wv.vectors.mean(axis=0)).max() < 1e-6 < np.abs(trained.mean(axis=0)).max()
+    assert np.array_equal(model._parameters().rows("skipgram"), trained)
+
+
 def test_a_recipe_sets_only_what_was_left_to_it():
     model = ct2vec.Word2Vec(SENTENCES, vector_size=12, window=5, recipe="tuned", workers=1)
     own = ct2vec.train(SENTENCES, vector_size=12, window=5, workers=1).settings
