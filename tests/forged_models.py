@@ -58,6 +58,8 @@ def opens(path):
     with suppress(ct2vec.Error):
         ct2vec.load_vectors(path).most_similar("ika")
         ct2vec.load_vectors(path).most_similar("ikas")
+    with suppress(ct2vec.Error):
+        ct2vec.load_facebook_model(path).wv.most_similar("ikas")
     try:
         ct2vec.load_model(path)
     except ct2vec.Error:
