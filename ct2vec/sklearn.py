@@ -203,7 +203,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _trained(self, texts: list[Any], keywords: dict[str, Any]) -> KeyedVectors:
         given = [() if is_empty(text) else text for text in texts]
         if any(isinstance(text, str) for text in given):
-            keywords["tokenize"] = self.tokenize or "words"
+            keywords["tokenize"] = self.tokenize or keywords.get("tokenize", "words")
         # As an iterator, strings are never taken for the names of files.
         return train(iter(given), **keywords).wv
 

@@ -4,13 +4,14 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from ct2vec._corpus.cells import Placed
 from ct2vec._corpus.columns import ROWS_AT_ONCE, no_such_column
 from ct2vec._corpus.delimited import BY_NUMBER, HEAD_LINES, delimited_cells, find_header
-from ct2vec._corpus.text_files import shared_files
+from ct2vec._corpus.text_files import shared_files, unchanging
 from ct2vec._errors import InputError
 from ct2vec._extras import needs_extra
 from ct2vec._files import StrPath, display_name, is_remote, open_input, open_text
@@ -51,17 +52,19 @@ def table_cells(
 ) -> Iterator[Placed]:
     """The cells of share ``(r, n)``. A file that a border falls in is first read to count them."""
     for path, first, last in shared_files(paths, share):
-        start, stop = 0, None
-        if last - first < 1:
-            count = sum(1 for _ in _cells(path, column, encoding))
-            start, stop = int(count * first), int(count * last)
-        place = f"{display_name(path)}, {'row' if _suffix(path) in _PARQUET else 'line'} "
+        unit = "row" if _suffix(path) in _PARQUET else "line"
+        place = partial(_place, f"{display_name(path)}, {unit}")
+        with unchanging(path):
+            start, stop = 0, None
+            if last - first < 1:
+                count = sum(1 for _ in _cells(path, column, encoding))
+                start, stop = int(count * first), int(count * last)
+            for number, cell in islice(_cells(path, column, encoding), start, stop):
+                yield place, number, cell
 
-        def at(number: int, place: str = place) -> str:
-            return f"{place}{number}: the cell"
 
-        for number, cell in islice(_cells(path, column, encoding), start, stop):
-            yield at, number, cell
+def _place(file_and_unit: str, number: int) -> str:
+    return f"{file_and_unit} {number}: the cell"
 
 
 def _suffix(path: StrPath) -> str:

@@ -4,6 +4,7 @@ import codecs
 import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import BinaryIO, NamedTuple
 
@@ -38,13 +39,20 @@ def file_blocks(
 ) -> Generator[Block, None, None]:
     """The text of share ``(r, n)`` of the files."""
     for path, first, last in shared_files(paths, share):
-        stamp = _stamp(path)
-        try:
+        with unchanging(path):
             yield from _part_blocks(path, encoding, first, last, is_raw)
-        except InputError:
-            _check_unchanged(path, stamp)  # the likelier cause
-            raise
-        _check_unchanged(path, stamp)
+
+
+@contextmanager
+def unchanging(path: StrPath) -> Iterator[None]:
+    """Refuse what is read inside, if the file has changed by the end."""
+    stamp = _stamp(path)
+    try:
+        yield
+    except InputError:
+        _check_unchanged(path, stamp)  # the likelier cause
+        raise
+    _check_unchanged(path, stamp)
 
 
 class _Stamp(NamedTuple):

@@ -10,6 +10,7 @@ from typing import Any
 from ct2vec._model.settings import TWO_MODELS, Method, Settings
 
 _REFERENCE_TOKENS = 2_000_000
+_REFERENCE_VISITS = 800  # ten walks of 80 steps from each node, as in node2vec
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,33 @@ def _tuned(size: Size) -> dict[str, Any]:
 
 
 def _items(size: Size) -> dict[str, Any]:
-    return {"sg": True, "shuffle": True, "epochs": 20, "center": True}
+    # Each pass draws new pairs from a basket, so the fewer an item has in one, the more passes pay.
+    pairs = size.tokens / size.words * min(max(size.length - 1, 0.5), 5)
+    return {
+        "sg": True,
+        "shuffle": True,
+        "sample": _rounded(2 / size.words, 1e-9, 0.1),
+        "epochs": round(_rounded(20 * (250 / pairs) ** 0.5, 3, 50)),
+        "alpha": _rounded(0.1 * (250 / pairs) ** 0.25, 0.025, 0.1),
+        "weight_decay": 2.0,
+        "center": True,
+    }
 
 
 def _walks(size: Size) -> dict[str, Any]:
-    return {"sg": True, "window": 10, "epochs": 1, "center": True}
+    # More walks say no more about the graph, so they stand in for epochs, and the decay grows with
+    # them in such a way that it keeps its weight against the evidence.
+    visits = size.tokens / size.words
+    epochs = round(_rounded(_REFERENCE_VISITS / visits, 1, 20))
+    return {
+        "sg": True,
+        "sample": _rounded(10 / size.words, 1e-9, 0.5),
+        "ns_exponent": 0.5,
+        "epochs": epochs,
+        "alpha": _rounded(0.07 * (_REFERENCE_VISITS / (visits * epochs)) ** 0.5, 0.005, 0.07),
+        "weight_decay": _rounded(30 * (visits / _REFERENCE_VISITS) ** 0.75, 0.1, 1000),
+        "center": True,
+    }
 
 
 def _rounded(value: float, low: float, high: float) -> float:

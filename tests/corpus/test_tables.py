@@ -139,6 +139,12 @@ def test_a_broken_table_names_the_place(tmp_path, name, content, message):
     assert "\n" not in str(caught.value)
 
 
+def test_a_table_that_changes_while_it_is_read(tmp_path):
+    path = saved(tmp_path, "t\na b\n", "t.csv")
+    with pytest.raises(ct2vec.InputError, match="changed while it was being read"):
+        sentences(path, column="t", tokenize=lambda _: [str(path.write_text("t\n"))])
+
+
 def test_parquet_without_its_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     with pytest.raises(ct2vec.MissingExtraError, match=r"ct2vec\[parquet\]"):

@@ -44,6 +44,17 @@ def test_a_recipe_for_another_method_is_refused(keywords, advice):
         train(TEXT, **keywords)
 
 
+def test_small_baskets_and_walks_find_their_groups():
+    """Ids of one group have the same remainder by 5, and two in five ids are from anywhere."""
+    random = np.random.default_rng(0)
+    for recipe, shape in (("items", (3000, 4)), ("walks", (200, 40))):
+        ids = 5 * random.integers(40, size=shape) + random.integers(5, size=(shape[0], 1))
+        ids = np.where(random.random(shape) < 0.4, random.integers(200, size=shape), ids)
+        wv = ct2vec.train(np.sort(ids) if recipe == "items" else ids, recipe=recipe, workers=1).wv
+        same = [wv.most_similar(key, topn=1)[0][0] % 5 == key % 5 for key in wv.index_to_key]
+        assert np.mean(same) > 0.9, recipe
+
+
 @pytest.mark.parametrize(("items", "size", "count"), [(200, 40, 400), (6000, 4000, 12)])
 def test_the_order_of_sorted_baskets_teaches_nothing(items, size, count):
     random = np.random.default_rng(0)
