@@ -10,7 +10,9 @@ import ct2vec
 TRAIN = [sys.executable, "-m", "ct2vec.cli._train"]
 SMALL = {"vector_size": 12, "min_count": 1, "sample": 0, "workers": 1}
 METHODS = {
-    "default": {"epochs": 2, "ct_epochs": 2},
+    "default": {"epochs": 4},
+    "tuned": {"recipe": "tuned", "epochs": 2, "ct_epochs": 2},
+    "subwords": {"min_n": 2, "max_n": 3, "bucket": 500, "epochs": 2, "ct_epochs": 2},
     "paper": {"recipe": "paper", "epochs": 2, "ct_epochs": 2},
     "magnitude": {"recipe": "paper", "update": "magnitude", "epochs": 2, "ct_epochs": 2},
     "full-gradient": {"method": "full-gradient", "epochs": 2, "ct_epochs": 2},

@@ -61,6 +61,8 @@ class Step:
     """The rate of CBOW's position weights, relative to the model's. At 0 there are none."""
     word_gains: NDArray[np.float32] | None = field(default=None, metadata=_LATER)
     """For each word, a further factor on the rate of its input vector. 0 freezes the word."""
+    earlier_counts: NDArray[np.int64] | None = field(default=None, metadata=_LATER)
+    """Those of a continued model's earlier texts. They join the text's own in every frequency."""
 
     def roles(self, architecture: Architecture) -> tuple[Role, ...]:
         """The matrices that one of the models needs."""
@@ -81,11 +83,13 @@ class Step:
         """word2vec's subsampling. As in gensim, a ``sample`` from 1 up is a count, not a share."""
         if self.sample <= 0:
             return np.ones(len(counts))
+        counts = self._in_all_texts(counts)
         ratio = self.sample * (counts.sum() if self.sample < 1 else 1) / np.maximum(counts, 1)
         return np.minimum(np.sqrt(ratio) + ratio, 1, dtype=np.float64)
 
     def noise_weights(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
-        """How likely each word is as a negative. One that the text lacks is never drawn."""
+        """How likely each word is as a negative. One that no text has is never drawn."""
+        counts = self._in_all_texts(counts)
         weights = np.where(counts > 0, np.maximum(counts, 1) ** float(self.noise_exponent), 0)
         return np.asarray(weights / weights.sum(), np.float64)
 
@@ -95,5 +99,8 @@ class Step:
         Over an epoch, that is a penalty on their squared length that grows with the fourth root of
         the word's uses. So it weighs most, against the evidence, where there is least evidence.
         """
-        uses = np.maximum(counts * self.keep_probabilities(counts), 1)
+        uses = np.maximum(self._in_all_texts(counts) * self.keep_probabilities(counts), 1)
         return np.asarray(self.weight_decay / uses**0.75, np.float32)
+
+    def _in_all_texts(self, counts: NDArray[np.int64]) -> NDArray[np.int64]:
+        return counts if self.earlier_counts is None else counts + self.earlier_counts

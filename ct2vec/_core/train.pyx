@@ -204,7 +204,8 @@ cdef class Worker:
         if cbow is not None:
             self.view_model(&self.state.cbow, cbow)
             if plan.has_positions:
-                self.view_rows(&self.state.cbow.positions, cbow.positions, 2 * plan.sampling.window)
+                count = max(2 * plan.sampling.window, len(cbow.positions.matrix))
+                self.view_rows(&self.state.cbow.positions, cbow.positions, count)
         self.state.hidden = self.own_rows(2 * CT_MAX_GROUP)
         if self.state.skipgram.word_starts or self.state.cbow.word_starts:
             self.state.slot_count = 1 << int(2 * plan.sampling.window + CT_MAX_GROUP).bit_length()

@@ -11,7 +11,7 @@ import numpy as np
 from ct2vec._checks import checked_count
 from ct2vec._errors import SettingsError, option
 from ct2vec._model.recipes import RECIPES, recipe_defaults
-from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
+from ct2vec._model.settings import DECLARATIONS, FIELDS, TWO_MODELS, Settings
 
 # Naming one of these is how word2vec's and gensim's users choose a model.
 WORD2VEC_KEYWORDS = {"sg", "hs", "negative"}
@@ -19,11 +19,17 @@ _MAX_N = 6  # fastText's
 
 
 class Choices:
-    """The settings that were ``given``, checked before any text is read."""
+    """The settings that were ``given``, checked before any text is read.
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
+    ``recipe`` and ``old_weight`` are the defaults that follow from how the run starts.
+    """
+
+    def __init__(
+        self, given: Mapping[str, Any], recipe: str | None = None, old_weight: float | None = None
+    ) -> None:
+        self._asked, self._recipe = given, recipe
         self.given = {name: _checked(name, value) for name, value in given.items()}
-        usual = RECIPES[self.given.get("recipe", "tuned")].methods[0]
+        usual = RECIPES[self.given.get("recipe", "fused")].methods[0]
         method = self.given.setdefault(
             "method", "word2vec" if self.given.keys() & WORD2VEC_KEYWORDS else usual
         )
@@ -33,16 +39,24 @@ class Choices:
                     f"{option(name)} has no effect when the method is {method}; "
                     f"leave it out, or set {option('method')} to {_methods(name, value)[0]}"
                 )
-        if _is_used("recipe", "tuned", method):
-            self.given.setdefault("recipe", "tuned")
+        if method in TWO_MODELS:
+            self.given.setdefault("recipe", recipe or ("fused" if method == "ct" else "tuned"))
+        if old_weight is not None:
+            self.given.setdefault("old_weight", old_weight)
         self.outline = self.resolve(0)
         """Complete, but good only for the settings that do not follow the length of the text."""
+
+    def going_on_from(self, begun: Settings) -> "Choices":
+        """For resuming a run that was ``begun`` when the defaults may have been others."""
+        recipe = begun.recipe if begun.has_two_models else self._recipe
+        return Choices(self._asked, recipe, begun.old_weight)
 
     def resolve(self, tokens: int, words: int = 0, length: float = 0) -> Settings:
         """All the settings, for so many ``tokens`` of ``words``, in sentences of ``length``."""
         defaults: dict[str, Any]
         if "recipe" in self.given:
             defaults = recipe_defaults(self.given["recipe"], tokens, words, length)
+            defaults |= RECIPES[self.given["recipe"]].implied(self.given)
         else:
             defaults = {"alpha": Settings.alpha if self.given.get("sg") else Settings.cbow_alpha}
         if self.given.get("min_n") or self.given.get("bucket"):
@@ -116,7 +130,7 @@ def _checked(name: str, value: Any) -> Any:
 
 def _refuse_contradictions(settings: Settings) -> None:
     hs, negative, epochs = map(option, ("hs", "negative", "epochs"))
-    if settings.method == "ct" and not settings.hs:
+    if settings.method == "ct" and settings.ct_epochs and not settings.hs:
         raise SettingsError(f"complementary learning generates words from the tree; set {hs} to 1")
     if not settings.hs and not settings.negative:
         raise SettingsError(f"{hs} and {negative} are both 0, so nothing would train; raise one")

@@ -7,7 +7,7 @@ from ct2vec._corpus import Vocabulary
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import SettingsError
 from ct2vec._model.growth import add_words
-from ct2vec._model.parameters import Architecture, Parameters
+from ct2vec._model.parameters import Architecture, Matrix, Parameters
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
@@ -30,17 +30,10 @@ def take_edits(
             _check_finite(vectors)
         _take_counts(parameters, vectors, slice(None))
         return
-    _check(parameters, vectors)
-    center = parameters.center(architecture) if centered else None
     known = len(words)
-    if not is_training and len(vectors) > known:
-        old = set(words)
-        new = [word for word in vectors.index_to_key if word not in old]
-        add_words(parameters, Vocabulary(new, np.zeros(len(new), np.int64)))
-        words = parameters.vocabulary.words
-    sources = np.array([vectors.key_to_index[word] for word in words])
-    _take_counts(parameters, vectors, sources)
-
+    center = parameters.center(architecture) if centered else None
+    sources = _take_words(parameters, vectors, is_training=is_training)
+    words = parameters.vocabulary.words
     is_edited = len(words) > known
     for part in row_blocks(parameters.rows(architecture)[: len(words)]):
         wanted = vectors.vectors[sources[part]].astype(np.float32, copy=False)
@@ -51,6 +44,35 @@ def take_edits(
     if is_edited and center is not None:
         # The mean has moved with the edit, and must not take the other words along.
         parameters.centers = {**parameters.centers, architecture: center}
+
+
+def take_fused_edits(
+    parameters: Parameters, fused: Matrix, vectors: KeyedVectors, *, is_training: bool
+) -> bool:
+    """Make ``vectors`` the fused ones, and say whether they were others.
+
+    The matrices stay as they are. Continuing adds what they learn to the fused vectors.
+    """
+    parameters.tokenizer = vectors._tokenizer
+    sources = _take_words(parameters, vectors, is_training=is_training)
+    if vectors.vectors is fused and np.array_equal(sources, np.arange(len(fused))):
+        return False
+    parameters.fused = vectors.vectors[sources].astype(np.float32, copy=False)
+    return not np.array_equal(parameters.fused, fused)
+
+
+def _take_words(
+    parameters: Parameters, vectors: KeyedVectors, *, is_training: bool
+) -> NDArray[np.intp]:
+    """Take the new words and the counts. Return each of the model's words' row in ``vectors``."""
+    _check(parameters, vectors)
+    if not is_training and len(vectors) > len(parameters.vocabulary):
+        old = set(parameters.vocabulary.words)
+        new = [word for word in vectors.index_to_key if word not in old]
+        add_words(parameters, Vocabulary(new, np.zeros(len(new), np.int64)))
+    sources = np.array([vectors.key_to_index[word] for word in parameters.vocabulary.words])
+    _take_counts(parameters, vectors, sources)
+    return sources
 
 
 def _take_counts(

@@ -23,6 +23,8 @@ def add_words(parameters: Parameters, new: Vocabulary) -> None:
         architecture: WordRows.of(words, rows.ngrams, rows.buckets)
         for architecture, rows in old.word_rows.items()
     }
+    if parameters.fused is not None:
+        parameters.fused = np.pad(parameters.fused, ((0, len(new)), (0, 0)))
     for key in list(parameters.matrices):
         parameters.add_zeros(*key)
         parameters.extend_from(old, key[0], key)

@@ -1,7 +1,6 @@
 """The public result of training. Other modules reach its state through the functions here."""
 
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
@@ -9,13 +8,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ct2vec._errors import InputWarning, SettingsError
+from ct2vec._errors import SettingsError, option, warn
 from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.tensors import damaged
 from ct2vec._machine.memory import check_memory
-from ct2vec._model.edits import take_edits
+from ct2vec._model.edits import take_edits, take_fused_edits
 from ct2vec._model.fasttext_files import map_any_model
-from ct2vec._model.parameters import Architecture, Parameters
+from ct2vec._model.fusion import fuse, fused_subwords
+from ct2vec._model.parameters import Architecture, Matrix, Parameters
 from ct2vec._model.saving import Saved, write_model
 from ct2vec._model.settings import FIELDS, Settings
 from ct2vec._vectors.keyed_vectors import KeyedVectors
@@ -57,6 +57,7 @@ class Model:
     """
 
     _is_training = False
+    _has_fused_edits = False
 
     def __init__(self, parameters: Parameters, settings: Settings) -> None:
         self._parameters = parameters
@@ -76,15 +77,16 @@ class Model:
 
     @cached_property
     def wv(self) -> KeyedVectors:
-        """The word vectors. After complementary learning, the paper's CTSG."""
-        return self._vectors(self._architecture)
+        """The word vectors: both models' fused, or else one model's, such as the paper's CTSG."""
+        return self._own_vectors()
 
     @cached_property
     def wv_cb(self) -> KeyedVectors:
         """CBOW's word vectors. After complementary learning, the paper's CTCB."""
         if ("cbow", "inputs") not in self._parameters.matrices:
             raise SettingsError("this model has no CBOW vectors; use wv, or train with method='ct'")
-        return self.wv if self._architecture == "cbow" else self._vectors("cbow")
+        is_own = self._architecture == "cbow" and not self.settings.fusion
+        return self.wv if is_own else self._vectors("cbow")
 
     def save(self, path: StrPath) -> None:
         """Write the whole model, for ``load_model`` and ``init_model``. Queries read it too.
@@ -105,6 +107,21 @@ class Model:
     def _architecture(self) -> Architecture:
         return "skipgram" if self.settings.sg else "cbow"
 
+    def _own_vectors(self) -> KeyedVectors:
+        if not self.settings.fusion:
+            return self._vectors(self._architecture)
+        parameters, vocabulary = self._parameters, self._parameters.vocabulary
+        # While the model trains, a copy shows whether a callback has edited it.
+        rows = self._fused().copy() if self._is_training else self._fused()
+        subwords = fused_subwords(parameters, rows)
+        vectors = KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts, subwords)
+        return vectors._with_rule(parameters.tokenizer)
+
+    def _fused(self) -> Matrix:
+        if self._parameters.fused is None:
+            self._parameters.fused = fuse(self._parameters, self.settings.spelling)
+        return self._parameters.fused
+
     def _vectors(self, architecture: Architecture) -> KeyedVectors:
         vocabulary = self._parameters.vocabulary
         rows = self._parameters.vectors(architecture, centered=self.settings.center)
@@ -115,7 +132,13 @@ class Model:
     def _take_edits(self) -> None:
         handed_out: dict[str, Architecture] = {"wv_cb": "cbow", "wv": self._architecture}
         for name, architecture in handed_out.items():
-            if (vectors := self.__dict__.get(name)) is not None:
+            if (vectors := self.__dict__.get(name)) is None:
+                continue
+            if name == "wv" and self.settings.fusion:
+                self._has_fused_edits |= take_fused_edits(
+                    self._parameters, self._fused(), vectors, is_training=self._is_training
+                )
+            else:
                 take_edits(
                     self._parameters,
                     architecture,
@@ -129,7 +152,7 @@ class Model:
         notes["history"] = [asdict(epoch) for epoch in history]
         shown = self.__dict__.get("wv")
         if shown is None or shown.index_to_key != self._parameters.vocabulary.words:
-            shown = self._vectors(self._architecture)
+            shown = self._own_vectors()
         vectors = shown.vectors.astype(np.float32, copy=False)
         write_model(path, Saved(self._parameters, self.settings, notes, vectors))
 
@@ -159,7 +182,7 @@ def load_model(path: StrPath) -> Model:
     )
     model = Model(replace(mapped, matrices={}), saved.settings)
     restore(model, saved, name)
-    if mapped.centers or mapped.word_rows:
+    if (mapped.centers or mapped.word_rows) and mapped.fused is None:
         # Writing an edited vector into the rows and reading it back may change its last bit.
         model.wv.vectors = np.array(saved.vectors)
     return model
@@ -191,10 +214,9 @@ class TrainingAccess:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.parameters = parameters_of(model)
-        self._centers = self.parameters.centers
 
     def __enter__(self) -> Self:
-        self.model._is_training = True
+        self.model._is_training, self.model._has_fused_edits = True, False
         self._forget_vectors()
         return self
 
@@ -206,12 +228,24 @@ class TrainingAccess:
         """The model, for callbacks to read and edit. No training goes on inside."""
         yield self.model
         self.model._take_edits()
-        handed_out = self._forget_vectors()
-        if any(len(each) > len(self.parameters.vocabulary) for each in handed_out):
-            message = "words cannot join a model while it trains; add them to model.wv afterwards"
-            warnings.warn(message, InputWarning, stacklevel=1)
-        if handed_out:  # an edit of them fixes the center, which has to follow the training
-            self.parameters.centers = self._centers
+        if any(len(each) > len(self.parameters.vocabulary) for each in self._forget_vectors()):
+            warn("words cannot join a model while it trains; add them to model.wv afterwards")
+
+    def outdate_vectors(self) -> None:
+        """Call before training, after which the vectors have to be read from the matrices anew."""
+        if self.model._has_fused_edits:
+            self.model._has_fused_edits = False
+            warn(
+                "fused vectors are made anew after each epoch, so a callback's edit of model.wv is "
+                f"refused; edit them after training, or set {option('fusion')} to 0"
+            )
+        self.parameters.centers, self.parameters.fused = {}, None
+
+    def finish(self, last_word: Callable[[Parameters], None] | None) -> None:
+        if last_word:
+            last_word(self.parameters)
+        if self.model.settings.fusion:
+            self.model._fused()
 
     def _forget_vectors(self) -> list[KeyedVectors]:
         """The vectors remember their lengths and may be a copy, so training outdates them."""

@@ -42,6 +42,8 @@ class Parameters:
     word_rows: dict[Architecture, WordRows] = field(default_factory=dict)
     """For each model with subwords, the input rows of each word. Otherwise a word has one."""
     position_count: int = 0
+    fused: Matrix | None = None
+    """The word vectors of a model with fusion, once they have been made from the matrices."""
     tokenizer: Tokenizer = SPACES
     """The rule that split the text into these words."""
 
@@ -78,6 +80,7 @@ class Parameters:
     def copy_from(self, other: "Parameters") -> None:
         """Take the tree and a copy of the matrices of ``other``, which has the same words."""
         self.tree, self.centers = other.tree, dict(other.centers)
+        self.fused = None if other.fused is None else np.array(other.fused)
         for key in other.matrices:
             self.add_zeros(*key)[:] = other.rows(*key)
 

@@ -3,7 +3,7 @@
 docs/recipe.md and docs/items-and-graphs.md say what each is worth.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +29,8 @@ class _Recipe:
     """Those that it is for. Naming the recipe alone chooses the first."""
     since: int = 1
     """The first version of the saved model that knows it."""
+    implied: Callable[[Mapping[str, Any]], dict[str, Any]] = lambda _: {}
+    """The defaults that follow from the settings that were given."""
 
 
 def recipe_defaults(recipe: str, tokens: int, words: int = 0, length: float = 0) -> dict[str, Any]:
@@ -59,6 +61,22 @@ def _tuned(size: Size) -> dict[str, Any]:
         "alpha": _rounded(0.07 * shortness ** (1 / 4), 0.04, 0.07),
         "weight_decay": _rounded(5 * shortness ** (1 / 4), 2, 5),
         "center": True,
+    }
+
+
+def _fused(size: Size) -> dict[str, Any]:
+    changes = {"hs": False, "ct_epochs": 0, "positions": True, "fusion": True, "spelling": 1.0}
+    return _tuned(size) | changes
+
+
+def _implied_in_fused(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Naming a setting asks for what that setting needs."""
+    exchanges = given.keys() & {"update", "lambda_"} or given.get("epochs") == 0
+    ct_epochs = given.get("ct_epochs", int(bool(exchanges) or given["method"] != "ct"))
+    return {
+        "ct_epochs": ct_epochs,
+        "hs": bool(ct_epochs) or given.get("negative") == 0,
+        "fusion": given.get("sg", True) and given.get("center", True),
     }
 
 
@@ -98,6 +116,7 @@ def _rounded(value: float, low: float, high: float) -> float:
 
 
 RECIPES = {
+    "fused": _Recipe(_fused, TWO_MODELS, since=2, implied=_implied_in_fused),
     "tuned": _Recipe(_tuned, TWO_MODELS),
     "paper": _Recipe(_paper, TWO_MODELS),
     "items": _Recipe(_items, ("word2vec",), since=2),

@@ -40,6 +40,7 @@ from ct2vec._files.tensors import (
     write_tensors,
 )
 from ct2vec._model.choices import restore_settings
+from ct2vec._model.fusion import fused_subwords
 from ct2vec._model.parameters import ARCHITECTURES, ROLES, Architecture, Matrix, Parameters
 from ct2vec._model.recipes import RECIPES
 from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
@@ -93,7 +94,11 @@ def write_model(path: StrPath, saved: Saved) -> None:
     for architecture, word_rows in sorted(parameters.word_rows.items()):
         tensors[f"{architecture}.buckets"] = word_rows.buckets
     own: Architecture = "skipgram" if saved.settings.sg else "cbow"
-    if subwords := parameters.subwords(own, centered=saved.settings.center):
+    if saved.settings.fusion:
+        subwords = fused_subwords(parameters, vectors)
+    else:
+        subwords = parameters.subwords(own, centered=saved.settings.center)
+    if subwords:
         pack_subwords(subwords, tensors, metadata)
     if parameters.tree is not None:
         tensors["tree"] = parameters.tree.children
@@ -134,6 +139,10 @@ def map_model(path: StrPath) -> Saved:
         parameters = _parameters(tensors, settings)
         parameters.tokenizer = Tokenizer.from_metadata(metadata)
         vectors = _tensor(tensors, "vectors", "<f4", len(parameters.vocabulary), parameters.size)
+        if settings.fusion:
+            if non_finite_rows(vectors) or ("skipgram", "inputs") not in parameters.matrices:
+                raise ValueError("its fused vectors hold nan or inf, or lack their model")
+            parameters.fused = vectors
         return Saved(parameters, settings, _json_object(metadata, "notes"), vectors)
     except ValueError as error:
         raise damaged(name, str(error)) from error

@@ -12,7 +12,7 @@ from ct2vec._core import train as core
 from ct2vec._vectors.ngrams import MAX_BUCKETS, MAX_NGRAM
 
 Method = Literal["ct", "word2vec", "full-gradient"]
-Recipe = Literal["tuned", "paper", "items", "walks"]
+Recipe = Literal["fused", "tuned", "paper", "items", "walks"]
 Update = Literal["advantage", "magnitude", "none"]
 
 TWO_MODELS: tuple[Method, ...] = ("ct", "full-gradient")
@@ -59,7 +59,8 @@ class Settings:
     )
     recipe: Recipe = _setting(
         "paper",
-        "a set of defaults: ours for text, that of Song and Shi, or those for baskets and graphs",
+        "a set of defaults: ours for text, our earlier one, that of Song and Shi, or those for "
+        "baskets and graphs",
     )
     vector_size: int = _setting(100, "the number of dimensions", flag="size", limits=(1, 1 << 16))
     window: int = _setting(
@@ -150,6 +151,24 @@ class Settings:
         False, "give CBOW word order, with a learned weight for each position", since=2
     )
     cbow_mean: bool = _setting(True, "CBOW takes the mean of its context, not the sum", since=2)
+    fusion: bool = _setting(
+        False, "make the vectors from both models together", methods=TWO_MODELS, since=2
+    )
+    spelling: float = _setting(
+        0.0,
+        "how far fusion moves a word toward the words that are spelled like it",
+        limits=(0, 10),
+        methods=TWO_MODELS,
+        since=2,
+    )
+    old_weight: float | None = _setting(
+        None,
+        "when a model is continued, what a word of its earlier texts counts beside a new one; "
+        "by default 1, and at 0 the new text alone decides",
+        limits=(0, 1000),
+        of_one_run=True,
+        since=2,
+    )
     seed: int = _setting(
         1,
         "on one thread, the same seed gives the same bytes",

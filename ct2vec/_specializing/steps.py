@@ -54,6 +54,8 @@ class LexiconTraining:
 
     def continue_model(self, model: Model) -> Model | None:
         """A trained copy of ``model``, or None if it lacks a matrix that the method needs."""
+        if model.settings.fusion:  # whose vectors are no one model's
+            return None
         old, recipe = parameters_of(model), self.recipe
         own = plan_phases(model.settings)[-1]
         step = self._on_groups(own.step)

@@ -90,6 +90,9 @@ def train(
     bucket: int | None = None,
     positions: bool | int | None = None,
     cbow_mean: bool | int | None = None,
+    fusion: bool | int | None = None,
+    spelling: float | None = None,
+    old_weight: float | None = None,
     seed: int | None = None,
     workers: int | None = None,
     device: str = "cpu",
@@ -192,10 +195,12 @@ def train(
         observers = as_observers(callbacks)
         if team.is_root:
             check_outputs([save_vocab, log, checkpoint], [*reading.paths, *blueprint.paths])
-            logger.info(headline(choices.outline, hardware.description))
             shown = [displays.enter_context(progress_display(sys.stderr))] if progress else []
             observers = [*records(log, save_vocab), LogMessages(), *shown, *observers]
         resumable = open_checkpoint(checkpoint, checkpoint_seconds, choices, team)
+        if team.is_root:
+            outline = (resumable.choices if resumable else choices).outline
+            logger.info(headline(outline, hardware.description))
         text = read_text(reading, blueprint, hardware, observers)
         return train_on(text, blueprint, hardware, observers, resumable)
 

@@ -48,6 +48,8 @@ class Checkpoint:
 
     def __init__(self, path: str, seconds: float, choices: Choices, team: Team) -> None:
         self.name = path
+        self.choices = choices
+        """With the defaults that the run began with."""
         self.position = Position()
         """Where the run is to start."""
         self._seconds = seconds
@@ -59,7 +61,8 @@ class Checkpoint:
             raise SettingsError(f"{option('checkpoint')} is read again, so it must be a plain file")
         if os.path.exists(path) and os.path.getsize(path):
             self._found = self._open()
-            self._check_settings(self._found.settings, choices.outline, choices.given)
+            self.choices = choices.going_on_from(self._found.settings)
+            self._check_settings(self._found.settings, self.choices.outline, self.choices.given)
 
     def resume(self, model: Model, text: Text, phases: Sequence[Phase]) -> bool:
         """Bring the untrained ``model`` to where the file is, and say whether there was one."""

@@ -8,8 +8,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._backends.in_turn import InTurn
 from ct2vec._backends.protocol import Backend, EpochPlan, Totals, Trainer, diverged
 from ct2vec._model.model import Epoch, Model, TrainingAccess
+from ct2vec._model.parameters import Parameters
 from ct2vec._model.tree import Counts
 from ct2vec._training.checkpoint import Checkpoint, Position
 from ct2vec._training.observer import Observer, Progress
@@ -40,9 +42,12 @@ def fit(
     observers: Sequence[Observer] = (),
     checkpoint: Checkpoint | None = None,
     *,
+    finish: Callable[[Parameters], None] | None = None,
     is_brief: bool = False,
 ) -> None:
     """Train ``model`` in place, from the start or from where ``checkpoint`` has brought it.
+
+    ``finish`` has the last word on the parameters, before the last epoch is saved or shown.
 
     A run that ``is_brief`` is one of many on little text. At its end only the vectors of that
     text's words are checked, since a look at the whole model would take longer than the run.
@@ -53,7 +58,9 @@ def fit(
             for observer in observers:
                 observer.training_began(model)
         position = checkpoint.position if checkpoint else Position()
-        _Loop(access, sentences, phases, backend, observers, checkpoint, position, is_brief).run()
+        _Loop(
+            access, sentences, phases, backend, observers, checkpoint, position, finish, is_brief
+        ).run()
     for observer in observers:
         observer.training_ended(model)
 
@@ -67,6 +74,7 @@ class _Loop:
     observers: Sequence[Observer]
     checkpoint: Checkpoint | None
     position: Position
+    finish: Callable[[Parameters], None] | None
     is_brief: bool
     ids: NDArray[np.uint32] | None = None
     """Those of the latest epoch."""
@@ -77,12 +85,15 @@ class _Loop:
             if self.position.epochs < before + phase.epochs:
                 self._run_phase(phase, self.position.epochs - before)
             before += phase.epochs
-        self._check_finite()
 
     def _run_phase(self, phase: Phase, first_epoch: int) -> None:
         parameters = self.access.parameters
         add_missing(parameters, phase.step, self.access.model.settings.seed)
-        trainer = self.backend.trainer(parameters, phase.step, self.sentences.counts)
+        trainers = [
+            self.backend.trainer(parameters, step, self.sentences.counts)
+            for step in phase.steps_apart or [phase.step]
+        ]
+        trainer = trainers[0] if len(trainers) == 1 else InTurn(trainers)
         if first_epoch or self.position.fraction:  # a run that resumes within this phase
             trainer.reward_baselines = self.position.baselines
         for observer in self.observers:
@@ -91,9 +102,13 @@ class _Loop:
             with trainer.at_home(), self.access.lent() as model:
                 for observer in self.observers:
                     observer.epoch_began(model)
+            self.access.outdate_vectors()
             self._run_epoch(trainer, phase, epoch)
             with trainer.at_home(), self.access.lent() as model:
                 record = self._end_epoch(phase)
+                if record.epoch == sum(each.epochs for each in self.phases):
+                    self._check_finite()
+                    self.access.finish(self.finish)
                 self._save(trainer)
                 for observer in self.observers:
                     observer.epoch_ended(model, record)
@@ -121,6 +136,7 @@ class _Loop:
             if stop < 1 and checkpoint and checkpoint.is_due():
                 with trainer.at_home(), self.access.lent():
                     self._save(trainer)
+                self.access.outdate_vectors()
 
     def _end_epoch(self, phase: Phase) -> Epoch:
         at = self.position

@@ -1,6 +1,8 @@
 """Turns settings into a schedule: which step each epoch takes, and at what rate."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from ct2vec._backends.step import Links, Rule, Step
 from ct2vec._model.settings import Settings
@@ -8,7 +10,11 @@ from ct2vec._model.settings import Settings
 _FLOOR = 1e-4  # of the first rate, as in word2vec
 _MAX_REUSE = 5  # windows for each drawn negative; by then, fetching its row no longer shows
 _TUNED_TREE_GAIN = 0.25
-_POSITION_GAIN = 1
+_POSITION_GAIN = 0.1
+# Word order shows in the nearest words and in the frequent ones, so under the fused recipe CBOW has
+# a narrower window than skip-gram, and keeps more of the frequent words.
+_WIDEST_CBOW_WINDOW = 6
+_CBOW_SAMPLE_FACTOR = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +28,12 @@ class Phase:
     cbow_rate: float
     first_factor: float = 1
     last_factor: float = _FLOOR
+    steps_apart: tuple[Step, ...] = field(default=(), metadata={"later": True})
+    """If there are any, each model takes its own one of these in place of ``step``."""
+
+    def with_steps(self, change: Callable[[Step], Step]) -> Self:
+        apart = tuple(map(change, self.steps_apart))
+        return replace(self, step=change(self.step), steps_apart=apart)
 
     def rates(self, epoch: int, progress: float) -> tuple[float, float]:
         """Skip-gram's and CBOW's, at ``progress`` through the phase's epoch ``epoch``, from 0."""
@@ -61,8 +73,12 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         return [replace(first, name="word2vec", step=step, cbow_rate=settings.alpha)]
 
     second = replace(first, name="control", epochs=settings.ct_epochs)
-    if settings.recipe == "tuned":
+    if settings.recipe != "paper":
         first, second = _tuned(first, second)
+    if settings.recipe == "fused":
+        if settings.hs and settings.negative and not second.epochs:  # or no epoch would train it
+            first = replace(first, step=second.step)
+        first = replace(first, steps_apart=_steps_apart(first.step))
     step = second.step
     rule: Rule = "plain" if settings.update == "none" else settings.update
     if settings.method == "full-gradient":
@@ -73,6 +89,18 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         step = replace(step, rule=rule)
         second = replace(second, name="complementary", step=step, cbow_rate=cbow_rate)
     return [phase for phase in (first, second) if phase.epochs]
+
+
+def _steps_apart(step: Step) -> tuple[Step, Step]:
+    skipgram = replace(step, architectures=("skipgram",))
+    sample = step.sample * _CBOW_SAMPLE_FACTOR
+    cbow = replace(
+        step,
+        architectures=("cbow",),
+        window=min(step.window, _WIDEST_CBOW_WINDOW),
+        sample=0 if step.sample < 1 <= sample else sample,  # a share must not become a count
+    )
+    return skipgram, cbow
 
 
 def _tuned(first: Phase, second: Phase) -> tuple[Phase, Phase]:

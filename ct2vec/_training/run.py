@@ -29,17 +29,21 @@ def train_on(
 ) -> Model:
     start, team, vocabulary = blueprint.start, hardware.team, text.vocabulary
     length = text.tokens / max(text.sentences, 1)
-    settings = blueprint.choices.resolve(int(vocabulary.counts.sum()), len(vocabulary), length)
+    choices = checkpoint.choices if checkpoint else blueprint.choices
+    settings = choices.resolve(int(vocabulary.counts.sum()), len(vocabulary), length)
     check_trainable(text, settings.min_count)
     links = blueprint.joint.links(vocabulary.words, observers) if blueprint.joint else None
     phases = plan_phases(settings, links)
+    if continuation := start.continuation(settings, text.counts):
+        phases = continuation.adapted(phases)
 
     parameters = new_parameters(vocabulary, settings, start.buckets(settings))
     parameters.tokenizer = text.tokenizer
     matrices = set().union(*(phase.step.matrices for phase in phases))
     copies = 1 + (team.size > 1) / team.size  # a rank keeps its part of the last merge
+    fusion_bytes = 2 * len(vocabulary) * parameters.row_bytes
     check_memory(
-        int(copies * parameters.bytes_for(matrices)),
+        int(copies * parameters.bytes_for(matrices)) + settings.fusion * fusion_bytes,
         f"lower {option('vector_size')}, or raise {option('min_count')}",
     )
     known = start.fill(parameters, matrices, text.counts, settings.seed)
@@ -55,8 +59,10 @@ def train_on(
         _check_same_start(team, settings, phases, checkpoint, parameters_of(model))
 
     sentences = Sentences(ids_for=lambda _: text.stream.ids, counts=text.counts, tokens=text.tokens)
+    backend = hardware.backend(text.stream)
+    finish = continuation.finish if continuation else None
     with hardware.starting_threads():
-        fit(model, sentences, phases, hardware.backend(text.stream), observers, checkpoint)
+        fit(model, sentences, phases, backend, observers, checkpoint, finish=finish)
     if not any(epoch.loss for epoch in model.history):
         message = (
             "subsampling left no word of this short text with a context, so nothing was learnt; "

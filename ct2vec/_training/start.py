@@ -24,6 +24,7 @@ from ct2vec._model.settings import DECLARATIONS, Settings
 from ct2vec._model.tree import Counts, Tree
 from ct2vec._model.word_rows import WordRows, ngrams_of
 from ct2vec._row_blocks import non_finite_rows, row_blocks
+from ct2vec._training.continuing import Continuation
 from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.subwords import Subwords
@@ -74,6 +75,10 @@ class Start:
 
     def choices(self, given: Mapping[str, Any]) -> Choices:
         return Choices(given)
+
+    def continuation(self, settings: Settings, counts: Counts) -> Continuation | None:
+        """What keeps the earlier texts from being forgotten, if there are any to keep."""
+        return None
 
     def buckets(self, settings: Settings) -> NDArray[np.uint32] | None:
         """The n-grams' buckets that keep their rows, whatever the words are."""
@@ -133,7 +138,16 @@ class _FromModel(Start):
             for name, value in asdict(old).items()
             if value != defaults[name] and not DECLARATIONS[name].of_one_run
         }
-        return Choices(kind | chosen | given)
+        # Old rows say nothing about matrices of another kind. And the paper adapts a model to a
+        # new text, which is to outweigh the old one.
+        is_same_kind = all(given.get(name, value) == value for name, value in _kind_of(old).items())
+        remembers = is_same_kind and recipe_of(old) != "paper"
+        return Choices(kind | chosen | given, old_weight=1 if remembers else None)
+
+    def continuation(self, settings: Settings, counts: Counts) -> Continuation | None:
+        if not settings.old_weight:
+            return None
+        return Continuation(self._old, self._settings, settings, counts)
 
     def buckets(self, settings: Settings) -> NDArray[np.uint32] | None:
         old = next(iter(self._old.word_rows.values()), None)
@@ -155,6 +169,11 @@ class _FromModel(Start):
         return len(self.known)
 
 
+def _kind_of(settings: Settings) -> dict[str, Any]:
+    """The settings that decide which rows a model has."""
+    return {name: getattr(settings, name) for name in ("sg", "min_n", "max_n", "bucket", "fusion")}
+
+
 class _FromVectors(Start):
     def __init__(self, source: StrPath | KeyedVectors) -> None:
         if isinstance(source, KeyedVectors):
@@ -165,7 +184,8 @@ class _FromVectors(Start):
         self._size, self.tokenizer = self._vectors.vector_size, self._vectors._tokenizer
 
     def choices(self, given: Mapping[str, Any]) -> Choices:
-        return Choices(self._with_size(self._size, given))
+        """Fusion would turn the result away from the axes of the given vectors."""
+        return Choices(self._with_size(self._size, given), recipe="tuned")
 
     def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
         vectors = self._vectors

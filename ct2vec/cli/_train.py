@@ -83,7 +83,9 @@ def _train(flags: dict[str, Any], team: Team) -> None:
     seconds = flags.get("checkpoint_seconds", CHECKPOINT_SECONDS)
     checkpoint = open_checkpoint(flags.get("checkpoint"), seconds, blueprint.choices, team)
 
-    printer(out)(headline(outline, hardware.description))
+    printer(out)(
+        headline(checkpoint.choices.outline if checkpoint else outline, hardware.description)
+    )
     with _reporter(flags.get("debug", 2), out) as reporter:
         observers.append(reporter)
         text = read_text(reading, blueprint, hardware, observers)

@@ -119,3 +119,64 @@ def test_the_command_line_adapts_a_model(tmp_path, monkeypatch, capsys):
     assert "from v: 10 words are known, and 10 are new" in capsys.readouterr().out
     assert main(["-train", "t", "-init-model", "m", "-save-model", "m"]) == 1
     assert "both an input and an output" in capsys.readouterr().err
+
+
+def zipf_sessions(count, seed, categories=20):
+    """Items of one category each, such as c7-12, of which the first are the most popular."""
+    random = np.random.default_rng(seed)
+    weights = 1 / np.arange(2, 42)
+    items = random.choice(40, (count, 8), p=weights / weights.sum())
+    kinds = random.integers(categories, size=(count, 1))
+    kinds = np.where(
+        random.random((count, 8)) < 0.3, random.integers(categories, size=(count, 8)), kinds
+    )
+    return [
+        [f"c{kind}-{item}" for kind, item in zip(*line, strict=True)]
+        for line in zip(kinds, items, strict=True)
+    ]
+
+
+def neighbours(vectors, words):
+    return [[near for near, _ in found] for found in vectors.most_similar_batch(words)]
+
+
+def precision(vectors, words):
+    pairs = zip(words, neighbours(vectors, words), strict=True)
+    return np.mean(
+        [near.split("-")[0] == word.split("-")[0] for word, found in pairs for near in found]
+    )
+
+
+@pytest.mark.parametrize("keywords", [{}, {"recipe": "tuned"}, {"sg": 1}, {"sg": 1, "min_n": 5}])
+def test_a_little_more_text_spoils_nothing(tmp_path, keywords):
+    model = ct2vec.train(zipf_sessions(12_000, 0), vector_size=32, workers=1, **keywords)
+    words = model.wv.index_to_key
+    more = zipf_sessions(120, 1) + [
+        [*line[:4], "c0-new", *line[4:]] for line in zipf_sessions(8, 2, 1)
+    ]
+    continued = ct2vec.train(more, init_model=model, workers=1)
+    continued.save(tmp_path / "m")
+    absent = sorted(set(words) - set(chain(*more)))
+    for vectors in (continued.wv, ct2vec.load_model(tmp_path / "m").wv):
+        assert precision(vectors, words) > precision(model.wv, words) - 0.005 > 0.9
+        pairs = zip(neighbours(model.wv, words), neighbours(vectors, words), strict=True)
+        assert np.mean([len(set(old) & set(new)) for old, new in pairs]) > 8.5
+        assert precision(vectors, ["c0-new"]) >= 0.9
+        assert np.allclose(vectors[absent], model.wv[absent], atol=1e-6, rtol=0)
+        assert not np.allclose(vectors["c0-0"], model.wv["c0-0"], atol=1e-6, rtol=0)
+    assert len(absent) > 100
+
+
+def test_as_much_text_again_is_an_improvement():
+    model = ct2vec.train(zipf_sessions(2500, 0), vector_size=32, workers=1)
+    continued = ct2vec.train(zipf_sessions(2500, 1), init_model=model, workers=1)
+    words = model.wv.index_to_key
+    assert precision(continued.wv, words) > precision(model.wv, words) + 0.02
+
+
+def test_the_old_texts_can_be_given_no_weight():
+    """In the new text, a0 has changed its topic."""
+    model = train(sentences("abc", 6000), sg=1)
+    more = [[word.replace("b0", "a0") for word in words] for words in sentences("b", 60)]
+    kept, moved = (train(more, init_model=model, old_weight=each, epochs=20).wv for each in (1, 0))
+    assert [each.most_similar("a0", topn=1)[0][0][0] for each in (kept, moved)] == ["a", "b"]

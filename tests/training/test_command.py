@@ -50,7 +50,8 @@ def test_gensim_loads_both_models_with_the_line_end_first(binary):
 @pytest.mark.parametrize(
     ("flags", "headline"),
     [
-        ("", "ct (tuned recipe)"),
+        ("", "ct (fused recipe)"),
+        ("-recipe tuned", "ct (tuned recipe)"),
         ("-recipe paper", "ct (paper recipe)"),
         ("-method word2vec", "word2vec (CBOW, negative sampling)"),
         ("-cbow 0", "word2vec (skip-gram, negative sampling)"),
@@ -191,10 +192,11 @@ def test_a_mistake_is_one_line_and_changes_nothing(capsys, flags, message):
 
 
 def test_a_terminal_gets_a_bar_and_ctrl_c_stops_the_run():
-    # One epoch of this takes minutes, so a run that ends in time was stopped in mid-epoch.
-    # A batch, which is never cut short, takes only seconds even under the sanitizers.
+    # One batch of this takes minutes, so a run that ends in time was stopped in mid-batch.
     Path("text").write_text("a b c d e f g " * 500_000)
-    flags = "-train text -output v -cbow 0 -window 200 -negative 100 -alpha 1e-9 -sample 0"
+    flags = (
+        "-train text -output v -cbow 0 -window 1000 -negative 256 -size 9999 -alpha 1e-9 -sample 0"
+    )
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "160"}
     with subprocess.Popen(

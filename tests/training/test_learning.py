@@ -15,8 +15,17 @@ WORD2VEC = {
     for sg in (0, 1)
     for hs, negative in ((1, 0), (0, 5), (1, 5))
 }
+WORD2VEC_MORE = {
+    "skip-gram with subwords": {"sg": 1, "min_n": 2},
+    "cbow with subwords": {"sg": 0, "min_n": 2},
+    "cbow with positions": {"sg": 0, "positions": True},
+    "cbow of sums": {"sg": 0, "cbow_mean": False},
+}
 TWO_MODELS = {
     "default": {},
+    "default with the exchange": {"ct_epochs": 1},
+    "default with subwords": {"min_n": 2},
+    "tuned": {"recipe": "tuned"},
     "advantage": PAPER,
     "magnitude": PAPER | {"update": "magnitude"},
     "control": PAPER | {"update": "none"},
@@ -28,14 +37,35 @@ TWO_MODELS = {
 
 
 @pytest.mark.parametrize("workers", [1, 3])
-@pytest.mark.parametrize("mode", WORD2VEC | TWO_MODELS)
+@pytest.mark.parametrize("mode", WORD2VEC | WORD2VEC_MORE | TWO_MODELS)
 def test_words_of_a_topic_come_together(mode, workers):
-    model = train(sentences(TOPICS, 3000), workers=workers, **(WORD2VEC | TWO_MODELS)[mode])
+    model = train(
+        sentences(TOPICS, 3000), workers=workers, **(WORD2VEC | WORD2VEC_MORE | TWO_MODELS)[mode]
+    )
     assert purity(model.wv, TOPICS) == 1
     first, *_, last = [epoch for epoch in model.history if epoch.phase == model.history[0].phase]
     assert last.loss < first.loss
     if mode in TWO_MODELS:
         assert purity(model.wv_cb, TOPICS) > 0.95
+
+
+def test_positions_tell_apart_words_that_differ_only_in_order():
+    """Words of the class x come before those of a and after those of b, and y the other way."""
+    random = np.random.default_rng(0)
+    text = [
+        [f"{kind}{random.integers(10)}" for kind in random.choice(["bxa", "ayb"])]
+        for _ in range(10_000)
+    ]
+    blind, ordered = (train(text, sg=0, window=1, positions=each) for each in (False, True))
+    assert ordered.history[-1].loss < blind.history[-1].loss - 0.1
+
+
+@pytest.mark.parametrize("sg", [0, 1])
+def test_words_that_share_most_of_their_ngrams_still_train(sg):
+    text = [[f"product_number_{word}" for word in words] for words in sentences(TOPICS, 3000)]
+    vectors = train(text, sg=sg, max_n=6, alpha=0.05, epochs=15, workers=2).wv
+    nearest = {word: vectors.most_similar(word, topn=1)[0][0] for word in vectors.index_to_key}
+    assert np.mean([word[-2] == near[-2] for word, near in nearest.items()]) > 0.95
 
 
 def test_untrained_vectors_fail_that_test():

@@ -1,0 +1,112 @@
+"""Makes one set of word vectors out of both models.
+
+Skip-gram's inputs, CBOW's inputs and CBOW's outputs each describe a word, in axes of their own and
+with errors of their own. Their unit rows are laid side by side, and the principal components of
+that wider table keep what they agree on.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ct2vec._model.parameters import Key, Matrix, Parameters
+from ct2vec._model.spelling import add_spelling
+from ct2vec._row_blocks import row_blocks
+from ct2vec._vectors.search import lengths, unit
+from ct2vec._vectors.subwords import Subwords
+
+# The weight of each table. Skip-gram's outputs add nothing to these.
+_TABLES: dict[Key, float] = {
+    ("skipgram", "inputs"): 1,
+    ("cbow", "inputs"): 0.7,
+    ("cbow", "outputs"): 0.7,
+}
+# Each component is divided by its variance to this power. At 0.5 all would count the same.
+_WHITENING = 0.2
+_LEAST_VARIANCE = 1e-3  # of the greatest; a short vocabulary leaves some components empty
+# Words that the text says little about lie near the direction that all of skip-gram's vectors
+# share. Keeping some of it, as a last dimension, helps to tell similar words from related ones.
+_COMMON_WEIGHT = 0.8
+_STEEPEST_COMMON = 1.0
+_FEWEST_DIMENSIONS_TO_SPARE_ONE = 32
+# Axes and maps are fitted to so many of the most frequent words.
+_FITTED_WORDS = 50_000
+
+
+def fuse(parameters: Parameters, spelling: float) -> Matrix:
+    """The word vectors. Each is as long as skip-gram's centered one, so means weigh words alike."""
+    skipgram = parameters.read("skipgram", slice(None), None)
+    mean = skipgram.mean(axis=0, dtype=np.float64).astype(np.float32)
+    has_common = parameters.size >= _FEWEST_DIMENSIONS_TO_SPARE_ONE
+    fused = np.zeros(skipgram.shape, np.float32)
+    components = fused[:, : parameters.size - has_common]
+    _project(parameters, skipgram, components)
+    add_spelling(components, parameters.vocabulary, spelling)
+    for rows in row_blocks(fused):
+        components[rows] = unit(components[rows])
+        if has_common:
+            fused[rows, -1] = _COMMON_WEIGHT * _slopes(skipgram[rows], mean)
+        fused[rows] = unit(fused[rows]) * lengths(skipgram[rows] - mean)[:, None]
+    return fused
+
+
+def fused_subwords(parameters: Parameters, fused: Matrix) -> Subwords | None:
+    """Skip-gram's n-grams, through the linear map that best takes its words to ``fused``."""
+    subwords = parameters.subwords("skipgram", centered=True)
+    if subwords is None:
+        return None
+    words = most_used(parameters.vocabulary.counts)
+    own = parameters.read("skipgram", words, subwords.offset).astype(np.float64)
+    mean = fused[words].mean(axis=0)
+    squares = own.T @ own
+    squares += np.eye(len(squares)) * (1e-6 * np.trace(squares) + 1e-30)
+    linear = np.linalg.solve(squares, own.T @ (fused[words] - mean))
+    return subwords.transformed(linear, mean - own.mean(axis=0) @ linear)
+
+
+def most_used(counts: NDArray[np.int64]) -> NDArray[np.intp]:
+    return np.argsort(-counts, kind="stable")[:_FITTED_WORDS]
+
+
+def _project(parameters: Parameters, skipgram: Matrix, out: Matrix) -> None:
+    """Fill ``out`` with the unit rows of the tables' leading components."""
+    tables = [
+        (weight, skipgram if model == "skipgram" else _table(parameters, (model, role)))
+        for (model, role), weight in _TABLES.items()
+        if (model, role) in parameters.matrices
+    ]
+    # Rows are scaled before they are centered, or the longest would decide the mean.
+    means = [
+        sum(unit(table[rows]).sum(axis=0) for rows in row_blocks(table)) / len(table)
+        for _, table in tables
+    ]
+
+    def side_by_side(rows: NDArray[np.intp] | slice) -> Matrix:
+        parts = zip(tables, means, strict=True)
+        wide = [weight * unit(unit(table[rows]) - mean) for (weight, table), mean in parts]
+        return np.hstack(wide, dtype=np.float32)
+
+    counts = parameters.vocabulary.counts
+    fitted = most_used(counts)
+    moments = np.zeros((len(tables) * parameters.size,) * 2)
+    for part in row_blocks(fitted, 4096):
+        weighted = side_by_side(fitted[part]) * (counts[fitted[part], None] ** 0.25).astype("f4")
+        moments += weighted.T @ weighted
+    variances, axes = (each[..., ::-1][..., : out.shape[1]] for each in np.linalg.eigh(moments))
+    axes = axes * np.sign(axes.sum(axis=0) + 1e-30)  # either sign is an answer
+    floor = max(_LEAST_VARIANCE * variances[0], 1e-30)
+    projection = (axes * np.maximum(variances, floor) ** -_WHITENING).astype(np.float32)
+    for rows in row_blocks(out):
+        out[rows] = unit(side_by_side(rows) @ projection)
+
+
+def _table(parameters: Parameters, key: Key) -> Matrix:
+    return (
+        parameters.read(key[0], slice(None), None) if key[1] == "inputs" else parameters.rows(*key)
+    )
+
+
+def _slopes(vectors: Matrix, mean: Matrix) -> Matrix:
+    """Each vector's length along ``mean``, over its length across it."""
+    cosines = np.clip(unit(vectors) @ unit(mean), -0.999, 0.999)
+    slopes: Matrix = np.clip(cosines / np.sqrt(1 - cosines**2), -_STEEPEST_COMMON, _STEEPEST_COMMON)
+    return slopes
