@@ -68,7 +68,7 @@ class Inputs:
     def slide(self, first, stop):
         for at in [at for at in self.composed if at < first]:
             now, before = self.composed.pop(at)
-            np.add.at(self.matrix, self.rows(at), self.kept(self.words[at]) * now - before)
+            self.matrix[np.unique(self.rows(at))] += self.kept(self.words[at]) * now - before
         while self.word_rows and self.opened < min(stop, len(self.words)):
             mean = self.matrix[self.rows(self.opened)].mean(axis=0)
             self.composed[self.opened] = mean, mean.copy()

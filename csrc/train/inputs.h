@@ -53,7 +53,9 @@ INLINE void scatter_tile(const int width, size_t at, const ct_rows *inputs, row_
     UNROLL for (int k = 0; k < width; k++)
         change[k] = v_sub(v_mul(v_all(kept), v_load(vector + at + k * LANES)),
                           v_load(vector + stride + at + k * LANES));
-    for (; list.next < list.end; list.next++) {
+    for (uint32_t last = UINT32_MAX; list.next < list.end; last = *list.next++) {
+        /* A row that the word has twice, as "aaaaa" does, would move it by far too much. */
+        if (*list.next == last) continue;
         float *row = opaque(row_at(inputs, *list.next, stride) + at);
         if (upcoming.next < upcoming.end)
             prefetch_row(row_at(inputs, *upcoming.next++, stride) + at, (size_t)width * LANES);

@@ -92,7 +92,7 @@ typedef struct {
 typedef struct {
     ct_rows inputs, nodes, outputs, positions;
     /* A word's input is the mean of word_rows[word_starts[word]] up to that of the next word.
-       Both are NULL if it is the one row of the word's number. */
+       A row's repeats follow it. Both are NULL if it is the one row of the word's number. */
     const int64_t *word_starts;
     const uint32_t *word_rows;
     float rate;

@@ -10,6 +10,7 @@ import numpy as np
 
 from ct2vec._cluster.team import Team
 from ct2vec._core import train as core
+from ct2vec._errors import SettingsError
 from ct2vec._gensim.errors import NotReadyError
 from ct2vec._gensim.trees import tree_of_paths
 from ct2vec._gensim.weights import Weights
@@ -127,6 +128,8 @@ class ModelState:
         """The method is named, since ``sg`` would otherwise choose it."""
         if self.recipe is None:
             return {"method": "word2vec"}
+        if self.recipe == "fused":
+            raise SettingsError("the recipe fused makes new vectors; use ct2vec.train, or 'tuned'")
         method = RECIPES[self.recipe].methods[0] if self.recipe in RECIPES else "ct"
         return {"method": method, "recipe": self.recipe}
 

@@ -4,6 +4,7 @@ import difflib
 import math
 import numbers
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
@@ -79,6 +80,8 @@ def given_settings(keywords: Mapping[str, Any], base: Settings | None = None) ->
         raise SettingsError("settings takes a ct2vec.Settings, such as model.settings")
     # Where the base's own method has no use for a setting, its value is only a placeholder.
     methods = base.method, given.get("method", base.method)
+    if methods[1] not in TWO_MODELS and given.get("sg", base.sg):
+        base = replace(base, positions=False)
     return {
         name: value
         for name, value in vars(base).items()

@@ -8,6 +8,7 @@ that wider table keep what they agree on.
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._interruptible import interruptible
 from ct2vec._model.parameters import Key, Matrix, Parameters
 from ct2vec._model.spelling import add_spelling
 from ct2vec._row_blocks import row_blocks
@@ -30,6 +31,8 @@ _STEEPEST_COMMON = 1.0
 _FEWEST_DIMENSIONS_TO_SPARE_ONE = 32
 # Axes and maps are fitted to so many of the most frequent words.
 _FITTED_WORDS = 50_000
+
+_eigh = interruptible(np.linalg.eigh)
 
 
 def fuse(parameters: Parameters, spelling: float) -> Matrix:
@@ -91,7 +94,7 @@ def _project(parameters: Parameters, skipgram: Matrix, out: Matrix) -> None:
     for part in row_blocks(fitted, 4096):
         weighted = side_by_side(fitted[part]) * (counts[fitted[part], None] ** 0.25).astype("f4")
         moments += weighted.T @ weighted
-    variances, axes = (each[..., ::-1][..., : out.shape[1]] for each in np.linalg.eigh(moments))
+    variances, axes = (each[..., ::-1][..., : out.shape[1]] for each in _eigh(moments))
     axes = axes * np.sign(axes.sum(axis=0) + 1e-30)  # either sign is an answer
     floor = max(_LEAST_VARIANCE * variances[0], 1e-30)
     projection = (axes * np.maximum(variances, floor) ** -_WHITENING).astype(np.float32)

@@ -214,6 +214,7 @@ class TrainingAccess:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.parameters = parameters_of(model)
+        self._centers = self.parameters.centers
 
     def __enter__(self) -> Self:
         self.model._is_training, self.model._has_fused_edits = True, False
@@ -239,7 +240,7 @@ class TrainingAccess:
                 "fused vectors are made anew after each epoch, so a callback's edit of model.wv is "
                 f"refused; edit them after training, or set {option('fusion')} to 0"
             )
-        self.parameters.centers, self.parameters.fused = {}, None
+        self.parameters.centers, self.parameters.fused = self._centers, None
 
     def finish(self, last_word: Callable[[Parameters], None] | None) -> None:
         if last_word:

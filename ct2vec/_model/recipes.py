@@ -10,6 +10,8 @@ from typing import Any
 from ct2vec._model.settings import TWO_MODELS, Method, Settings
 
 _REFERENCE_TOKENS = 2_000_000
+# Fusion's time grows with the cube of the dimensions, and its memory with their square.
+_WIDEST_FUSION = 2048
 _REFERENCE_VISITS = 800  # ten walks of 80 steps from each node, as in node2vec
 
 
@@ -73,10 +75,11 @@ def _implied_in_fused(given: Mapping[str, Any]) -> dict[str, Any]:
     """Naming a setting asks for what that setting needs."""
     exchanges = given.keys() & {"update", "lambda_"} or given.get("epochs") == 0
     ct_epochs = given.get("ct_epochs", int(bool(exchanges) or given["method"] != "ct"))
+    is_narrow = given.get("vector_size", 0) <= _WIDEST_FUSION
     return {
         "ct_epochs": ct_epochs,
         "hs": bool(ct_epochs) or given.get("negative") == 0,
-        "fusion": given.get("sg", True) and given.get("center", True),
+        "fusion": given.get("sg", True) and given.get("center", True) and is_narrow,
     }
 
 

@@ -168,7 +168,9 @@ def _parameters(tensors: Tensors, settings: Settings) -> Parameters:
     for architecture in ARCHITECTURES:
         if (key := f"{architecture}.buckets") in tensors:
             buckets = _tensor(tensors, key, "<u4", np.size(tensors[key]))
-            parameters.word_rows[architecture] = _word_rows(parameters, settings, buckets)
+            alike = (w for w in parameters.word_rows.values() if np.array_equal(w.buckets, buckets))
+            word_rows = next(alike, None) or _word_rows(parameters, settings, buckets)
+            parameters.word_rows[architecture] = word_rows
     for architecture, role in product(ARCHITECTURES, ROLES):
         if (key := f"{architecture}.{role}") in tensors:
             matrix: Matrix = _tensor(

@@ -20,7 +20,7 @@ def ngrams_of(settings: Settings) -> Ngrams | None:
 
 @dataclass(frozen=True, eq=False)
 class WordRows:
-    """A word's vector is the mean of ``rows[starts[word]:starts[word + 1]]``, its own row first.
+    """A word's vector is the mean of ``rows[starts[word]:starts[word + 1]]``, which ascend.
 
     The matrix has a row for each word, and then one for each of ``buckets``. Those ascend, and are
     only the buckets that some word uses.
@@ -38,7 +38,9 @@ class WordRows:
         """The buckets ``kept`` get rows too, whether or not ``words`` use them."""
         starts, found = ngrams.buckets_of(words)
         buckets = np.unique(found if kept is None else np.concatenate([found, kept]))
-        ngram_rows = (len(words) + np.searchsorted(buckets, found)).astype(np.uint32)
+        owners = np.repeat(np.arange(len(words), dtype=np.int64), np.diff(starts))
+        ngram_rows = len(words) + np.searchsorted(buckets, found)
+        ngram_rows = np.sort(owners << 32 | ngram_rows).astype(np.uint32)
         own = np.arange(len(words) + 1)
         return cls(ngrams, buckets, starts + own, np.insert(ngram_rows, starts[:-1], own[:-1]))
 

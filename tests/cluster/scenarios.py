@@ -97,6 +97,8 @@ def continuing():
     assert purity(model.wv, "abcdef") > 0.9
     old = first._parameters.rows("skipgram")
     assert np.array_equal(model._parameters.rows("skipgram")[: len(old)], old)
+    # Without the old text's weight, its words are no negatives either.
+    model = together(TEXT, init_model=first, epochs=1, old_weight=0)
     assert 0 < model.history[0].bytes_sent < old.nbytes * 2  # the unchanged rows stayed at home
 
 

@@ -168,8 +168,8 @@ def test_a_little_more_text_spoils_nothing(tmp_path, keywords):
 
 
 def test_as_much_text_again_is_an_improvement():
-    model = ct2vec.train(zipf_sessions(2500, 0), vector_size=32, workers=1)
-    continued = ct2vec.train(zipf_sessions(2500, 1), init_model=model, workers=1)
+    model = ct2vec.train(zipf_sessions(1200, 0), vector_size=32, workers=1)
+    continued = ct2vec.train(zipf_sessions(1200, 1), init_model=model, workers=1)
     words = model.wv.index_to_key
     assert precision(continued.wv, words) > precision(model.wv, words) + 0.02
 

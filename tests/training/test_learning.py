@@ -49,14 +49,11 @@ def test_words_of_a_topic_come_together(mode, workers):
         assert purity(model.wv_cb, TOPICS) > 0.95
 
 
-def test_positions_tell_apart_words_that_differ_only_in_order():
-    """Words of the class x come before those of a and after those of b, and y the other way."""
-    random = np.random.default_rng(0)
-    text = [
-        [f"{kind}{random.integers(10)}" for kind in random.choice(["bxa", "ayb"])]
-        for _ in range(10_000)
-    ]
-    blind, ordered = (train(text, sg=0, window=1, positions=each) for each in (False, True))
+def test_positions_let_cbow_use_word_order():
+    """The words go round a ring, so a context says much only if its order is known."""
+    steps = np.random.default_rng(0).integers(1, 3, (4000, 10))
+    text = [[f"w{place}" for place in line] for line in (steps.cumsum() % 7).reshape(-1, 10)]
+    blind, ordered = (train(text, sg=0, window=3, positions=each) for each in (False, True))
     assert ordered.history[-1].loss < blind.history[-1].loss - 0.1
 
 
