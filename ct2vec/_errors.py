@@ -38,7 +38,10 @@ class Error(_NamesOptions):
 
 
 class InputError(Error, ValueError):
-    """A file or other input is missing, unreadable or not what it should be."""
+    """A file or other input is missing, unreadable or not what it should be.
+
+    For a missing file, the error is also a ``FileNotFoundError``.
+    """
 
 
 class MissingFileError(InputError, FileNotFoundError):

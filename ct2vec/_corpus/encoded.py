@@ -79,6 +79,9 @@ class EncodedCorpus:
 
         Raises:
             OutputError: The file cannot be written.
+
+        Example:
+            >>> ct2vec.read_corpus("corpus.txt").save("corpus.ctc")
         """
         tensors: Tensors = {"counts": self.counts, "ids": self.ids, "words": pack_words(self.words)}
         rule = self._tokenizer.metadata

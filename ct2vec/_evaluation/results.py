@@ -11,9 +11,13 @@ class SectionScore:
     """The analogies of one section: ``correct`` of the ``scored``, out of ``total`` in the file."""
 
     name: str
+    """The section's heading."""
     correct: int
+    """The questions that were answered rightly."""
     scored: int
+    """The questions that were asked."""
     total: int
+    """The questions that the file has in this section."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +27,11 @@ class Score:
     task: str
     """``"similarity"``, ``"analogy"``, ``"synonyms"`` or ``"classification"``."""
     dataset: str
+    """The name of the test set's file."""
     metric: str
     """``"spearman"`` or ``"accuracy"``."""
     value: float
+    """The score, as a fraction and not a percentage."""
     interval: Interval | None
     """The 95% bootstrap interval, unless ``resamples`` was 0."""
     scored: int
@@ -33,9 +39,13 @@ class Score:
     covered: int
     """The items whose words all have a vector."""
     total: int
+    """The items of the test set."""
     case_insensitive: bool
+    """Whether case was ignored."""
     restrict_vocab: int | None
+    """How many of the first words were used, or None for all."""
     sections: tuple[SectionScore, ...] = ()
+    """For analogies, the result of each section."""
     composed: int = 0
     """The scored items with a word that is not listed, whose vector was made from subwords."""
 
@@ -45,6 +55,7 @@ class ClassificationScore(Score):
     """A classifier's accuracy. Every text is scored; a covered one has at least one known word."""
 
     classifier: str
+    """``"logistic"``, ``"svm"`` or ``"bilstm"``."""
     settings: dict[str, float]
     """What the classifier ran with, including what was chosen on held-out training texts."""
     token_coverage: float
@@ -61,9 +72,13 @@ class Difference:
     """The score of ``second`` minus that of ``first``, with its paired 95% interval."""
 
     first: str
+    """The name of one set of vectors."""
     second: str
+    """The name of the other."""
     value: float
+    """The second one's score minus the first one's."""
     interval: Interval | None
+    """The paired 95% bootstrap interval, unless ``resamples`` was 0."""
     p_value: float | None = None
     """For classification, that of a two-tailed paired t-test over the ten partitions."""
 
@@ -73,4 +88,6 @@ class Comparison(Generic[AnyScore]):
     """Several sets of vectors, scored on the same items."""
 
     scores: dict[str, AnyScore]
+    """The score of each, by its name."""
     differences: tuple[Difference, ...]
+    """The paired differences between them."""

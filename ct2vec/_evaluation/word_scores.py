@@ -55,12 +55,31 @@ def evaluate_vectors(
     columns: Columns = None,
     compose: bool = True,
 ) -> Score:
-    """Score ``vectors`` on the ``"similarity"``, ``"analogy"`` or ``"synonyms"`` file ``path``.
+    """Score vectors on a test set of words.
 
-    An item is skipped unless all its words are in the first ``restrict_vocab`` rows. Vectors with
-    subwords make the other words from those, unless ``compose`` is false.
-    ``resamples=0`` leaves out the bootstrap interval. ``columns`` says what the file's columns
-    hold, where its header does not: ``"word,word,skip,score"``, or ``"score=rating_mean"``.
+    Args:
+        vectors: The vectors, ct2vec's or gensim's.
+        task: ``"similarity"``, ``"analogy"`` or ``"synonyms"``.
+        path: The test set.
+        case_insensitive: Whether case is ignored. A word's earliest spelling then stands for it.
+        restrict_vocab: An item is skipped unless all its words are in the first so many rows. None
+            uses all the rows.
+        resamples: The bootstrap samples for the 95% interval, or 0 for no interval.
+        encoding: That of the test set.
+        columns: What its columns hold, where its header does not say: ``"word,word,skip,score"``,
+            or ``"score=rating_mean"``.
+        compose: Whether vectors with subwords make the other words from those.
+
+    Returns:
+        The ``Score``, with its interval and its coverage.
+
+    Raises:
+        InputError: The test set cannot be read, or the vectors cover too little of it.
+        SettingsError: An option is unknown or out of range.
+
+    Example:
+        >>> score = ct2vec.evaluate_vectors(wv, "similarity", "men-3k.txt")
+        >>> coverage = score.covered / score.total
     """
     test = read_test(task, path, encoding, namings(columns, [[path]]))
     result = run_test(
@@ -81,7 +100,30 @@ def compare_vectors(
     columns: Columns = None,
     compose: bool = True,
 ) -> Comparison[Score]:
-    """``evaluate_vectors`` for several named sets of vectors, on the items that they all cover."""
+    """Score several sets of vectors on the items of a test set that they all cover.
+
+    Args:
+        vectors: A dictionary from names to sets of vectors.
+        task: ``"similarity"``, ``"analogy"`` or ``"synonyms"``.
+        path: The test set.
+        case_insensitive: As in ``evaluate_vectors``.
+        restrict_vocab: Likewise.
+        resamples: Likewise.
+        encoding: Likewise.
+        columns: Likewise.
+        compose: Likewise.
+
+    Returns:
+        A ``Comparison``, with each ``Score`` and the paired differences.
+
+    Raises:
+        InputError: The test set cannot be read, or the vectors share too little of it.
+        SettingsError: An option is unknown or out of range.
+
+    Example:
+        >>> result = ct2vec.compare_vectors({"old": old, "new": new}, "similarity", "men-3k.txt")
+        >>> result.differences[0].interval
+    """
     test = read_test(task, path, encoding, namings(columns, [[path]]))
     return run_test(vectors, test, case_insensitive, restrict_vocab, resamples, compose)
 

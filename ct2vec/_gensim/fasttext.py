@@ -109,6 +109,9 @@ class FastText(Word2Vec):
                 bucket is counted, which is the most that can be in use.
             report: Other parts, to be counted in.
 
+        Returns:
+            A dictionary from the parts' names to bytes.
+
         Example:
             >>> model.estimate_memory()["syn0_ngrams"]
         """
@@ -128,7 +131,21 @@ class FastText(Word2Vec):
         ignore: Collection[str] = frozenset(),
         pickle_protocol: object = None,
     ) -> None:
-        """As ``Word2Vec.save``. The word ``</s>`` of a model from fastText's file is left out."""
+        """Write the whole model as one file. The word ``</s>`` of fastText's files is left out.
+
+        Args:
+            fname_or_handle: A path, or an open binary file.
+            separately: Has no effect.
+            sep_limit: Has no effect.
+            ignore: Attributes to leave out.
+            pickle_protocol: Has no effect.
+
+        Raises:
+            OutputError: The file cannot be written.
+
+        Example:
+            >>> model.save("fasttext.model")
+        """
         has_line_end = LINE_END_WORD in self.wv.key_to_index and not self.hs
         Word2Vec.save(
             self._without_line_end() if has_line_end else self, fname_or_handle, ignore=ignore
@@ -136,6 +153,9 @@ class FastText(Word2Vec):
 
     def to_gensim(self) -> Any:
         """A copy as gensim's ``FastText``, which gensim can train further and save.
+
+        Returns:
+            gensim's model, with the settings, the counts, the tree and every matrix.
 
         Raises:
             MissingExtraError: gensim is not installed.

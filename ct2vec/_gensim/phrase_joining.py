@@ -39,7 +39,18 @@ class PhraseJoiner:
         raise NotImplementedError
 
     def analyze_sentence(self, sentence: Iterable[str]) -> Iterator[tuple[str, float | None]]:
-        """Each token of the joined sentence, with its score if it is a phrase and else None."""
+        """Join the phrases of one sentence, and tell their scores.
+
+        Args:
+            sentence: A list of strings.
+
+        Returns:
+            Each token of the joined sentence, with its score if it is a phrase and else None.
+
+        Example:
+            >>> [token for token, score in phrases.analyze_sentence(["in", "new", "york"])]
+            ['in', 'new_york']
+        """
         waiting: list[str] = []  # a word that may start a phrase, and the connectors after it
         for word in sentence:
             if word in self.connector_words:
@@ -74,6 +85,12 @@ class PhraseJoiner:
 
     def find_phrases(self, sentences: Iterable[Iterable[str]]) -> dict[str, float]:
         """The phrases that joining these sentences makes, with their scores.
+
+        Args:
+            sentences: Lists of strings.
+
+        Returns:
+            A dictionary from each phrase to its score.
 
         Example:
             >>> phrases.find_phrases([["in", "new", "york"]])
@@ -124,6 +141,9 @@ class PhraseJoiner:
             fname: A path, or an open binary file.
             mmap: Has no effect.
             scoring: Your own scoring function, if its module does not hold it under its name.
+
+        Returns:
+            A ``Phrases`` or a ``FrozenPhrases``.
 
         Raises:
             InputError: The file is missing or damaged, or holds something else.

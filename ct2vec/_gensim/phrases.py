@@ -36,6 +36,10 @@ class Phrases(PhraseJoiner):
         connector_words: Words that may stand inside a phrase but not at its ends, as "of" does in
             "bank of america".
 
+    Attributes:
+        vocab: The count of each word and of each joined pair.
+        corpus_word_count: The words that have been counted.
+
     Raises:
         SettingsError: A setting is out of range.
         InputError: The sentences are not lists of strings.
@@ -81,6 +85,9 @@ class Phrases(PhraseJoiner):
     def add_vocab(self, sentences: Iterable[Iterable[str]]) -> None:
         """Add the words and pairs of more sentences to the counts in ``vocab``.
 
+        Args:
+            sentences: Lists of strings.
+
         Raises:
             InputError: The sentences are not lists of strings.
 
@@ -110,7 +117,20 @@ class Phrases(PhraseJoiner):
     def score_candidate(
         self, word_a: str, word_b: str, in_between: list[str]
     ) -> tuple[str, float] | tuple[None, None]:
-        """The phrase of two words and the connectors between them, and its score, if it is one."""
+        """Tell whether two words, and the connector words between them, are a phrase.
+
+        Args:
+            word_a: The first word.
+            word_b: The last word.
+            in_between: The connector words.
+
+        Returns:
+            The phrase and its score, or two Nones if it is not one.
+
+        Example:
+            >>> phrases.score_candidate("new", "york", [])[0]
+            'new_york'
+        """
         vocab, phrase = self.vocab, self.delimiter.join([word_a, *in_between, word_b])
         if not (both := vocab.get(phrase)) or word_a not in vocab or word_b not in vocab:
             return None, None
@@ -130,6 +150,9 @@ class Phrases(PhraseJoiner):
         As in gensim, a key is read as its first word, connectors and its last word, wherever its
         delimiters came from.
 
+        Returns:
+            A dictionary from each phrase to its score.
+
         Example:
             >>> best = max(phrases.export_phrases().items(), key=lambda item: item[1])
         """
@@ -148,6 +171,9 @@ class Phrases(PhraseJoiner):
     def freeze(self) -> "FrozenPhrases":
         """The phrases alone, which take far less memory and cannot count more text.
 
+        Returns:
+            A ``FrozenPhrases``.
+
         Example:
             >>> frozen = phrases.freeze()
         """
@@ -159,6 +185,9 @@ class FrozenPhrases(PhraseJoiner):
 
     Args:
         phrases_model: A ``Phrases`` or a ``FrozenPhrases``, ct2vec's or gensim's.
+
+    Attributes:
+        phrasegrams: The score of each phrase.
 
     Example:
         >>> ct2vec.FrozenPhrases(phrases)[["in", "new", "york"]]
@@ -181,7 +210,20 @@ class FrozenPhrases(PhraseJoiner):
     def score_candidate(
         self, word_a: str, word_b: str, in_between: list[str]
     ) -> tuple[str, float] | tuple[None, None]:
-        """The phrase of two words and the connectors between them, and its score, if it is one."""
+        """Tell whether two words, and the connector words between them, are a phrase.
+
+        Args:
+            word_a: The first word.
+            word_b: The last word.
+            in_between: The connector words.
+
+        Returns:
+            The phrase and its score, or two Nones if it is not one.
+
+        Example:
+            >>> phrases.freeze().score_candidate("new", "york", [])[0]
+            'new_york'
+        """
         phrase = self.delimiter.join([word_a, *in_between, word_b])
         score = self.phrasegrams.get(phrase)
         return (None, None) if score is None or score <= self.threshold else (phrase, score)

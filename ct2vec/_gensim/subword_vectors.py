@@ -47,6 +47,9 @@ class FastTextKeyedVectors(KeyedVectors):
         count: As in ``KeyedVectors``.
         dtype: As in ``KeyedVectors``.
 
+    Attributes:
+        compatible_hash: Always true, since n-grams are hashed as in fastText.
+
     Raises:
         SettingsError: ``vector_size``, ``count`` or ``dtype`` is out of range.
 
@@ -141,6 +144,9 @@ class FastTextKeyedVectors(KeyedVectors):
 
         Args:
             sentence: A list of words.
+
+        Returns:
+            The sentence's vector.
 
         Raises:
             InputError: The list is empty.

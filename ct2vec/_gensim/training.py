@@ -130,6 +130,9 @@ class ModelTraining(ModelVocabulary):
 
         It is the attribute ``running_training_loss``, which a callback may set back to 0.
 
+        Returns:
+            The sum, over all the threads.
+
         Example:
             >>> model.get_latest_training_loss() > 0
             True
@@ -137,7 +140,12 @@ class ModelTraining(ModelVocabulary):
         return self.running_training_loss
 
     def make_cum_table(self) -> None:
-        """Draw negative samples by the counts as they are now, after an edit in ``wv.expandos``."""
+        """Draw negative samples by the counts as they are now, after an edit in ``wv.expandos``.
+
+        Example:
+            >>> model.wv.set_vecattr("france", "count", 1000)
+            >>> model.make_cum_table()
+        """
         vars(self).pop("_backends", None)
 
     def _do_train_job(self, sentences: Batch, alpha: float, inits: Batch) -> tuple[int, int]:

@@ -112,10 +112,21 @@ class ModelVocabulary(ModelState):
     ) -> tuple[int, int]:
         """The first step of ``build_vocab``: count a text into ``raw_vocab``.
 
-        Only the text matters among the arguments.
+        Args:
+            corpus_iterable: Lists of tokens.
+            corpus_file: In their place, a file with a sentence a line.
+            progress_per: Has no effect.
+            workers: Has no effect.
+            trim_rule: Has no effect.
 
         Returns:
             The numbers of its words and of its sentences.
+
+        Raises:
+            InputError: The text cannot be read.
+
+        Example:
+            >>> words, lines = model.scan_vocab(sentences)
         """
         source = Source.of(corpus_iterable, corpus_file)
         with self._hardware().starting_threads():
@@ -140,10 +151,23 @@ class ModelVocabulary(ModelState):
     ) -> dict[str, int]:
         """The second step of ``build_vocab``: choose the words of ``wv`` from ``raw_vocab``.
 
-        The arguments are those of ``build_vocab``. With ``dry_run``, ``wv`` is left as it is.
+        Args:
+            update: As in ``build_vocab``.
+            keep_raw_vocab: Likewise.
+            trim_rule: Likewise.
+            min_count: In place of the model's.
+            sample: In place of the model's.
+            dry_run: Whether to leave ``wv`` as it is, and only count.
 
         Returns:
             The numbers of words and tokens that are kept, left out and thinned by subsampling.
+
+        Raises:
+            SettingsError: No text has been counted.
+
+        Example:
+            >>> model.scan_vocab(sentences)
+            >>> model.prepare_vocab(min_count=10, dry_run=True)
         """
         if self.raw_vocab is None:
             raise NotReadyError("no text has been counted; call scan_vocab first")
@@ -171,14 +195,27 @@ class ModelVocabulary(ModelState):
         }
 
     def prepare_weights(self, update: bool = False) -> None:
-        """The last step of ``build_vocab``: make the matrices, or with ``update`` enlarge them."""
+        """The last step of ``build_vocab``: make the matrices.
+
+        Args:
+            update: Whether to enlarge the present ones, and keep what they have learnt.
+
+        Example:
+            >>> model.scan_vocab(sentences)
+            >>> model.prepare_vocab()
+            >>> model.prepare_weights()
+        """
         if not update:
             self.init_weights()
         elif len(self.wv):
             self._parameters()
 
     def init_weights(self) -> None:
-        """Forget all that has been learnt, and start the same words from ``seed`` again."""
+        """Forget all that has been learnt, and start the same words from ``seed`` again.
+
+        Example:
+            >>> model.init_weights()
+        """
         self._start_over()
         if len(self.wv):
             self._weights.start(self, self._settings(vector_size=self.vector_size))

@@ -58,9 +58,21 @@ class Word2Vec(ModelTraining):
         comment: Anything that you want to keep with the model.
         max_final_vocab: ``min_count`` is raised until at most so many words are left.
         shrink_windows: Whether each word's reach is drawn from 1 up to ``window``.
-        recipe: One of those of ``ct2vec.train``, such as ``"tuned"``. It chooses the method, and
+        recipe: One of those of ``ct2vec.train``, such as ``"fused"``. It chooses the method, and
             the architecture, window, rate, epochs and sampling wherever they are not given.
         device: Where to train, as in ``ct2vec.train``.
+
+    Attributes:
+        wv: The word vectors, as a ``KeyedVectors``.
+        syn1neg: The output vectors of negative sampling.
+        syn1: The node vectors of hierarchical softmax.
+        corpus_count: The sentences of the text that ``build_vocab`` last read.
+        corpus_total_words: Its words.
+        raw_vocab: Its counts, from ``scan_vocab`` until the words are chosen.
+        train_count: How often ``train`` has been called.
+        total_train_time: The seconds that those calls took.
+        min_alpha_yet_reached: The lowest learning rate so far.
+        running_training_loss: What ``get_latest_training_loss`` returns.
 
     Raises:
         SettingsError: A setting is out of range, or no word is frequent enough.
@@ -250,6 +262,9 @@ class Word2Vec(ModelTraining):
             vocab_size: Its words, by default as many as this one has.
             report: Other parts, to be counted in.
 
+        Returns:
+            A dictionary from the parts' names to bytes.
+
         Example:
             >>> model.estimate_memory(vocab_size=10**6)["total"]
         """
@@ -318,6 +333,12 @@ class Word2Vec(ModelTraining):
     def from_gensim(cls, model: Any) -> Self:
         """A copy of gensim's class of this name, with its settings, counts, tree and matrices.
 
+        Args:
+            model: gensim's model, which is not changed.
+
+        Returns:
+            A model that can be trained further.
+
         Raises:
             SettingsError: ``model`` is something else.
 
@@ -330,6 +351,9 @@ class Word2Vec(ModelTraining):
 
     def to_gensim(self) -> Any:
         """A copy as gensim's ``Word2Vec``, which gensim can train further and save.
+
+        Returns:
+            gensim's model, with the settings, the counts, the tree and every matrix.
 
         Raises:
             MissingExtraError: gensim is not installed.

@@ -37,6 +37,7 @@ class Coverage:
     """How much of one lexicon has vectors. A pair counts once, whichever way round it is listed."""
 
     lexicon: str
+    """Its name."""
     layout: str
     """``"list"``, ``"JSON"``, ``"PPDB"``, ``"MyThes"`` or ``"USF"``."""
     words: int

@@ -99,6 +99,9 @@ class Model:
         Raises:
             OutputError: The file cannot be written.
             SettingsError: ``wv`` was changed in a way that a model cannot hold.
+
+        Example:
+            >>> ct2vec.train("corpus.txt").save("model.ct2vec")
         """
         timeless = [replace(epoch, seconds=0.0, bytes_sent=None) for epoch in self.history]
         self._write(resolve_path(path), timeless)

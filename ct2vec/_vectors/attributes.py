@@ -32,9 +32,24 @@ class VectorAttributes(VectorTable):
     """The part of ``KeyedVectors`` that keeps a value for each key."""
 
     def get_vecattr(self, key: Key, attr: str) -> Any:
-        """The attribute ``attr`` of ``key``: its ``"count"``, or one from ``set_vecattr``.
+        """Look up an attribute, which is a value that each key has beside its vector.
 
-        Without stored counts it warns, and as in gensim they fall from ``len(self)`` to 1.
+        Vectors from a text or binary file have no counts. Asking them for one gives a warning, and
+        gensim's stand-in: a number that falls from ``len(wv)`` to 1.
+
+        Args:
+            key: A key of the table.
+            attr: ``"count"``, or a name that was given to ``set_vecattr``.
+
+        Returns:
+            The key's value.
+
+        Raises:
+            UnknownWordError: The key is not listed.
+            SettingsError: There is no such attribute. The error is also a ``KeyError``.
+
+        Example:
+            >>> model.wv.get_vecattr("france", "count")
         """
         row = self.get_index(key)
         if attr == "count" and self._counts is None:

@@ -21,12 +21,30 @@ def combine_vectors(
     words: Literal["shared", "all"] = "shared",
     normalize: bool = False,
 ) -> KeyedVectors:
-    """Concatenate or average ``parts``, matched by word, in the order of the first.
+    """Concatenate or average sets of vectors, matched by word, in the order of the first.
 
-    With ``words="all"``, a part that lacks a word gives zeros to a concatenation and nothing to an
-    average. ``normalize`` scales each vector to length 1 first, so that the parts weigh the same.
-    A part with subwords composes the words that it does not list, but the result has no subwords.
-    Averaging parts that are not aligned gives a warning; see ``align_vectors``.
+    Two trainings never share their axes, so use ``align_vectors`` before you average. Averaging
+    warns if the mean cosine of a word's two vectors is under three quarters of what a rotation
+    would make it, provided that ten words are shared.
+
+    Args:
+        parts: Two or more sets of vectors.
+        method: ``"concatenate"``, or ``"average"`` for parts of equal dimensions.
+        words: ``"shared"`` keeps the words that every part has. With ``"all"``, a part that lacks a
+            word gives zeros to a concatenation and nothing to an average, unless it can compose the
+            word from subwords.
+        normalize: Whether each vector is scaled to length 1 first, so that the parts weigh the
+            same.
+
+    Returns:
+        New vectors, which have no subwords.
+
+    Raises:
+        InputError: The parts have no word in common, or their sizes cannot be averaged.
+        SettingsError: An option is unknown, or there are under two parts.
+
+    Example:
+        >>> both = ct2vec.combine_vectors([old, new], normalize=True)
     """
     if method not in ("concatenate", "average"):
         raise SettingsError(f"unknown method {method!r}; use 'concatenate' or 'average'")

@@ -24,15 +24,59 @@ class VectorComparisons(VectorTerms):
     """
 
     def similarity(self, w1: Key, w2: Key) -> np.float64:
-        """The cosine of two words."""
+        """Compare two words.
+
+        Args:
+            w1: A key.
+            w2: Another.
+
+        Returns:
+            The cosine of their vectors, from -1 to 1. It is 0 if either is all zeros.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+
+        Example:
+            >>> wv.similarity("france", "spain") > wv.similarity("france", "guitar")
+            np.True_
+        """
         return _cosine(self._asked(w1), self._asked(w2))
 
     def distance(self, w1: Key, w2: Key) -> np.float64:
-        """One minus the cosine of two words."""
+        """Measure how far apart two words are.
+
+        Args:
+            w1: A key.
+            w2: Another.
+
+        Returns:
+            One minus their cosine.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+
+        Example:
+            >>> wv.distance("france", "france")
+            np.float64(0.0)
+        """
         return 1 - self.similarity(w1, w2)
 
     def distances(self, word_or_vector: Term, other_words: Iterable[Key] = ()) -> Floats:
-        """One minus the cosine with each of ``other_words``, or else with every word."""
+        """Measure how far one word or vector is from each of several words.
+
+        Args:
+            word_or_vector: A key or a vector.
+            other_words: The keys to compare it with, by default all.
+
+        Returns:
+            One minus the cosine, for each.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+
+        Example:
+            >>> wv.distances("france", ["spain", "guitar"])
+        """
         query = search.unit(self._asked(word_or_vector))
         if not (others := listed_keys("other_words", other_words)):
             return 1 - self._cosines(query)
@@ -40,7 +84,21 @@ class VectorComparisons(VectorTerms):
         return 1 - search.cosines(vectors, search.lengths(vectors), query)
 
     def n_similarity(self, ws1: Iterable[Term], ws2: Iterable[Term]) -> np.float64:
-        """The cosine of the means of two lists of words. Unknown words are skipped."""
+        """Compare two lists of words. Unknown words are skipped.
+
+        Args:
+            ws1: A list of keys or vectors.
+            ws2: Another.
+
+        Returns:
+            The cosine of their two means.
+
+        Raises:
+            InputError: A list is empty.
+
+        Example:
+            >>> wv.n_similarity(["king", "france"], ["queen", "spain"])
+        """
         means = (self.get_mean_vector(words, pre_normalize=False) for words in (ws1, ws2))
         return _cosine(*map(self._asked, means))
 
@@ -94,24 +152,83 @@ class VectorComparisons(VectorTerms):
         return sorted(zip(scores.astype(np.float64), known, strict=True), reverse=True)
 
     def doesnt_match(self, words: Iterable[Key]) -> Any:
-        """The word furthest from the mean of them all. Unknown words are skipped."""
+        """Find the odd one out.
+
+        Args:
+            words: The keys to choose from. Unknown ones are skipped.
+
+        Returns:
+            The one that is furthest from the mean of them all.
+
+        Raises:
+            InputError: None of the words has a vector.
+
+        Example:
+            >>> wv.doesnt_match(["france", "spain", "guitar"])
+            'guitar'
+        """
         return self.rank_by_centrality(words)[-1][1]
 
     def most_similar_to_given(self, key1: Key, keys_list: Iterable[Key]) -> Any:
-        """The one of ``keys_list`` that is nearest to ``key1``."""
+        """Choose the nearest of some given words.
+
+        Args:
+            key1: The key to compare them with.
+            keys_list: The keys to choose from.
+
+        Returns:
+            The one with the highest cosine.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+            SettingsError: The list is empty.
+
+        Example:
+            >>> wv.most_similar_to_given("france", ["guitar", "spain"])
+            'spain'
+        """
         if not (keys := listed_keys("keys_list", keys_list)):
             raise SettingsError("keys_list is empty; give the keys to choose from")
         return max(keys, key=lambda key: float(self.similarity(key1, key)))
 
     def closer_than(self, key1: Key, key2: Key) -> list[Any]:
-        """The words that are nearer to ``key1`` than ``key2`` is."""
+        """List the words that are nearer to one word than another is.
+
+        Args:
+            key1: The key to measure from.
+            key2: The key that sets the bar.
+
+        Returns:
+            The nearer keys, in the order of their rows.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+
+        Example:
+            >>> "spain" in wv.closer_than("france", "guitar")
+            True
+        """
         distances, own, other = self.distances(key1), self._row(key1), self._row(key2)
         bar = self.distances(key1, [key2])[0] if other is None else distances[other]
         rows = np.flatnonzero(distances < bar)
         return [self.index_to_key[row] for row in rows if row != own]
 
     def rank(self, key1: Key, key2: Key) -> int:
-        """The place of ``key2`` among the neighbours of ``key1``, counted from 1."""
+        """Find the place of one word among the neighbours of another.
+
+        Args:
+            key1: The key whose neighbours are ranked.
+            key2: The key to find among them.
+
+        Returns:
+            Its place, which is 1 for the nearest.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+
+        Example:
+            >>> wv.rank("france", "spain")
+        """
         return len(self.closer_than(key1, key2)) + 1
 
     def wmdistance(

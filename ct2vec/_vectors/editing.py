@@ -21,7 +21,21 @@ class EditableVectors(VectorAttributes):
         self.add_vectors(keys, weights, replace=True)
 
     def add_vector(self, key: Key, vector: ArrayLike) -> int:
-        """Add one key, unless it is known, and return its row."""
+        """Add one key, unless it is known.
+
+        Args:
+            key: A word or an id.
+            vector: Its numbers.
+
+        Returns:
+            The key's row.
+
+        Raises:
+            SettingsError: The vector has another size.
+
+        Example:
+            >>> row = wv.add_vector("royalty", wv["king"] + wv["queen"])
+        """
         self.add_vectors([key], vector)
         return self.get_index(key)
 
@@ -32,7 +46,20 @@ class EditableVectors(VectorAttributes):
         extras: None = None,
         replace: bool = False,
     ) -> None:
-        """Add keys with their vectors. A known key keeps its vector unless ``replace``."""
+        """Add keys with their vectors.
+
+        Args:
+            keys: Words or ids, of the same kind as those of the table.
+            weights: A matrix with a row for each key.
+            extras: Must be None. Use ``set_vecattr`` instead.
+            replace: Whether a key that is known gets the new vector too.
+
+        Raises:
+            SettingsError: The matrix does not fit the keys or the table.
+
+        Example:
+            >>> wv.add_vectors(["gaul", "iberia"], wv[["france", "spain"]])
+        """
         refuse("extras", extras, "use set_vecattr")
         several = isinstance(keys, Iterable) and not isinstance(keys, str | bytes)
         given: Any = keys if several else [keys]
@@ -77,10 +104,19 @@ class EditableVectors(VectorAttributes):
     def vectors_for_all(
         self, keys: Iterable[Key], allow_inference: bool = True, copy_vecattrs: bool = False
     ) -> Self:
-        """A new table of the known ``keys``, in their order, with attributes if ``copy_vecattrs``.
+        """Copy the vectors of some keys into a new table, which has no subwords.
 
-        With subwords, ``allow_inference`` also takes the words that are not listed, whose
-        attributes are 0. The new table has no subwords.
+        Args:
+            keys: The keys to take, in their new order. Unknown ones are skipped.
+            allow_inference: With subwords, whether words that are not listed are taken too.
+            copy_vecattrs: Whether the attributes are copied. Those of unlisted words are 0.
+
+        Returns:
+            The new table.
+
+        Example:
+            >>> len(wv.vectors_for_all(["france", "spain"]))
+            2
         """
         has_vector = self.__contains__ if allow_inference else self.has_index_for
         known = filter(has_vector, listed_keys("keys", keys))

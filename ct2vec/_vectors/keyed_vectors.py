@@ -44,9 +44,34 @@ _RENAMED = {
 class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
     """Word vectors, with the methods of gensim's class of the same name.
 
-    The keys are all strings or all integers. Among strings, an integer means a row.
-    With subwords, a word that is not listed has a vector too, and is ``in`` the table if one of its
-    n-grams has a vector.
+    ``wv[key]`` is a key's vector, and ``wv[keys]`` is a matrix with a row for each. Assigning to
+    either adds or replaces vectors. ``key in wv`` and ``len(wv)`` work as for a dictionary.
+
+    A key is a word or the id of an item, and the keys are all strings or all integers. Among
+    strings, an integer means a row. With subwords, a word that is not listed has a vector too, and
+    is ``in`` the table if one of its n-grams has a vector.
+
+    Args:
+        vector_size: The number of dimensions.
+        count: It starts with so many rows of zeros, whose keys are None. Fill ``vectors``,
+            ``index_to_key`` and ``key_to_index`` yourself, or let ``add_vectors`` fill those rows
+            from the top, after which only the filled ones count.
+        dtype: The floating type of the numbers.
+        mapfile_path: Has no effect.
+
+    Attributes:
+        index_to_key: The key of each row.
+        expandos: For each attribute, such as ``"count"``, an array with a value for each key.
+        vectors_lockf: How freely ``Word2Vec`` trains each row, where 0 holds it still.
+
+    Raises:
+        SettingsError: An argument is out of range.
+
+    Example:
+        >>> items = ct2vec.KeyedVectors(2)
+        >>> items.add_vectors([42, 7], [[1, 0], [0, 1]])
+        >>> items.most_similar(42)
+        [(7, 0.0)]
     """
 
     if not TYPE_CHECKING:
@@ -56,7 +81,23 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
 
     @classmethod
     def load(cls, fname: File, mmap: Literal["r"] | None = None) -> Self:
-        """Read what ``save`` wrote: into memory, or as a shared read-only map if ``mmap="r"``."""
+        """Read what ``save`` wrote.
+
+        Args:
+            fname: A path, or an open binary file.
+            mmap: None reads a copy that you can change. ``"r"`` maps the file read-only, so that
+                processes share it.
+
+        Returns:
+            The vectors.
+
+        Raises:
+            InputError: The file is missing or damaged, or is one of gensim's pickles.
+
+        Example:
+            >>> wv.save("words.ctv")
+            >>> shared = ct2vec.KeyedVectors.load("words.ctv", mmap="r")
+        """
         if mmap != "r":
             refuse("mmap", mmap, "use 'r' to share the file, or None for a copy to change")
         table = cls._from_file(read_vectors(resolve_file(fname)))
@@ -73,9 +114,21 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         *,
         pickle_protocol: object = None,
     ) -> None:
-        """Write the native format, which opens by memory map and keeps all that the table has.
+        """Write the native layout, which opens by memory map and keeps all that the table has.
 
-        The other arguments say how gensim lays out its pickle, and have no effect here.
+        Attributes are kept if their values are numbers, or are what JSON can hold.
+
+        Args:
+            fname: A path, by convention ``NAME.ctv``, or an open binary file.
+            separately: Has no effect.
+            sep_limit: Has no effect.
+            pickle_protocol: Has no effect.
+
+        Raises:
+            OutputError: The file cannot be written.
+
+        Example:
+            >>> wv.save("words.ctv")
         """
         self._write(resolve_file(fname), "native")
 
@@ -91,11 +144,29 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         datatype: DTypeLike = np.float32,
         no_header: bool = False,
     ) -> Self:
-        """``load_vectors`` under gensim's name. ``fvocab`` is a file of ``word count`` lines.
+        """``load_vectors`` under gensim's name. The layout is read from the file itself.
 
-        The layout is read from the file itself, so ``binary`` and ``no_header`` are not needed.
-        Setting one for a file that is otherwise gives a warning. Bytes that are not ``encoding``
-        are kept with a warning, unless ``unicode_errors`` is "strict", "ignore" or "replace".
+        Args:
+            fname: A path, or an open binary file.
+            fvocab: A file of ``word count`` lines, which gives the words their counts.
+            binary: Is not needed. Setting it for a file of another layout gives a warning.
+            encoding: That of the words.
+            unicode_errors: What becomes of bytes that do not fit ``encoding``. By default they are
+                kept, with a warning. ``"strict"`` raises an error, ``"ignore"`` drops them, and
+                ``"replace"`` puts a mark in their place.
+            limit: Only the first so many words are read.
+            datatype: The floating type of the result. The numbers pass through float32.
+            no_header: Like ``binary``, for GloVe's layout.
+
+        Returns:
+            The vectors.
+
+        Raises:
+            InputError: A file is missing or damaged, or does not hold vectors.
+            SettingsError: An argument is out of range.
+
+        Example:
+            >>> wv = ct2vec.KeyedVectors.load_word2vec_format("v.bin", binary=True)
         """
         check_row_count("limit", limit)
         if np.dtype(datatype).kind != "f":
@@ -124,10 +195,26 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         append: bool = False,
         sort_attr: str | None = None,
     ) -> None:
-        """Write word2vec's text or binary layout, or GloVe's if not ``write_header``.
+        """Write word2vec's text or binary layout, or GloVe's. Integer keys are written as digits.
 
-        Rows keep their order, or fall by the attribute ``sort_attr``, such as ``"count"``.
-        ``fvocab`` gets ``word count`` lines. Integer keys are written as digits.
+        Args:
+            fname: A path, or an open binary file.
+            fvocab: A file to write ``word count`` lines to.
+            binary: Whether to write the binary layout.
+            total_vec: Must be None, or the number of keys.
+            write_header: False leaves out the first line of a text file, which gives GloVe's
+                layout.
+            prefix: Is put before each word.
+            append: Must be false.
+            sort_attr: An attribute, such as ``"count"``, by which the rows are to fall. By default
+                they keep their order.
+
+        Raises:
+            OutputError: A file cannot be written, or the layout cannot hold one of the words.
+            SettingsError: An argument has a value that is not supported.
+
+        Example:
+            >>> wv.save_word2vec_format("words.bin", binary=True)
         """
         advice = "gather the words with add_vectors, then save once"
         refuse("append", append, advice, allowed=False)
@@ -208,9 +295,24 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         case_insensitive: bool = True,
         dummy4unknown: bool = False,
     ) -> tuple[Any, Any, float]:
-        """(Pearson, Spearman, percent unknown) on a file of scored pairs.
+        """Score the vectors on a similarity set, with gensim's results.
 
-        The separator is found in the file, unless ``delimiter`` is other than a tab.
+        Args:
+            pairs: A file with two words and a score on each line.
+            delimiter: What separates them. If it is left as a tab, it is found in the file.
+            encoding: That of the file.
+            restrict_vocab: Only the first so many words are used.
+            case_insensitive: Whether case is ignored.
+            dummy4unknown: Whether a pair with an unknown word gets the cosine 0, or is skipped.
+
+        Returns:
+            SciPy's Pearson and Spearman results, and the percentage of pairs with an unknown word.
+
+        Raises:
+            InputError: The file cannot be read, or the vectors cover under two of its pairs.
+
+        Example:
+            >>> pearson, spearman, unknown = wv.evaluate_word_pairs("men-3k.txt")
         """
         from ct2vec._evaluation import gensim_results, lookup
 
@@ -228,7 +330,25 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         dummy4unknown: bool = False,
         similarity_function: str = "most_similar",
     ) -> tuple[float, list[dict[str, Any]]]:
-        """(accuracy, sections) on a file of analogies. The last section is the total."""
+        """Score the vectors on analogies, with gensim's results. A tie counts as wrong.
+
+        Args:
+            analogies: A file with four words on each line, under ``: section`` lines.
+            restrict_vocab: Only the first so many words are used.
+            case_insensitive: Whether case is ignored.
+            dummy4unknown: Whether a question with an unknown word counts as wrong, or is skipped.
+            similarity_function: Must be ``"most_similar"``.
+
+        Returns:
+            The accuracy, and a dictionary for each section with its ``"correct"`` and
+            ``"incorrect"`` questions. The last section is the total.
+
+        Raises:
+            InputError: The file cannot be read.
+
+        Example:
+            >>> accuracy, sections = wv.evaluate_word_analogies("questions-words.txt")
+        """
         from ct2vec._evaluation import gensim_results, lookup
 
         advice = "analogies are scored by 'most_similar'"
@@ -283,10 +403,25 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
 def load_vectors(
     path: File, limit: int | None = None, *, encoding: str = "utf-8", integer_keys: bool = False
 ) -> KeyedVectors:
-    """Read a word2vec, GloVe, fastText or native file, plain or compressed.
+    """Read a word2vec, GloVe, fastText or native file, or a saved model, plain or compressed.
 
-    ``limit`` reads only the first so many words. A native file or fastText's ``.bin`` is mapped.
-    ``integer_keys`` reads the digits of a text or binary file as integers, and leaves out ``</s>``.
+    The layout is read from the file itself. A native file or fastText's ``.bin`` is mapped.
+
+    Args:
+        path: A path, or an open binary file.
+        limit: Only the first so many words are read.
+        encoding: That of the words.
+        integer_keys: Whether the digits of a text or binary file are read as integers. That also
+            leaves out word2vec's first row, ``</s>``.
+
+    Returns:
+        The vectors.
+
+    Raises:
+        InputError: The file is missing or damaged, or does not hold vectors.
+
+    Example:
+        >>> wv = ct2vec.load_vectors("v.bin", limit=100_000)
     """
     file = read_vectors(
         resolve_file(path), limit=limit, encoding=encoding, integer_keys=integer_keys

@@ -57,11 +57,30 @@ class VectorQueries(VectorComparisons):
         restrict_vocab: int | None = None,
         indexer: None = None,
     ) -> Neighbors | Floats:
-        """The ``topn`` (word, cosine) pairs nearest to ``positive`` minus ``negative``.
+        """Find the words that are nearest to ``positive`` minus ``negative``. The search is exact.
 
-        Each is a word, a vector, or a list of those or of (item, weight) pairs. Words count as
-        unit vectors and are left out of the answer. ``topn=None`` gives every row's cosine.
-        Only the first ``restrict_vocab`` rows are searched, or those between the two clips.
+        Args:
+            positive: A key, a vector, or a list of those or of (item, weight) pairs. Keys count as
+                vectors of length 1, and are left out of the answer.
+            negative: The same, to be subtracted.
+            topn: How many words to return.
+            clip_start: The first row to search.
+            clip_end: The row before which the search ends.
+            restrict_vocab: In place of those two, only the first so many rows are searched.
+            indexer: Must be None.
+
+        Returns:
+            (key, cosine) pairs, the nearest first. If ``topn`` is None, an array of every row's
+            cosine.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+            InputError: The query is empty, or a vector in it holds nan or inf.
+            SettingsError: An argument is out of range or has the wrong shape.
+
+        Example:
+            >>> wv.most_similar("france", topn=5)
+            >>> wv.most_similar(positive=["king", "woman"], negative=["man"])
         """
         refuse("indexer", indexer, "the search is exact, and most_similar_batch is the fast way")
         check_row_count("clip_start", clip_start)
@@ -78,9 +97,23 @@ class VectorQueries(VectorComparisons):
         topn: int = 10,
         restrict_vocab: int | None = None,
     ) -> list[Neighbors]:
-        """``most_similar`` for each item of ``positive``, many times faster than a loop.
+        """Answer many queries at once, many times faster than a loop over ``most_similar``.
 
-        ``negative``, if given, has an item for each query too.
+        Args:
+            positive: For each query, what ``most_similar`` would take.
+            negative: If it is given, an item for each query too.
+            topn: How many words to return for each.
+            restrict_vocab: Only the first so many rows are searched.
+
+        Returns:
+            A list of (key, cosine) pairs for each query.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+            SettingsError: The queries are not lists of one length.
+
+        Example:
+            >>> answers = wv.most_similar_batch(["france", "guitar", ["river", "bank"]])
         """
         if isinstance(positive, str) or isinstance(negative, str) or topn is None:
             raise SettingsError("most_similar_batch takes lists of queries and a number for topn")
@@ -110,7 +143,24 @@ class VectorQueries(VectorComparisons):
         topn: int | None = 10,
         restrict_vocab: int | None = None,
     ) -> Any:
-        """Like ``most_similar``, but multiplying and dividing the similarities (3CosMul)."""
+        """Like ``most_similar``, but multiplying and dividing the similarities (3CosMul).
+
+        Args:
+            positive: A key, a vector or a list of those, without weights.
+            negative: The same, to divide by.
+            topn: How many words to return, or None for every row's score.
+            restrict_vocab: Only the first so many rows are searched.
+
+        Returns:
+            (key, score) pairs, the best first.
+
+        Raises:
+            UnknownWordError: A word has no vector.
+            SettingsError: There is no positive term, or a term has a weight.
+
+        Example:
+            >>> wv.most_similar_cosmul(["king", "woman"], ["man"])
+        """
         added, subtracted = self._listed(positive), self._listed(negative)
         if not added or any(isinstance(term, tuple) for term in added + subtracted):
             raise SettingsError("most_similar_cosmul needs a positive term, and takes no weights")
@@ -130,19 +180,66 @@ class VectorQueries(VectorComparisons):
     def similar_by_word(
         self, word: Key, topn: int | None = 10, restrict_vocab: int | None = None
     ) -> Any:
-        """``most_similar`` for one word."""
+        """``most_similar`` for one word.
+
+        Args:
+            word: A key.
+            topn: How many words to return.
+            restrict_vocab: Only the first so many rows are searched.
+
+        Returns:
+            (key, cosine) pairs, the nearest first.
+
+        Raises:
+            UnknownWordError: The word has no vector.
+
+        Example:
+            >>> wv.similar_by_word("france", topn=3)
+        """
         return self.most_similar([word], topn=topn, restrict_vocab=restrict_vocab)
 
     def similar_by_key(
         self, key: Key, topn: int | None = 10, restrict_vocab: int | None = None
     ) -> Any:
-        """gensim's other name for ``similar_by_word``."""
+        """gensim's other name for ``similar_by_word``.
+
+        Args:
+            key: A word or an id.
+            topn: How many keys to return.
+            restrict_vocab: Only the first so many rows are searched.
+
+        Returns:
+            (key, cosine) pairs, the nearest first.
+
+        Raises:
+            UnknownWordError: The key has no vector.
+
+        Example:
+            >>> wv.similar_by_key("france", topn=3)
+        """
         return self.similar_by_word(key, topn, restrict_vocab)
 
     def similar_by_vector(
         self, vector: ArrayLike, topn: int | None = 10, restrict_vocab: int | None = None
     ) -> Any:
-        """``most_similar`` for one vector."""
+        """``most_similar`` for one vector.
+
+        Args:
+            vector: As many numbers as the table has dimensions.
+            topn: How many words to return.
+            restrict_vocab: Only the first so many rows are searched.
+
+        Returns:
+            (key, cosine) pairs, the nearest first.
+
+        Raises:
+            InputError: The vector holds nan or inf.
+            SettingsError: It has another size.
+
+        Example:
+            >>> wv.similar_by_vector(wv["france"])[0][0]
+            'france'
+        """
         return self.most_similar([np.asarray(vector)], topn=topn, restrict_vocab=restrict_vocab)
 
     def relative_cosine_similarity(self, wa: Key, wb: Key, topn: int = 10) -> np.float64:

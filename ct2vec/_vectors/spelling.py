@@ -18,7 +18,11 @@ _COMMON_WORDS = 20_000
 
 
 class UnknownWordError(Error, KeyError):
-    """A word has no vector. It is a ``KeyError``, as in gensim."""
+    """A word has no vector. It is a ``KeyError``, as in gensim.
+
+    Attributes:
+        word: The key that was asked for.
+    """
 
     def __init__(self, word: object, known: Mapping[Any, int] | None = None) -> None:
         super().__init__(word)

@@ -135,7 +135,16 @@ class VectorTable:
         self._norms = lengths
 
     def fill_norms(self, force: bool = False) -> None:
-        """Measure the rows now. Use ``force`` after changing ``vectors`` in place."""
+        """Measure the length of each row now, and not at the first search.
+
+        Args:
+            force: Whether to measure them again, which is needed after changing ``vectors`` in
+                place.
+
+        Example:
+            >>> wv.vectors[0] *= 2
+            >>> wv.fill_norms(force=True)
+        """
         if force or self._norms is None:
             self._norms = search.lengths(self.vectors)
 
@@ -180,11 +189,37 @@ class VectorTable:
             self._counts = self.__dict__.pop("_counts")
 
     def has_index_for(self, key: Key) -> bool:
-        """Whether ``key`` has a row. With subwords, other words have vectors too."""
+        """Whether a key has a row. With subwords, other words have vectors too.
+
+        Args:
+            key: A word or an id.
+
+        Returns:
+            True if it is listed.
+
+        Example:
+            >>> wv.has_index_for("france")
+            True
+        """
         return self._row(key) is not None
 
     def get_index(self, key: Key, default: int | None = None) -> int:
-        """The row of ``key``. For an unknown one, ``default``, or else ``UnknownWordError``."""
+        """Find the row of a key.
+
+        Args:
+            key: A word or an id.
+            default: What to return for an unknown key.
+
+        Returns:
+            Its place in ``index_to_key`` and ``vectors``.
+
+        Raises:
+            UnknownWordError: The key is unknown, and there is no ``default``.
+
+        Example:
+            >>> wv.index_to_key[wv.get_index("france")]
+            'france'
+        """
         if (row := self._row(key)) is not None:
             return row
         if default is None:
@@ -209,9 +244,20 @@ class VectorTable:
         return int(key)
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
-        """The read-only vector of ``key``, scaled to length 1 if ``norm``.
+        """Look up a key. With subwords, an unlisted word gets the mean of its n-grams' vectors.
 
-        With subwords, a word that is not listed gets the mean of its n-grams' vectors.
+        Args:
+            key: A word or an id.
+            norm: Whether the vector is scaled to length 1.
+
+        Returns:
+            The vector, read-only.
+
+        Raises:
+            UnknownWordError: The key has no vector.
+
+        Example:
+            >>> unit = wv.get_vector("france", norm=True)
         """
         vector: Floats
         if self._subwords is not None and isinstance(key, str) and key not in self.key_to_index:
@@ -226,7 +272,14 @@ class VectorTable:
         return vector
 
     def get_normed_vectors(self) -> Floats:
-        """A copy of the matrix with rows of length 1."""
+        """Scale a copy of the matrix.
+
+        Returns:
+            The copy, whose rows have length 1.
+
+        Example:
+            >>> units = wv.get_normed_vectors()
+        """
         return search.unit(self.vectors, self.norms)
 
     def _first_rows(self, count: int | None) -> Floats:

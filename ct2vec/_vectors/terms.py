@@ -40,9 +40,25 @@ class VectorTerms(VectorTable):
         post_normalize: bool = False,
         ignore_missing: bool = True,
     ) -> Floats:
-        """The weighted mean of words and vectors: zeros if no word is known.
+        """Average words and vectors.
 
-        ``pre_normalize`` scales each word to length 1, and ``post_normalize`` the result.
+        Args:
+            keys: A list of keys or vectors.
+            weights: A weight for each.
+            pre_normalize: Whether each word's vector is scaled to length 1 first.
+            post_normalize: Whether the result is scaled to length 1.
+            ignore_missing: Whether unknown words are skipped.
+
+        Returns:
+            The weighted mean, or zeros if no word is known.
+
+        Raises:
+            InputError: The list is empty.
+            UnknownWordError: A word has no vector, and ``ignore_missing`` is false.
+            SettingsError: The weights do not fit the keys.
+
+        Example:
+            >>> mean = wv.get_mean_vector(["king", "queen"], weights=[2, 1])
         """
         if isinstance(keys, str) and ignore_missing and keys not in self:
             warn(f"{reprlib.repr(keys)} was taken as one unknown word; give a list of words")

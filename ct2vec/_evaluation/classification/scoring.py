@@ -63,13 +63,35 @@ def evaluate_classification(
     columns: Columns = None,
     compose: bool = True,
 ) -> ClassificationScore:
-    """The accuracy of a classifier over ``vectors``, on two tables of labels and texts.
+    """Score vectors by the accuracy of a classifier that reads texts through them.
 
-    Settings are chosen on a tenth of ``train``. ``"logistic"`` and ``"bilstm"`` are scored on
-    ``test``; ``"svm"`` by ten-fold cross-validation over both files, less that tenth.
-    ``hidden_size`` (256), ``epochs`` (at most 15) and ``max_tokens`` (400) are the BiLSTM's.
-    ``columns`` says what the files' columns hold, where no header does: ``"text,label"``.
-    Vectors with subwords make unlisted words from those, unless ``compose`` is false.
+    Args:
+        vectors: The vectors, ct2vec's or gensim's.
+        train: A table of labels and texts. The classifier's settings are chosen on a tenth of it.
+        test: Another such table.
+        classifier: ``"logistic"`` and ``"bilstm"`` are scored on ``test``. ``"svm"`` is scored by
+            ten-fold cross-validation over both files, less that tenth.
+        hidden_size: The BiLSTM's units in each direction, by default 256.
+        epochs: The most epochs that it trains, by default 15.
+        max_tokens: The tokens that it reads of each text, by default 400.
+        seed: Draws the held-out tenth.
+        case_insensitive: As in ``evaluate_vectors``.
+        restrict_vocab: Likewise.
+        resamples: Likewise.
+        encoding: That of the two tables.
+        columns: What their columns hold, where no header says: ``"text,label"``.
+        compose: Whether vectors with subwords make unlisted words from those.
+
+    Returns:
+        The ``ClassificationScore``.
+
+    Raises:
+        InputError: A table cannot be read or used.
+        SettingsError: An option is unknown, out of range or for another classifier.
+        MissingExtraError: The extra ``classify``, or ``lstm`` for the BiLSTM, is not installed.
+
+    Example:
+        >>> ct2vec.evaluate_classification(wv, "train.tsv", "test.tsv").value
     """
     sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
     named = namings(columns, [[train, test]])
@@ -97,7 +119,36 @@ def compare_classification(
     columns: Columns = None,
     compose: bool = True,
 ) -> Comparison[ClassificationScore]:
-    """``evaluate_classification`` for several named sets of vectors, with paired t-tests."""
+    """Score several sets of vectors with one classifier, and compare them by paired t-tests.
+
+    Args:
+        vectors: A dictionary from names to sets of vectors.
+        train: A table of labels and texts.
+        test: Another such table.
+        classifier: As in ``evaluate_classification``.
+        hidden_size: Likewise.
+        epochs: Likewise.
+        max_tokens: Likewise.
+        seed: Likewise.
+        case_insensitive: Likewise.
+        restrict_vocab: Likewise.
+        resamples: Likewise.
+        encoding: Likewise.
+        columns: Likewise.
+        compose: Likewise.
+
+    Returns:
+        A ``Comparison``, with each ``ClassificationScore`` and the paired differences.
+
+    Raises:
+        InputError: A table cannot be read or used.
+        SettingsError: An option is unknown, out of range or for another classifier.
+        MissingExtraError: The classifier's extra is not installed.
+
+    Example:
+        >>> both = {"old": old, "new": new}
+        >>> ct2vec.compare_classification(both, "train.tsv", "test.tsv").differences[0].p_value
+    """
     sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
     named = namings(columns, [[train, test]])
     texts = read_text_test(train, test, classifier, sizes, seed, encoding, named)
