@@ -58,7 +58,7 @@ class Word2Vec(ModelTraining):
         comment: Anything that you want to keep with the model.
         max_final_vocab: ``min_count`` is raised until at most so many words are left.
         shrink_windows: Whether each word's reach is drawn from 1 up to ``window``.
-        recipe: One of those of ``ct2vec.train``, such as ``"fused"``. It chooses the method, and
+        recipe: One of those of ``ct2vec.train``, such as ``"tuned"``. It chooses the method, and
             the architecture, window, rate, epochs and sampling wherever they are not given.
         device: Where to train, as in ``ct2vec.train``.
 
