@@ -31,8 +31,6 @@ class Target(NamedTuple):
     sign: int
     gain: float = 1
     reported: bool = True
-    draw: int | None = None
-    """For a negative, its place among those drawn."""
 
 
 class Member(NamedTuple):
@@ -97,30 +95,6 @@ def ascend(vectors, targets, rates):
     for target, slope in zip(targets, slopes, strict=True):
         changes += np.outer(slope, target.row)
         target.row[:] += slope @ vectors
-    return changes
-
-
-def ascend_group(vectors, targets, rate):
-    """``ascend`` for vectors that each have their own list of targets, all with the same negatives.
-
-    All the slopes are taken first. Then the rows move, each window's own word before the negatives.
-    """
-    if len(vectors) == 1:
-        return ascend(vectors, targets[0], [rate])
-    slopes = [
-        [rate * t.sign * np.exp(log_sigmoid(-t.sign * (vector @ t.row))) for t in own]
-        for vector, own in zip(vectors, targets, strict=True)
-    ]
-    changes = np.zeros_like(vectors)
-    for i, own in enumerate(targets):
-        changes[i] += slopes[i][0] * own[0].row
-        own[0].row[:] += slopes[i][0] * vectors[i]
-    for draw in sorted({t.draw for own in targets for t in own[1:]}):
-        met = [(i, j) for i, own in enumerate(targets) for j, t in enumerate(own) if t.draw == draw]
-        row = targets[met[0][0]][met[0][1]].row
-        for i, j in met:
-            changes[i] += slopes[i][j] * row
-        row += sum(slopes[i][j] * vectors[i] for i, j in met)
     return changes
 
 
@@ -197,11 +171,7 @@ class Reference:
         if len(negatives):
             outputs = self.matrices[architecture, "outputs"]
             found.append(Target(outputs[word], 1, reported=not gain))
-            found += [
-                Target(outputs[noise], -1, reported=not gain, draw=draw)
-                for draw, noise in enumerate(negatives)
-                if noise != word
-            ]
+            found += [Target(outputs[n], -1, reported=not gain) for n in negatives if n != word]
         return found
 
     def skipgram(self, batch, weights, learn=True):
@@ -228,31 +198,27 @@ class Reference:
     def cbow(self, batch, weights, actions=None, model="cbow"):
         """Each context word takes the mean's whole gradient. Returns each centre's likelihood."""
         inputs = self.inputs(model, batch.words, decays=model == "cbow")
-        size, window = self.step.group, self.step.window
-        found = np.zeros(len(batch.words))
-        for start in range(0, len(batch.words), size):
-            inputs.slide(start - window, start + size + window)
-            centres = range(start, min(start + size, len(batch.words)))
-            centres = [centre for centre in centres if batch.context(centre) and weights[centre]]
-            if not centres:
+        found, window = np.zeros(len(batch.words)), self.step.window
+        for centre, word in enumerate(batch.words):
+            inputs.slide(centre - window, centre + window + 1)
+            if not batch.context(centre) or not weights[centre]:
                 continue
-            contexts = [self.context(model, batch, inputs, centre) for centre in centres]
+            context = self.context(model, batch, inputs, centre)
             if actions is not None:
-                action = self.inputs(model, [actions[start]])
+                action = self.inputs(model, [actions[centre]])
                 action.slide(0, 1)
-                contexts[0].append(Member(action[0], self.gain(actions[start]), None))
-            hidden = np.array([sum(member.weighted() for member in each) for each in contexts])
-            sizes = np.array([[len(each)] for each in contexts])
-            hidden /= sizes if self.step.cbow_mean else 1
-            targets = [self.targets(model, batch.words[c], batch.negatives[c]) for c in centres]
-            found[centres] = list(map(log_probability, hidden, targets))
-            gradients = ascend_group(hidden, targets, self.rates[model])
-            gradients /= 1 if self.step.cbow_mean else sizes
-            self.spread(centres, contexts, gradients)
+                context.append(Member(action[0], self.gain(actions[centre]), None))
+            hidden = sum(member.weighted() for member in context)
+            hidden /= len(context) if self.step.cbow_mean else 1
+            targets = self.targets(model, word, batch.negatives[centre])
+            found[centre] = log_probability(hidden, targets)
+            gradient = ascend(hidden[None], targets, [self.rates[model]])[0]
+            gradient /= 1 if self.step.cbow_mean else len(context)
+            self.spread(centre, context, gradient)
             if actions is not None:
                 action.finish()
             if model == "cbow":
-                self.log_probabilities["cbow"].extend(found[centres])
+                self.log_probabilities["cbow"].append(found[centre])
         inputs.finish()
         return found
 
@@ -267,16 +233,14 @@ class Reference:
             for at in batch.context(centre)
         ]
 
-    def spread(self, centres, contexts, gradients):
-        """Some windows train the position weights, and then all train their contexts."""
-        for centre, context, gradient in zip(centres, contexts, gradients, strict=True):
-            for member in context if centre % core.WINDOWS_PER_POSITION_STEP == 0 else ():
-                if member.weights is not None:
-                    member.weights[:] += self.step.position_gain * member.vector * gradient
-        for context, gradient in zip(contexts, gradients, strict=True):
-            for member in context:
-                weights = 1 if member.weights is None else member.weights
-                member.vector[:] += member.gain * weights * gradient
+    def spread(self, centre, context, gradient):
+        """Some windows train the position weights, and then all train their context."""
+        for member in context if centre % core.WINDOWS_PER_POSITION_STEP == 0 else ():
+            if member.weights is not None:
+                member.weights[:] += self.step.position_gain * member.vector * gradient
+        for member in context:
+            weights = 1 if member.weights is None else member.weights
+            member.vector[:] += member.gain * weights * gradient
 
     def generate(self, word):
         inputs, nodes = self.inputs("skipgram", [word]), self.matrices["skipgram", "nodes"]

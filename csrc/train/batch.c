@@ -91,8 +91,7 @@ static int add_link(const ct_sampling *sampling, ct_reader *reader, ct_batch *ba
 /* Fetching a rare word's row costs more than training it, so a drawn negative serves several
    windows of the batch. Each window's negatives still follow the noise distribution. */
 static void draw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
-    const int count = (batch->count + sampling->group - 1) / sampling->group;
-    const int negative = sampling->negative;
+    const int count = batch->count, negative = sampling->negative;
     const int reuse = count > sampling->negative_reuse * REUSE_DISTANCE ? sampling->negative_reuse : 1;
     uint64_t random = reader->random;
     for (int k = 0; k < negative; k++) {

@@ -68,38 +68,13 @@ INLINE void make_hidden(workspace *w, const ct_model *model, int placed, int cou
     if (count > placed) add_sum(w->columns, w->context + placed, count - placed, share, hidden);
 }
 
-/* Trains the position weights on the window at `centre`, if it is that window's turn. */
-INLINE void train_positions(workspace *w, const ct_model *model, int centre, float *gradient) {
-    if (!has_positions(model) || centre % CT_WINDOWS_PER_POSITION_STEP) return;
-    float gain = w->objective->position_gain;
-    for (int k = 0, count = list_context(w, model, centre); k < count; k++)
-        add_weighted(w->columns, w->context + k, &gradient, 1, gain, w->context_weights[k]);
-}
-
-/* Adds the `gradients` of the windows at `centres` to their contexts, visiting each vector once. */
-static void spread_gradients(workspace *w, const ct_model *model, const int32_t *centres,
-                             float *const *gradients, int count) {
-    const ct_batch *batch = w->batch;
-    int first = batch->count, last = 0;
-    for (int g = 0; g < count; g++) {
-        train_positions(w, model, centres[g], gradients[g]);
-        first = smaller(first, batch->first[centres[g]]);
-        last = batch->last[centres[g]] > last ? batch->last[centres[g]] : last;
-    }
-    for (int i = first; i <= last; i++) {
-        float *holding[CT_MAX_GROUP], *weights[CT_MAX_GROUP];
-        int found = 0, offsets[CT_MAX_GROUP];
-        for (int g = 0; g < count; g++) {
-            int centre = centres[g];
-            holding[found] = gradients[g], offsets[found] = i - centre;
-            found += (batch->first[centre] <= i) & (i <= batch->last[centre]) & (i != centre);
-        }
-        if (!found) continue;
-        if (!has_positions(model)) {
-            add_sum(w->columns, holding, found, w->input_gains[i], w->inputs[i]);
-            continue;
-        }
-        for (int g = 0; g < found; g++) weights[g] = position_row(w, model, offsets[g]);
-        add_weighted(w->columns, holding, weights, found, w->input_gains[i], w->inputs[i]);
-    }
+/* Adds the `gradient` of the window at `centre` to the `placed` vectors that are listed. If it is
+   that window's turn, the position weights take theirs first. */
+INLINE void spread_gradient(workspace *w, int centre, int placed, float *gradient) {
+    for (int k = 0; centre % CT_WINDOWS_PER_POSITION_STEP == 0 && k < placed; k++)
+        add_weighted(w->columns, w->context + k, &gradient, 1, w->objective->position_gain,
+                     w->context_weights[k]);
+    for (int k = 0; k < placed; k++)
+        add_weighted(w->columns, &gradient, w->context_weights + k, 1, w->context_gains[k],
+                     w->context[k]);
 }

@@ -12,7 +12,6 @@
 
 #include "context.h"
 
-#include "groups.h"
 #include "passes.h"
 
 #include "complementary.h"
@@ -36,8 +35,6 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
         skipgram_pass(&w, !reward_first);
         action_pass(&w);
         if (reward_first) skipgram_pass(&w, 1);
-    } else if (objective->group > 1) {
-        cbow_group_pass(&w, &worker->cbow);
     } else {
         if (worker->cbow.inputs.shared) cbow_pass(&w, &worker->cbow, NULL, 1);
         if (objective->rule == CT_FULL_GRADIENT) {

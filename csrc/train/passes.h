@@ -107,7 +107,7 @@ NOINLINE void skipgram_pass(workspace *w, int learn) {
 }
 
 /* Takes the scored step of the window at `centre`, whose `count` vectors are listed. */
-INLINE void update_window(workspace *w, const ct_model *model, int32_t centre, int count) {
+INLINE void update_window(workspace *w, const ct_model *model, int centre, int count) {
     const ct_objective *objective = w->objective;
     const targets *against = targets_at(w, centre), *next = targets_at(w, centre + LOOKAHEAD);
     const float share = gradient_share(objective, count);
@@ -123,8 +123,9 @@ INLINE void update_window(workspace *w, const ct_model *model, int32_t centre, i
     b->inputs[1] = gradient, w->block_gains[0] = share;
     b->sources = b->inputs + 1, b->source_count = 1, b->gains = w->block_gains;
     update_block(w->columns, b, against, next);
-    spread_gradients(w, model, &centre, &gradient, 1);
-    if (count > context_size(w->batch, centre))
+    const int placed = context_size(w->batch, centre);
+    spread_gradient(w, centre, placed, gradient);
+    if (count > placed)
         add_sum(w->columns, &gradient, 1, w->context_gains[count - 1], w->context[count - 1]);
 }
 

@@ -15,7 +15,6 @@ enum {
     CT_BATCH_WORDS = 256,   /* a batch takes whole sentences until it has this many words */
     CT_BATCH_CAPACITY = CT_BATCH_WORDS + CT_MAX_SENTENCE,
     CT_BLOCK_INPUTS = 10, /* input rows that take one simultaneous step */
-    CT_MAX_GROUP = CT_BLOCK_INPUTS / 2, /* CBOW's windows that take one simultaneous step */
     /* Position weights are few and every window uses them, so not every window trains them. */
     CT_WINDOWS_PER_POSITION_STEP = 16,
     CT_SPARE_SLOTS = 8, /* composed vectors that a thread holds beside those of its windows */
@@ -50,7 +49,6 @@ typedef struct {
     int first_word_only; /* only a sentence's first word is a centre */
     int negative;
     int negative_reuse; /* windows that each drawn negative serves */
-    int group;          /* neighbouring positions that have the same negatives */
     const ct_alias *noise;
     ct_link_rule link_rule; /* extra contexts from a lexicon */
     const int64_t *link_starts;
@@ -68,7 +66,6 @@ typedef struct {
     float position_gain;     /* the rate of CBOW's position weights, relative to the model's */
     const float *decays; /* per word, what each use takes off its rows at a rate of 1; or NULL */
     int negative, window;
-    int group;        /* over 1 only for CBOW alone, with negative sampling alone */
     int sums_context; /* CBOW's hidden vector is the sum of the context, and not its mean */
     const volatile int *stopped; /* once set, a batch is left unfinished */
     ct_rule rule;
@@ -106,7 +103,7 @@ typedef struct {
     int count;
     uint32_t words[CT_BATCH_CAPACITY + 1];
     int32_t first[CT_BATCH_CAPACITY], last[CT_BATCH_CAPACITY];
-    uint32_t *negatives; /* `negative` for each position, or for each group */
+    uint32_t *negatives; /* `negative` for each position */
 } ct_batch;
 
 /* A place in a range of the token stream. */
@@ -125,9 +122,9 @@ typedef struct {
     float baseline; /* the running mean of the reward */
     int64_t rewards;
     uint32_t batches;
-    float *hidden; /* 2 * CT_MAX_GROUP rows */
+    float *hidden; /* two rows: CBOW's hidden vector, and its gradient */
     /* For subwords: two rows for each of CT_SPARE_SLOTS + slot_count slots. That count is a power
-       of two, and at least 2 * window + CT_MAX_GROUP. */
+       of two, and at least 2 * window + 1. */
     float *composed;
     int slot_count;
     /* A word's action plus one, or 0. The caller clears it as often as they should be renewed. */

@@ -102,7 +102,7 @@ def _uses_per_word(
     if step.tree_gain and parameters.tree:
         uses["nodes"] = parameters.tree.node_weights(frequencies)
     if step.negative:
-        uses["outputs"] = frequencies + step.negative / step.group * step.noise_weights(counts)
+        uses["outputs"] = frequencies + step.negative * step.noise_weights(counts)
     if "positions" in step.roles(architecture):
         uses["positions"] = np.ones(parameters.position_count)
     return uses

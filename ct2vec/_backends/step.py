@@ -54,8 +54,6 @@ class Step:
     """The paper's lambda."""
     action_weight: float = 0.3
 
-    group: int = field(default=1, metadata=_LATER)
-    """CBOW's neighbouring windows that take one step together, on the same negatives."""
     cbow_mean: bool = field(default=True, metadata=_LATER)
     position_gain: float = field(default=0, metadata=_LATER)
     """The rate of CBOW's position weights, relative to the model's. At 0 there are none."""

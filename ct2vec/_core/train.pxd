@@ -12,7 +12,6 @@ cdef extern from "train/train.h" nogil:
         CT_BATCH_WORDS
         CT_BATCH_CAPACITY
         CT_BLOCK_INPUTS
-        CT_MAX_GROUP
         CT_WINDOWS_PER_POSITION_STEP
         CT_SPARE_SLOTS
         CT_KEPT_ACTIONS
@@ -34,7 +33,7 @@ cdef extern from "train/train.h" nogil:
     ctypedef struct ct_sampling:
         uint32_t word_count
         const uint32_t *keep
-        int window, shrink, shuffle, first_word_only, negative, negative_reuse, group
+        int window, shrink, shuffle, first_word_only, negative, negative_reuse
         const ct_alias *noise
         ct_link_rule link_rule
         const int64_t *link_starts
@@ -47,7 +46,7 @@ cdef extern from "train/train.h" nogil:
         float tree_gain, input_gain, position_gain
         const float *word_gains
         const float *decays
-        int negative, window, group, sums_context
+        int negative, window, sums_context
         const volatile int *stopped
         ct_rule rule
         float reward_mix, action_weight

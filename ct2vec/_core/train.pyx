@@ -16,7 +16,6 @@ MAX_NEGATIVE = CT_MAX_NEGATIVE
 MAX_SENTENCE = CT_MAX_SENTENCE
 BATCH_WORDS = CT_BATCH_WORDS
 BLOCK_INPUTS = CT_BLOCK_INPUTS
-MAX_GROUP = CT_MAX_GROUP
 WINDOWS_PER_POSITION_STEP = CT_WINDOWS_PER_POSITION_STEP
 KEPT_ACTIONS = CT_KEPT_ACTIONS
 
@@ -105,8 +104,6 @@ cdef class Plan:
         require(0 < step.window <= CT_MAX_SENTENCE, "a window out of range")
         require(0 <= step.negative <= CT_MAX_NEGATIVE, "negatives out of range")
         require(0 < step.negative_reuse <= CT_MAX_NEGATIVE, "a reuse out of range")
-        require(0 < step.group <= CT_MAX_GROUP, "a group out of range")
-        require(step.group == 1 or not step.tree_gain, "groups of windows with a tree")
         self.kernel = ct_kernel_at(kernel_names().index(kernel))
         self.buffers = [keep]
         self.sampling.word_count = <uint32_t>keep.shape[0]
@@ -117,7 +114,6 @@ cdef class Plan:
         self.sampling.first_word_only = step.first_word_only
         self.sampling.negative = self.objective.negative = step.negative
         self.sampling.negative_reuse = step.negative_reuse
-        self.sampling.group = self.objective.group = step.group
         self.has_positions = step.position_gain > 0
         self.objective.position_gain = step.position_gain
         self.objective.sums_context = not step.cbow_mean
@@ -197,8 +193,6 @@ cdef class Worker:
         self.buffers = []
         if plan.objective.rule != CT_PLAIN:
             require(skipgram is not None and cbow is not None, "one model where two are needed")
-        if plan.objective.group > 1:
-            require(skipgram is None and cbow is not None, "groups of windows without CBOW alone")
         if skipgram is not None:
             self.view_model(&self.state.skipgram, skipgram)
         if cbow is not None:
@@ -206,9 +200,9 @@ cdef class Worker:
             if plan.has_positions:
                 count = max(2 * plan.sampling.window, len(cbow.positions.matrix))
                 self.view_rows(&self.state.cbow.positions, cbow.positions, count)
-        self.state.hidden = self.own_rows(2 * CT_MAX_GROUP)
+        self.state.hidden = self.own_rows(2)
         if self.state.skipgram.word_starts or self.state.cbow.word_starts:
-            self.state.slot_count = 1 << int(2 * plan.sampling.window + CT_MAX_GROUP).bit_length()
+            self.state.slot_count = 1 << int(2 * plan.sampling.window).bit_length()
             self.state.composed = self.own_rows(2 * (CT_SPARE_SLOTS + self.state.slot_count))
         cdef uint32_t[::1] negatives = np.zeros(
             CT_BATCH_CAPACITY * plan.sampling.negative + 1, np.uint32
@@ -295,13 +289,12 @@ cdef class Worker:
         ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
         while ct_read_batch(&self.plan.sampling, &self.reader, &self.batch):
             count = self.batch.count
-            groups = np.arange(count) // self.plan.sampling.group
             negatives = np.array(<uint32_t[: count * negative + 1]>self.batch.negatives)
             found.append((
                 np.array(<uint32_t[:count]>self.batch.words),
                 np.array(<int32_t[:count]>self.batch.first),
                 np.array(<int32_t[:count]>self.batch.last),
-                negatives[: count * negative].reshape(count, negative)[groups],
+                negatives[: count * negative].reshape(count, negative),
             ))
         return found
 

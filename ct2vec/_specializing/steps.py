@@ -138,7 +138,6 @@ class LexiconTraining:
             sample=0,
             weight_decay=0,
             position_gain=0,
-            group=1,
         )
 
     def _uses(self, word_count: int) -> Counts:

@@ -47,12 +47,9 @@ STEPS = {
         BOTH, rule="advantage", negative=2, weight_decay=20, word_gains=GAINS
     ),
     "sum of the context": make_step(CBOW, cbow_mean=False, window=2),
-    "groups": make_step(CBOW, group=5, **NOISE),
-    "small groups": make_step(CBOW, group=2, tree_gain=0, negative=1, negative_reuse=2),
-    "wide groups": make_step(CBOW, group=4, tree_gain=0, negative=20, window=12, word_gains=GAINS),
-    "groups of sums": make_step(CBOW, group=3, cbow_mean=False, window=2, weight_decay=9, **NOISE),
     "positions": make_step(CBOW, position_gain=4),
-    "positions in groups": make_step(CBOW, position_gain=4, group=5, **NOISE),
+    "positions with noise": make_step(CBOW, position_gain=4, weight_decay=9, **NOISE),
+    "wide positions": make_step(CBOW, position_gain=4, negative=20, window=12, word_gains=GAINS),
     "positions and actions": make_step(BOTH, rule="advantage", position_gain=4, cbow_mean=False),
 }
 
@@ -110,7 +107,7 @@ def test_each_step_with_subwords(kernels, name):
 def test_any_size(kernels, size):
     step = make_step(BOTH, rule="advantage", negative=2)
     assert_kernels_match(kernels, step, zipf_ids(60, 70), size=size)
-    step = make_step(CBOW, group=5, position_gain=20, **NOISE)
+    step = make_step(CBOW, position_gain=20, **NOISE)
     assert_kernels_match(kernels, step, zipf_ids(60, 70), size=size, subwords=True)
 
 

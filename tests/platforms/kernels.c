@@ -19,20 +19,20 @@ typedef struct {
     float tree_gain;
     int negative, window;
     ct_rule rule;
-    int group, has_subwords_and_positions;
+    int has_subwords_and_positions;
 } mode;
 
 static const mode modes[] = {
-    {"skip-gram, tree", 1, 0, 1, 0, 5, CT_PLAIN, 1, 0},
-    {"skip-gram, noise", 1, 0, 0, 20, 12, CT_PLAIN, 1, 0},
-    {"CBOW, tree", 0, 1, 1, 0, 5, CT_PLAIN, 1, 0},
-    {"CBOW, both", 0, 1, 0.25f, 3, 2, CT_PLAIN, 1, 0},
-    {"full gradient", 1, 1, 1, 0, 5, CT_FULL_GRADIENT, 1, 0},
-    {"advantage", 1, 1, 1, 2, 5, CT_ADVANTAGE, 1, 0},
-    {"magnitude", 1, 1, 1, 0, 5, CT_MAGNITUDE, 1, 0},
-    {"CBOW, groups", 0, 1, 0, 5, 5, CT_PLAIN, CT_MAX_GROUP, 0},
-    {"CBOW, groups with subwords", 0, 1, 0, 5, 5, CT_PLAIN, CT_MAX_GROUP, 1},
-    {"advantage with subwords", 1, 1, 1, 2, 5, CT_ADVANTAGE, 1, 1},
+    {"skip-gram, tree", 1, 0, 1, 0, 5, CT_PLAIN, 0},
+    {"skip-gram, noise", 1, 0, 0, 20, 12, CT_PLAIN, 0},
+    {"CBOW, tree", 0, 1, 1, 0, 5, CT_PLAIN, 0},
+    {"CBOW, both", 0, 1, 0.25f, 3, 2, CT_PLAIN, 0},
+    {"full gradient", 1, 1, 1, 0, 5, CT_FULL_GRADIENT, 0},
+    {"advantage", 1, 1, 1, 2, 5, CT_ADVANTAGE, 0},
+    {"magnitude", 1, 1, 1, 0, 5, CT_MAGNITUDE, 0},
+    {"CBOW, noise", 0, 1, 0, 5, 5, CT_PLAIN, 0},
+    {"CBOW with subwords", 0, 1, 0, 5, 5, CT_PLAIN, 1},
+    {"advantage with subwords", 1, 1, 1, 2, 5, CT_ADVANTAGE, 1},
 };
 static const int sizes[] = {1, 7, 16, 50, 100, 200, 257, 520};
 
@@ -90,7 +90,7 @@ typedef struct {
 /* Trains from the same random start every time. With no kernel, it gives that start. */
 static void train(const ct_kernel *kernel, const mode *m, int size, result *out) {
     static float copies[MATRICES][2][HOT_ROWS * LONGEST_ROW];
-    static float hidden[2 * CT_MAX_GROUP * LONGEST_ROW];
+    static float hidden[2 * LONGEST_ROW];
     static float composed[2 * (CT_SPARE_SLOTS + SLOTS) * LONGEST_ROW];
     static const int stopped = 0;
     static const uint32_t hot_rows[HOT_ROWS] = {0, 1, 2, 3, 4};
@@ -101,14 +101,13 @@ static void train(const ct_kernel *kernel, const mode *m, int size, result *out)
     static ct_worker worker;
     size_t stride = (size_t)(size + CT_ROW_ALIGNMENT - 1) / CT_ROW_ALIGNMENT * CT_ROW_ALIGNMENT;
     ct_sampling sampling = {.word_count = WORDS, .keep = keep, .window = m->window, .shrink = 1,
-                            .negative = m->negative, .negative_reuse = 1, .noise = noise,
-                            .group = m->group};
+                            .negative = m->negative, .negative_reuse = 1, .noise = noise};
     ct_objective objective = {.size = size, .stride = stride,
                               .tree = {children, path_starts, path_steps},
                               .tree_gain = m->tree_gain, .input_gain = 1, .negative = m->negative,
                               .window = m->window, .rule = m->rule, .reward_mix = 0.3f,
                               .action_weight = 0.3f, .decays = m->negative ? decays : NULL,
-                              .group = m->group, .position_gain = 1, .stopped = &stopped};
+                              .position_gain = 1, .stopped = &stopped};
     ct_rows *views[MATRICES] = {&worker.skipgram.inputs, &worker.skipgram.nodes,
                                 &worker.skipgram.outputs, &worker.cbow.inputs,
                                 &worker.cbow.nodes, &worker.cbow.outputs, &worker.cbow.positions};
