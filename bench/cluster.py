@@ -21,7 +21,8 @@ from running import (
 _SKIPGRAM = "Skip-gram, negative sampling"
 # Each with its number of matrices, and the flags for a short run that uses them all.
 METHODS = {
-    "default": ({}, 6, {"iter": 0, "ct-iter": 1}),
+    "default": ({}, 4, {"iter": 1}),
+    "tuned": ({"recipe": "tuned"}, 6, {"iter": 0, "ct-iter": 1}),
     "skipgram": (MODES[_SKIPGRAM], 2, {"iter": 1}),
 }
 

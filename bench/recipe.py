@@ -1,6 +1,7 @@
-"""Holds the default against gensim's best five-epoch run, and against its own control.
+"""Holds the default against gensim's best five-epoch run, and against other flags of its own.
 
     python bench/recipe.py wiki-2m.txt --sets similarity/ [--grid sg,ns,1e-4,0.05 ...] [--control]
+        [--rivals '-recipe tuned' ...] [--also similarity:mturk-771.txt ...]
 
 The grid runs once, and its best setting then runs with the other seeds, interleaved with ct2vec.
 With --scout, ct2vec's own word2vec mode runs the grid, in about a tenth of gensim's time.
@@ -9,8 +10,9 @@ With --scout, ct2vec's own word2vec mode runs the grid, in about a tenth of gens
 import argparse
 import itertools
 import statistics
+from pathlib import Path
 
-from running import SIMILARITY_SETS, Runs, add_common_arguments, print_table, quality, spread
+from running import Runs, add_common_arguments, print_table, quality, spread
 
 GRID = [
     ",".join(choice)
@@ -31,47 +33,67 @@ def gensim_flags(choice):
     }
 
 
+def test_file(text):
+    task, _, path = text.partition(":")
+    return task, Path(path)
+
+
+def flags_of(text):
+    parts = text.split()
+    return {name[1:]: value for name, value in zip(parts[::2], parts[1::2], strict=True)}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus")
     add_common_arguments(parser)
     parser.add_argument("--grid", nargs="*", choices=GRID, default=GRID, metavar="CHOICE")
-    parser.add_argument("--control", action="store_true", help="also train with -update none")
     parser.add_argument("--scout", action="store_true", help="choose from the grid with ct2vec")
+    about = "also take skip-gram's own vectors after the same epochs, with -fusion 0"
+    parser.add_argument("--control", action="store_true", help=about)
+    about = "further runs of ct2vec-train, each in quotes"
+    parser.add_argument("--rivals", nargs="+", default=[], metavar="FLAGS", help=about)
+    about = "further test sets, which count toward the mean only where there are no --sets"
+    parser.add_argument(
+        "--also", nargs="+", type=test_file, default=[], metavar="TASK:FILE", help=about
+    )
     args = parser.parse_args()
-    if not args.sets:
-        parser.error("the best run is chosen by its scores, so give --sets")
+    if not args.sets and not args.also:
+        parser.error("the best run is chosen by its scores, so give --sets or --also")
     runs = Runs(args)
 
     def run(program, flags, seed):
         flags = flags | {"size": 200, "threads": args.threads, "seed": seed}
-        return runs.get(program, args.corpus, flags, analogies=True)
+        return runs.get(program, args.corpus, flags, analogies=True, more_tests=args.also)
+
+    def mean(run):
+        return quality(run) if args.sets else statistics.mean(run["scores"].values())
 
     rivals = {"ct2vec": ("ct2vec", {})}
-    if args.control:
-        rivals["ct2vec -update none"] = "ct2vec", {"update": "none"}
+    for flags in ["-fusion 0"] * args.control + args.rivals:
+        rivals[f"ct2vec {flags}"] = "ct2vec", flags_of(flags)
     if args.grid:
-        chooser = "ct2vec" if args.scout else "gensim"
-        best = max(args.grid, key=lambda choice: quality(run(chooser, gensim_flags(choice), 1)))
+        best, chooser = args.grid[0], "ct2vec" if args.scout else "gensim"
+        if args.grid[1:]:
+            best = max(args.grid, key=lambda choice: mean(run(chooser, gensim_flags(choice), 1)))
         rivals[f"gensim {best}"] = "gensim", gensim_flags(best)
     results = {name: [] for name in rivals}
     for seed, name in itertools.product(range(1, args.seeds + 1), rivals):
         results[name].append(run(*rivals[name], seed))
 
-    sets = [*SIMILARITY_SETS, "questions-words"]
+    coverage = results["ct2vec"][0]["coverage"]
     rows = [
         [
             name,
-            spread(map(quality, found), middle=statistics.mean),
-            *(f"{statistics.mean(each['scores'][test] for each in found):.1f}" for test in sets),
+            spread(map(mean, found), middle=statistics.mean),
+            *(f"{statistics.mean(run['scores'][test] for run in found):.1f}" for test in coverage),
             spread((each["seconds"] for each in found), 0),
             spread((each["processor_seconds"] for each in found), 0),
         ]
         for name, found in results.items()
     ]
-    coverage = results["ct2vec"][0]["coverage"]
-    rows.append(["Coverage", "", *(f"{coverage[test]:.0%}" for test in sets), "", ""])
-    print_table(["Run", "Mean", *sets, "Seconds", "Processor seconds"], rows)
+    rows.append(["Coverage", "", *(f"{share:.0%}" for share in coverage.values()), "", ""])
+    print_table(["Run", "Mean", *coverage, "Seconds", "Processor seconds"], rows)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ class Runs:
         lines = self._cache.read_text().splitlines() if self._cache and self._cache.exists() else []
         self._known = dict(map(json.loads, lines))
 
-    def get(self, program, corpus, flags, *, kernel=None, analogies=False):
+    def get(self, program, corpus, flags, *, kernel=None, analogies=False, more_tests=()):
         """Train with ``flags``, which are word2vec's without their dashes, and maybe ``ranks``."""
 
         def run():
@@ -50,9 +50,10 @@ class Runs:
                 if program == "ct2vec":
                     log = output.with_suffix(".log").read_text().splitlines()
                     result["epochs"] = [json.loads(line) for line in log]
-                return result | self.score(output, analogies)
+                return result | self.score(output, analogies, more_tests)
 
-        return self.remembered([program, Path(corpus).name, flags, kernel], run)
+        names = [path.stem for _, path in more_tests]
+        return self.remembered([program, Path(corpus).name, flags, kernel, *names], run)
 
     def remembered(self, description, run):
         """What ``run`` returns, unless the cache has a run of this ``description``."""
@@ -65,13 +66,15 @@ class Runs:
                     file.write(json.dumps([key, result]) + "\n")
         return self._known[key]
 
-    def score(self, path, analogies):
+    def score(self, path, analogies, more_tests=()):
+        """``more_tests`` are each a task and a file."""
         vectors = ct2vec.load_vectors(path)
         tasks = dict.fromkeys(SIMILARITY_SETS, "similarity")
         tasks |= {"questions-words": "analogy"} if analogies else {}
+        tests = [(task, self._sets / f"{name}.txt") for name, task in tasks.items() if self._sets]
         scores = {
-            name: ct2vec.evaluate_vectors(vectors, task, self._sets / f"{name}.txt", resamples=0)
-            for name, task in (tasks.items() if self._sets else ())
+            file.stem: ct2vec.evaluate_vectors(vectors, task, file, resamples=0)
+            for task, file in [*tests, *more_tests]
         }
         return {
             "words": len(vectors),
