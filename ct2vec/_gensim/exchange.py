@@ -50,6 +50,11 @@ def copy_from_gensim(theirs: Any, model: ModelState) -> None:
 
 
 def copy_to_gensim(model: ModelState) -> Any:
+    if model._weights.is_fused:
+        raise SettingsError(
+            "gensim could not train fused vectors further; "
+            "give it the vectors alone with model.wv.save_word2vec_format"
+        )
     theirs = gensim_class(*model._GENSIM_NAME)(
         vector_size=model.vector_size,
         seed=_seed_for_gensim(model.seed),

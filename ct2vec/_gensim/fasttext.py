@@ -173,6 +173,11 @@ class FastText(Word2Vec):
 
     def _keywords(self) -> dict[str, Any]:
         min_n, max_n, bucket = _rule(self.wv)
+        if self.recipe == "fused":
+            raise UnsupportedError(
+                "FastText's arrays cannot hold fused vectors; use recipe='tuned', "
+                "or ct2vec.train(text, max_n=6)"
+            )
         if isinstance(self.wv, FastTextKeyedVectors):
             check_no_locks(self.wv)
         ngrams = {"min_n": min_n, "max_n": max_n if bucket and min_n <= max_n else 0}

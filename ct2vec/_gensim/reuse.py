@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from ct2vec._backends.protocol import Backend, Totals, Trainer, Watch
 from ct2vec._backends.step import Step
-from ct2vec._model.parameters import Parameters
+from ct2vec._model.parameters import Architecture, Parameters
 from ct2vec._model.tree import Counts
 
-_KEPT_TRAINERS = 2  # a recipe has two phases
+_KEPT_TRAINERS = 2  # a recipe has two phases, or two models that train apart
 
 
 class Reusing:
@@ -26,8 +26,8 @@ class Reusing:
         self.description = backend.description
         self.on_trained: Callable[[Totals], object] | None = None
         """Gets the sums of which an epoch's record has only the mean."""
-        self.keep_probabilities: NDArray[np.float64] = np.zeros(0)
-        """Those of the trainer that was last handed out."""
+        self.keep_probabilities: dict[Architecture, NDArray[np.float64]] = {}
+        """Those of the trainer that was last handed out for each model."""
         self._backend = backend
         self._kept: list[_Kept] = []
 
@@ -46,7 +46,7 @@ class Reusing:
             trainer = self._backend.trainer(parameters, step, counts, noise_weights)
             kept = _Kept(trainer, plain, step.word_gains, step.keep_probabilities(counts))
             self._kept = [*self._kept, kept][-_KEPT_TRAINERS:]
-        self.keep_probabilities = kept.keep_probabilities
+        self.keep_probabilities |= dict.fromkeys(step.architectures, kept.keep_probabilities)
         return cast(Trainer, _Reporting(kept.trainer, self.on_trained))
 
 

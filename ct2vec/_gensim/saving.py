@@ -74,7 +74,8 @@ def save(model: ModelState, file: Any, ignore: Collection[str]) -> None:
         )
     if not parameters.are_finite():
         raise OutputError("the model holds nan or inf, so it could not be loaded; replace them")
-    settings = replace(model._settings(), center=bool(parameters.centers))
+    is_fused = model._weights.is_fused
+    settings = replace(model._settings(), center=bool(parameters.centers), fusion=is_fused)
     # A center that is still the mean need not be written, and then earlier releases open the file.
     following = replace(parameters, centers={})
     if all(np.array_equal(following.center(own), c) for own, c in parameters.centers.items()):
@@ -95,8 +96,14 @@ def load_into(model: ModelState, file: Any, *, mapped: bool) -> None:
         if place is not None:
             file.seek(place)
         saved = map_model(file)
-        if saved.settings.positions:
+        settings = saved.settings
+        if settings.positions and not settings.sg:
             raise WrongKindError(f"{name} has position weights; open it with ct2vec.load_model")
+        if settings.fusion and not settings.sg:
+            raise WrongKindError(f"{name} is fused with sg=0; open it with ct2vec.load_model")
+        if settings.fusion and (saved.parameters.word_rows or model._VECTORS_SETTINGS):
+            other = "load_model" if saved.parameters.word_rows else "Word2Vec.load"
+            raise WrongKindError(f"{name} has fused vectors; open it with ct2vec.{other}")
         if saved.parameters.word_rows and "bucket" not in model._VECTORS_SETTINGS:
             raise WrongKindError(f"{name} has subwords; open it with ct2vec.FastText.load")
         notes: Any = saved.notes.get("word2vec")
@@ -122,8 +129,12 @@ def _take_model(model: ModelState, saved: Saved) -> None:
     wv._counts = parameters.vocabulary.counts
     model.corpus_total_words = int(parameters.vocabulary.counts.sum())
     weights = model._weights = model._weights_class(
-        parameters, "skipgram" if settings.sg else "cbow"
+        parameters, "skipgram" if settings.sg else "cbow", is_fused=settings.fusion
     )
+    if settings.has_two_models and "word2vec" not in saved.notes:
+        model._loaded_fusion = {
+            n: getattr(settings, n) for n in ("positions", "fusion", "spelling")
+        }
     if settings.center:
         parameters.centers = {weights.architecture: parameters.center(weights.architecture)}
     for role, attribute in OUTPUTS.items():

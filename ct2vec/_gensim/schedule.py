@@ -1,6 +1,7 @@
 """gensim's learning rates, and its meaning of a long window, as phases of the one loop."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -66,7 +67,7 @@ def plan(
     """Without a ``pace``, the rates are those of ``ct2vec.train``."""
     phases = plan_phases(settings)
     if word_gains is not None:
-        phases = [replace(each, step=replace(each.step, word_gains=word_gains)) for each in phases]
+        phases = [each.with_steps(partial(replace, word_gains=word_gains)) for each in phases]
     if pace is None:
         return phases
     return [_GensimPhase(**vars(phase), model=model, pace=pace) for phase in phases]

@@ -10,7 +10,6 @@ import numpy as np
 
 from ct2vec._cluster.team import Team
 from ct2vec._core import train as core
-from ct2vec._errors import SettingsError
 from ct2vec._gensim.errors import NotReadyError
 from ct2vec._gensim.trees import tree_of_paths
 from ct2vec._gensim.weights import Weights
@@ -76,6 +75,8 @@ class ModelState:
     _longest_sentence = 0
     _mean_length = 0.0
     _is_training = False
+    # How a loaded model was fused, for which gensim has no attributes.
+    _loaded_fusion: dict[str, Any] | None = None
 
     _weights_class: ClassVar[type[Weights]] = Weights
     _vectors_class: ClassVar[type[KeyedVectors]] = KeyedVectors
@@ -108,6 +109,7 @@ class ModelState:
         """The fields of ``Settings`` that the attributes stand for."""
         return {
             **self._recipe_keywords(),
+            **({} if self.sg else {"positions": False}),  # gensim's arrays have no place for them
             "vector_size": self.wv.vector_size if len(self.wv) else self.vector_size,
             "window": min(self.window, core.MAX_SENTENCE),
             "shrink_windows": bool(self.shrink_windows),
@@ -128,10 +130,9 @@ class ModelState:
         """The method is named, since ``sg`` would otherwise choose it."""
         if self.recipe is None:
             return {"method": "word2vec"}
-        if self.recipe == "fused":
-            raise SettingsError("the recipe fused makes new vectors; use ct2vec.train, or 'tuned'")
         method = RECIPES[self.recipe].methods[0] if self.recipe in RECIPES else "ct"
-        return {"method": method, "recipe": self.recipe}
+        keywords: dict[str, Any] = {"method": method, "recipe": self.recipe}
+        return keywords | (self._loaded_fusion or {})
 
     def _text_size(self) -> tuple[int, int, float]:
         """What a recipe's defaults follow."""

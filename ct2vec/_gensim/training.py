@@ -1,10 +1,12 @@
 """``Word2Vec.train``: one call of the epoch loop on the model's own parameters."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from ct2vec._backends.processor import Processor
 from ct2vec._backends.protocol import Backend, Totals
@@ -92,6 +94,10 @@ class ModelTraining(ModelVocabulary):
         settings = self._settings(alpha=alpha, min_alpha=min(alpha, min_alpha), epochs=epochs)
         parameters, hardware = self._parameters(settings), self._hardware()
         hardware.check(settings, len(self.wv))
+        if settings.fusion and (np.asarray(self.wv.vectors_lockf) != 1).any():
+            raise SettingsError(
+                "fusion moves every word, whatever vectors_lockf; use recipe='tuned'"
+            )
         with hardware.starting_threads():
             passes = self._read(source, has_callbacks=bool(observers))
         text = passes.text
@@ -111,6 +117,7 @@ class ModelTraining(ModelVocabulary):
         threads = 1 if source.path is None else hardware.threads
         pace = Pace.of(text, total_examples, total_words, threads)
         phases = plan(settings, self, None if self.recipe else pace, gains := word_gains(self.wv))
+        self._weights.hold_fusion(self.wv, settings)
         local = _fitted(hardware.local, text, epochs, has_recipe=bool(self.recipe))
         sentences = Sentences(
             ids_for=passes.ids_for, counts=parameters.vocabulary.counts, tokens=text.known_tokens
@@ -202,7 +209,7 @@ class _Run(Observer):
     """Keeps the model's attributes up to date, and gives the callbacks that model."""
 
     owner: Any
-    callbacks: Iterable[Observer]
+    callbacks: Sequence[Observer]
     passes: Passes
     backend: Reusing
     recenters: bool
@@ -217,11 +224,16 @@ class _Run(Observer):
 
     def epoch_ended(self, model: Model, epoch: Epoch) -> None:
         self.tokens += self.passes.text.tokens
-        self.kept_tokens += self.passes.text.expected_kept(self.backend.keep_probabilities)
+        weights = self.owner._weights
+        kept = self.backend.keep_probabilities[weights.architecture]
+        self.kept_tokens += self.passes.text.expected_kept(kept)
         self.owner.total_train_time += epoch.seconds
         if self.recenters:
-            self.owner._weights.recenter()
-        self.owner._weights.show(self.owner)
+            weights.recenter()
+        is_last = epoch.epoch == model.settings.epochs + model.settings.ct_epochs
+        if model.settings.fusion and (self.callbacks or is_last):
+            weights.fuse_into(self.owner.wv, model.settings)
+        weights.show(self.owner)
         self._tell("epoch_ended", epoch)
 
     def _tell(self, event: str, *arguments: object) -> None:

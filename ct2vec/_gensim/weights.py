@@ -3,6 +3,9 @@
 The arrays are the truth: ``wv.vectors``, ``syn1neg`` and ``syn1``. Normally they are views of the
 parameters, and a look at their identity shows that there is nothing to do. If a program has
 replaced one, or changed the words, new parameters are made from what it left.
+
+Fused vectors are no rows of the parameters. They stay as the program leaves them, and training adds
+to them what it changes in the fusion.
 """
 
 from dataclasses import dataclass, field, replace
@@ -15,8 +18,9 @@ from ct2vec._core import train as core
 from ct2vec._corpus import Vocabulary
 from ct2vec._errors import SettingsError
 from ct2vec._machine.memory import check_memory
+from ct2vec._model.fusion import fuse, turned_onto
 from ct2vec._model.growth import grow_tree
-from ct2vec._model.parameters import Architecture, Matrix, Parameters, Role, randomize
+from ct2vec._model.parameters import Architecture, Key, Matrix, Parameters, Role, randomize
 from ct2vec._model.settings import Settings
 from ct2vec._model.tree import Tree
 from ct2vec._row_blocks import non_finite_rows
@@ -42,6 +46,10 @@ class Weights:
     """That of the model whose matrices the arrays are. A recipe trains another beside it."""
     _shown: dict[str, Any] = field(default_factory=dict)
     """What the owner was last given, by name."""
+    is_fused: bool = False
+    """Whether ``wv.vectors`` are fused ones. Until an epoch has made them so, they are inputs."""
+    _fusion: Matrix | None = None
+    """The fusion that they were made from, on their axes, if it is known."""
 
     @classmethod
     def over(cls, wv: KeyedVectors, tree: Tree | None) -> Self:
@@ -51,12 +59,14 @@ class Weights:
 
     def __getstate__(self) -> dict[str, Any]:
         # The owner's arrays are copied with it, and a copy of a view is no view.
-        others = {k: m for k, m in self.parameters.matrices.items() if k[0] != self.architecture}
+        others = {k: m for k, m in self.parameters.matrices.items() if not self._is_shown(k)}
         return vars(self) | {"parameters": replace(self.parameters, matrices=others), "_shown": {}}
 
     def take(self, owner: Owner, settings: Settings, *, is_training: bool = False) -> Parameters:
         """The parameters, as the owner's arrays have them. A trainer's stay where they are."""
         wv = owner.wv
+        if self.is_fused and not settings.fusion:
+            raise SettingsError("wv holds fused vectors; keep recipe='fused' and sg=1")
         has_same_words = wv.index_to_key is self._shown.get("keys") and len(wv) == len(self._words)
         if is_training:
             if not has_same_words and wv.index_to_key != self._words:
@@ -92,6 +102,29 @@ class Weights:
         self.parameters.centers = {}
         self.parameters.centers = {self.architecture: self.parameters.center(self.architecture)}
 
+    def hold_fusion(self, wv: KeyedVectors, settings: Settings) -> None:
+        """Call before training, so that its changes can be told from the program's."""
+        if self.is_fused and self._fusion is None:
+            fusion = fuse(self.parameters, settings.spelling)
+            self._fusion = turned_onto(fusion, wv.vectors, self.parameters.vocabulary.counts)
+
+    def fuse_into(self, wv: KeyedVectors, settings: Settings) -> None:
+        """Bring the fused vectors up to date with an epoch."""
+        parameters, before = self.parameters, self._fusion
+        after, parameters.fused = parameters.fused, None  # the loop leaves its last one there
+        if after is None:
+            after = fuse(parameters, settings.spelling)
+        if before is None:
+            wv.vectors = after.copy()
+        else:
+            after = turned_onto(after, before, parameters.vocabulary.counts)
+            wv.vectors = after + (wv.vectors - before)
+        self.is_fused, self._fusion = True, after
+
+    def _is_shown(self, key: Key) -> bool:
+        """Whether one of the owner's arrays holds this matrix."""
+        return key[0] == self.architecture and not (self.is_fused and key[1] == "inputs")
+
     @property
     def _words(self) -> list[Any]:
         return self.parameters.vocabulary.words
@@ -105,24 +138,33 @@ class Weights:
         now |= {name: getattr(owner, name, None) for name in OUTPUTS.values()}
         return (
             self.architecture == _architecture(settings)
+            and self.parameters.position_count == _position_count(settings)
             and all(self._shown.get(name) is array for name, array in now.items())
             and all(OUTPUTS[role] in self._shown for role in _roles(settings))
         )
 
     def _new_parameters(self, vocabulary: Vocabulary, settings: Settings) -> Parameters:
-        return Parameters(vocabulary, settings.vector_size)
+        return Parameters(
+            vocabulary, settings.vector_size, position_count=_position_count(settings)
+        )
 
     def _lay_out(self, parameters: Parameters, wv: KeyedVectors, settings: Settings) -> None:
         """Give new parameters any rows that they need beside one for each word."""
 
     def _show_inputs(self, wv: KeyedVectors) -> None:
-        wv.vectors = self.parameters.read(self.architecture, slice(None), self._center)
+        if not self.is_fused:
+            wv.vectors = self.parameters.read(self.architecture, slice(None), self._center)
+        elif not wv.vectors.flags.writeable:  # those of a file
+            wv.vectors = np.array(wv.vectors)
 
     def _take_inputs(self, wv: KeyedVectors, parameters: Parameters) -> None:
         center = parameters.centers.get(self.architecture)
         if center is None and parameters.is_inputs(self.architecture, wv.vectors):
             return
         vectors = checked_matrix("wv.vectors", wv.vectors, parameters.size, len(wv))
+        if self.is_fused:
+            wv.vectors = vectors
+            return
         shown = parameters.read(self.architecture, slice(None), center)
         if center is None:
             shown[:] = vectors
@@ -166,6 +208,11 @@ class Weights:
 
         # Nothing of this object changes until all the arrays have passed their checks.
         fresh = replace(self, parameters=new, architecture=_architecture(settings), _shown={})
+        if old.size != new.size:
+            fresh.is_fused, fresh._fusion = False, None
+        elif self._fusion is not None:
+            fresh._fusion = np.zeros((len(words), new.size), np.float32)
+            _copy_rows(self._fusion, fresh._fusion, sources, "inputs")
         center = old.centers.get(was) if old.size == new.size else None
         if settings.center or center is not None:
             zeros = np.zeros(new.size, np.float32)
@@ -180,9 +227,13 @@ class Weights:
             fresh._shown[OUTPUTS[role]] = matrix[:, : new.size]
         fresh._take_arrays(owner, new, sources)
         for key in old.matrices if settings.has_two_models and old.size == new.size else ():
-            if key[0] in (was, fresh.architecture):
+            if self._is_shown(key) or fresh._is_shown(key):
                 continue
-            if key[1] != "inputs" or not (old.word_rows or new.word_rows):
+            if key[1] == "positions":
+                if new.position_count:
+                    new.add_zeros(*key)[:] = 1
+                    new.extend_from(old, key[0], key)
+            elif key[1] != "inputs" or not (old.word_rows or new.word_rows):
                 _copy_rows(old.rows(*key), new.add_zeros(*key), sources, key[1])
             elif isinstance(sources, slice):  # else training starts that matrix afresh
                 new.add_zeros(*key)
@@ -208,6 +259,10 @@ def word_gains(wv: KeyedVectors) -> NDArray[np.float32] | None:
 
 def _architecture(settings: Settings) -> Architecture:
     return "skipgram" if settings.sg else "cbow"
+
+
+def _position_count(settings: Settings) -> int:
+    return 2 * settings.window * settings.positions
 
 
 def _roles(settings: Settings) -> set[Role]:

@@ -58,8 +58,10 @@ class Word2Vec(ModelTraining):
         comment: Anything that you want to keep with the model.
         max_final_vocab: ``min_count`` is raised until at most so many words are left.
         shrink_windows: Whether each word's reach is drawn from 1 up to ``window``.
-        recipe: One of those of ``ct2vec.train``, such as ``"tuned"``. It chooses the method, and
-            the architecture, window, rate, epochs and sampling wherever they are not given.
+        recipe: One of those of ``ct2vec.train``, such as its default, ``"fused"``. It chooses the
+            method, and the architecture, window, rate, epochs and sampling wherever they are not
+            given. Under ``"fused"``, each call of ``train`` ends by fusing the whole model, and
+            adds the change to ``wv.vectors``.
         device: Where to train, as in ``ct2vec.train``.
 
     Attributes:
@@ -357,6 +359,7 @@ class Word2Vec(ModelTraining):
 
         Raises:
             MissingExtraError: gensim is not installed.
+            SettingsError: The vectors are fused.
 
         Example:
             >>> model.to_gensim().save("for-gensim.model")

@@ -5,9 +5,13 @@ with errors of their own. Their unit rows are laid side by side, and the princip
 that wider table keep what they agree on.
 """
 
+from collections.abc import Mapping
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._corpus import Vocabulary
 from ct2vec._interruptible import interruptible
 from ct2vec._model.parameters import Key, Matrix, Parameters
 from ct2vec._model.spelling import add_spelling
@@ -31,25 +35,46 @@ _STEEPEST_COMMON = 1.0
 _FEWEST_DIMENSIONS_TO_SPARE_ONE = 32
 # Axes and maps are fitted to so many of the most frequent words.
 _FITTED_WORDS = 50_000
+_WIDEST_MISS = 3  # times the median
 
 _eigh = interruptible(np.linalg.eigh)
 
 
 def fuse(parameters: Parameters, spelling: float) -> Matrix:
-    """The word vectors. Each is as long as skip-gram's centered one, so means weigh words alike."""
-    skipgram = parameters.read("skipgram", slice(None), None)
-    mean = skipgram.mean(axis=0, dtype=np.float64).astype(np.float32)
-    has_common = parameters.size >= _FEWEST_DIMENSIONS_TO_SPARE_ONE
-    fused = np.zeros(skipgram.shape, np.float32)
-    components = fused[:, : parameters.size - has_common]
-    _project(parameters, skipgram, components)
-    add_spelling(components, parameters.vocabulary, spelling)
-    for rows in row_blocks(fused):
-        components[rows] = unit(components[rows])
-        if has_common:
-            fused[rows, -1] = _COMMON_WEIGHT * _slopes(skipgram[rows], mean)
-        fused[rows] = unit(fused[rows]) * lengths(skipgram[rows] - mean)[:, None]
+    """The word vectors. A word that joined the model after its training has no say, and gets 0."""
+    vocabulary = parameters.vocabulary
+    tables = {key: _table(parameters, key) for key in _TABLES if key in parameters.matrices}
+    is_trained = np.asarray(parameters.rows("skipgram")[: len(vocabulary)].any(axis=1))
+    if is_trained.all() or not is_trained.any():
+        return _fuse(tables, vocabulary, spelling)
+    trained = Vocabulary(
+        list(compress(vocabulary.words, is_trained)), vocabulary.counts[is_trained]
+    )
+    fused = np.zeros((len(vocabulary), parameters.size), np.float32)
+    fused[is_trained] = _fuse(
+        {k: rows[is_trained] for k, rows in tables.items()}, trained, spelling
+    )
     return fused
+
+
+def turned_onto(source: Matrix, target: Matrix, counts: NDArray[np.int64]) -> Matrix:
+    """``source``, turned so that its words with ``counts`` lie nearest to those of ``target``.
+
+    Each fusion has axes of its own, so two are comparable only after this.
+    """
+    from scipy.linalg import orthogonal_procrustes
+
+    anchors = _most_used(counts)
+    anchors = anchors[source[anchors].any(axis=1) & target[anchors].any(axis=1)]
+    if not len(anchors):
+        return source
+    ours, theirs = unit(source[anchors]), unit(target[anchors])
+    rotation = orthogonal_procrustes(ours, theirs)[0]
+    # A word that the user has moved says nothing about the axes.
+    misses = lengths(ours @ rotation - theirs)
+    fits = misses <= _WIDEST_MISS * np.median(misses)
+    rotation = orthogonal_procrustes(ours[fits], theirs[fits])[0]
+    return source @ np.asarray(rotation, np.float32)
 
 
 def fused_subwords(parameters: Parameters, fused: Matrix) -> Subwords | None:
@@ -57,7 +82,7 @@ def fused_subwords(parameters: Parameters, fused: Matrix) -> Subwords | None:
     subwords = parameters.subwords("skipgram", centered=True)
     if subwords is None:
         return None
-    words = most_used(parameters.vocabulary.counts)
+    words = _most_used(parameters.vocabulary.counts)
     own = parameters.read("skipgram", words, subwords.offset).astype(np.float64)
     mean = fused[words].mean(axis=0)
     squares = own.T @ own
@@ -66,17 +91,30 @@ def fused_subwords(parameters: Parameters, fused: Matrix) -> Subwords | None:
     return subwords.transformed(linear, mean - own.mean(axis=0) @ linear)
 
 
-def most_used(counts: NDArray[np.int64]) -> NDArray[np.intp]:
+def _most_used(counts: NDArray[np.int64]) -> NDArray[np.intp]:
     return np.argsort(-counts, kind="stable")[:_FITTED_WORDS]
 
 
-def _project(parameters: Parameters, skipgram: Matrix, out: Matrix) -> None:
-    """Fill ``out`` with the unit rows of the tables' leading components."""
-    tables = [
-        (weight, skipgram if model == "skipgram" else _table(parameters, (model, role)))
-        for (model, role), weight in _TABLES.items()
-        if (model, role) in parameters.matrices
-    ]
+def _fuse(tables: Mapping[Key, Matrix], vocabulary: Vocabulary, spelling: float) -> Matrix:
+    """Each vector is as long as skip-gram's centered one, so means weigh words alike."""
+    skipgram = tables["skipgram", "inputs"]
+    size = skipgram.shape[1]
+    mean = skipgram.mean(axis=0, dtype=np.float64).astype(np.float32)
+    has_common = size >= _FEWEST_DIMENSIONS_TO_SPARE_ONE
+    fused = np.zeros(skipgram.shape, np.float32)
+    components = fused[:, : size - has_common]
+    _project([(_TABLES[key], rows) for key, rows in tables.items()], vocabulary.counts, components)
+    add_spelling(components, vocabulary, spelling)
+    for rows in row_blocks(fused):
+        components[rows] = unit(components[rows])
+        if has_common:
+            fused[rows, -1] = _COMMON_WEIGHT * _slopes(skipgram[rows], mean)
+        fused[rows] = unit(fused[rows]) * lengths(skipgram[rows] - mean)[:, None]
+    return fused
+
+
+def _project(tables: list[tuple[float, Matrix]], counts: NDArray[np.int64], out: Matrix) -> None:
+    """Fill ``out`` with the unit rows of the leading components of the weighted ``tables``."""
     # Rows are scaled before they are centered, or the longest would decide the mean.
     means = [
         sum(unit(table[rows]).sum(axis=0) for rows in row_blocks(table)) / len(table)
@@ -88,9 +126,8 @@ def _project(parameters: Parameters, skipgram: Matrix, out: Matrix) -> None:
         wide = [weight * unit(unit(table[rows]) - mean) for (weight, table), mean in parts]
         return np.hstack(wide, dtype=np.float32)
 
-    counts = parameters.vocabulary.counts
-    fitted = most_used(counts)
-    moments = np.zeros((len(tables) * parameters.size,) * 2)
+    fitted = _most_used(counts)
+    moments = np.zeros((sum(table.shape[1] for _, table in tables),) * 2)
     for part in row_blocks(fitted, 4096):
         weighted = side_by_side(fitted[part]) * (counts[fitted[part], None] ** 0.25).astype("f4")
         moments += weighted.T @ weighted

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._model.fusion import fuse, most_used
+from ct2vec._model.fusion import fuse, turned_onto
 from ct2vec._model.parameters import Key, Matrix, Parameters
 from ct2vec._model.settings import Settings
 from ct2vec._model.tree import Counts
@@ -67,14 +67,10 @@ class Continuation:
 
     def _fused(self, parameters: Parameters, shown: Matrix, absent: NDArray[np.intp]) -> Matrix:
         """The old vectors, as the user may have edited them, plus what the new text has changed."""
-        known = len(shown)
-        anchors = most_used(self._old.vocabulary.counts)
-        before = fuse(self._old, self._old_settings.spelling)
-        before = before @ _rotation(before[anchors], shown[anchors])
-        before[self._old.vocabulary.counts == 0] = 0
-        after = fuse(parameters, self._settings.spelling)
-        after = after @ _rotation(after[anchors], before[anchors])
-        after[:known] += shown - before
+        counts = self._old.vocabulary.counts
+        before = turned_onto(fuse(self._old, self._old_settings.spelling), shown, counts)
+        after = turned_onto(fuse(parameters, self._settings.spelling), before, counts)
+        after[: len(shown)] += shown - before
         after[absent] = shown[absent]
         return after
 
@@ -93,10 +89,3 @@ def _row_uses(parameters: Parameters, key: Key, uses: NDArray[np.float64]) -> ND
     if role == "inputs" and model in parameters.word_rows:
         return parameters.word_rows[model].row_uses(uses)
     return uses
-
-
-def _rotation(source: Matrix, target: Matrix) -> Matrix:
-    """The orthogonal matrix that takes ``source`` nearest to ``target``."""
-    from scipy.linalg import orthogonal_procrustes
-
-    return np.asarray(orthogonal_procrustes(source, target)[0], np.float32)

@@ -113,9 +113,10 @@ def test_ids_train_as_their_digits_do_and_stay_integers_in_every_file():
     keys = list(map(int, digits.wv.index_to_key))
     assert matrices(model) == matrices(digits)
     model.save("model")
-    digits.save("digits")
+    train(WALKS, sg=1).save("plain")  # the default's file is of version 2 for any keys
+    train(DIGITS, sg=1).save("digits")
     ct2vec.read_corpus(WALKS).save("walks.ctc")
-    versions = [map_tensors(name)[0]["version"] for name in ("model", "walks.ctc", "digits")]
+    versions = [map_tensors(name)[0]["version"] for name in ("plain", "walks.ctc", "digits")]
     assert versions == ["2", "2", "1"]
     assert list(ct2vec.read_corpus("walks.ctc")) == WALKS.tolist()
     for again in (

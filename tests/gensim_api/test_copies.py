@@ -63,7 +63,7 @@ def test_the_file_is_a_saved_model_in_both_directions(tmp_path):
     model.save(path := tmp_path / "model")
     for wv in (ct2vec.load_model(path).wv, ct2vec.load_vectors(path)):
         assert np.array_equal(wv.vectors, model.wv.vectors)
-    for keywords in ({}, {"sg": 0, "center": True}):
+    for keywords in ({}, {"recipe": "tuned"}, {"fusion": False}, {"sg": 0, "center": True}):
         (trained := ct2vec.train(SENTENCES, **SMALL, **keywords)).save(path)
         loaded = ct2vec.Word2Vec.load(path)
         assert np.array_equal(saved(loaded).wv.vectors, trained.wv.vectors)

@@ -58,6 +58,8 @@ def test_gensims_own_models_still_train_save_and_load(tmp_path):
             gensim.models.FastText(TEXT, vector_size=4, bucket=50).to_gensim(),
             gensim.models.Word2Vec(TEXT, vector_size=4).to_gensim(),
         ):
+            text = documents if hasattr(model, "dv") else TEXT
+            model.train(text, total_examples=len(text), epochs=1)
             model.save(path)
             loaded = type(model).load(path)
             assert type(loaded) is type(model)

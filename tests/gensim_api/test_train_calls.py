@@ -23,7 +23,9 @@ def built(kind=ct2vec.Word2Vec, **keywords):
 
 
 @pytest.mark.parametrize(
-    "keywords", [*MODES, {"cbow_mean": 0}, {"recipe": "tuned"}, {"recipe": "items"}], ids=str
+    "keywords",
+    [*MODES, {"cbow_mean": 0}, *({"recipe": r} for r in ("fused", "tuned", "items"))],
+    ids=str,
 )
 def test_every_mode_learns_the_topics(keywords):
     model = ct2vec.Word2Vec(SENTENCES * 2, **SMALL | {"workers": 2} | keywords)
@@ -244,12 +246,13 @@ def test_a_recipes_centering_leaves_the_trained_rows_where_they_are():
     assert np.array_equal(model._parameters().rows("skipgram"), trained)
 
 
-def test_a_recipe_sets_only_what_was_left_to_it():
-    model = ct2vec.Word2Vec(SENTENCES, vector_size=12, window=5, recipe="tuned", workers=1)
-    own = ct2vec.train(SENTENCES, vector_size=12, window=5, workers=1).settings
+@pytest.mark.parametrize("recipe", ["tuned", "fused"])
+def test_a_recipe_sets_only_what_was_left_to_it(recipe):
+    model = ct2vec.Word2Vec(SENTENCES, vector_size=12, window=5, recipe=recipe, workers=1)
+    own = ct2vec.train(SENTENCES, vector_size=12, window=5, recipe=recipe, workers=1).settings
     for name in ("sg", "hs", "negative", "window", "sample", "alpha", "epochs"):
         assert getattr(model, name) == getattr(own, name)
-    np.testing.assert_allclose(model.wv.vectors.mean(axis=0), 0, atol=1e-6)
+    assert own.fusion or np.abs(model.wv.vectors.mean(axis=0)).max() < 1e-6
 
 
 @pytest.mark.parametrize("keywords", [{"workers": 2}, {"hs": 1}], ids=str)

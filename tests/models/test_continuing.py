@@ -167,9 +167,11 @@ def test_a_little_more_text_spoils_nothing(tmp_path, keywords):
     assert len(absent) > 100
 
 
-def test_as_much_text_again_is_an_improvement():
-    model = ct2vec.train(zipf_sessions(1200, 0), vector_size=32, workers=1)
-    continued = ct2vec.train(zipf_sessions(1200, 1), init_model=model, workers=1)
+@pytest.mark.parametrize("recipe", ["fused", "tuned"])
+def test_as_much_text_again_is_an_improvement(recipe):
+    """The text is so short that either recipe has something left to learn."""
+    model = ct2vec.train(zipf_sessions(500, 0), vector_size=32, workers=1, recipe=recipe)
+    continued = ct2vec.train(zipf_sessions(500, 1), init_model=model, workers=1)
     words = model.wv.index_to_key
     assert precision(continued.wv, words) > precision(model.wv, words) + 0.02
 
