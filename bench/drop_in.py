@@ -133,7 +133,8 @@ def constructor(pairs, args):
 def short_runs(pairs, args):
     """Each cell is ct2vec's mean, and its lead over gensim's with the standard error of that."""
     rows = []
-    for name, flags in MODES.items():
+    for name in [name for name in MODES if args.models in name]:
+        flags = MODES[name]
         mode = {"sg": 1 - flags["cbow"], "hs": flags["hs"], "negative": flags["negative"]}
         rows.append([name])
         for epochs in args.epochs:
@@ -172,6 +173,9 @@ def main():
     add_common_arguments(parser)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--epochs", nargs="+", type=int, default=[1, 2, 5], help="of short_runs")
+    parser.add_argument(
+        "--models", default="", help="short_runs takes those with this in their name"
+    )
     parser.add_argument("--corpus-file", action="store_true", help="short_runs reads the file")
     parser.add_argument("--most", type=int, default=-1, help="stop after so many new runs")
     args = parser.parse_args()
