@@ -12,7 +12,9 @@ import os
 import pkgutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -122,7 +124,9 @@ def run_suite(name, pytest_arguments):
     plugin = Differences(suite.differences)
     options = ["-q", "-rxf", "--disable-warnings", "-p", "no:cacheprovider", "-c", os.devnull]
     options += [f"--rootdir={folder}", *pytest_arguments]
-    status = pytest.main([str(folder / f"test_{name}.py"), *options], plugins=[plugin])
+    # Some of gensim's tests write into the working folder.
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        status = pytest.main([str(folder / f"test_{name}.py"), *options], plugins=[plugin])
     counts = ", ".join(f"{count} {outcome}" for outcome, count in plugin.outcomes.most_common())
     print(f"gensim {gensim.__version__}, test_{name}.py: {counts}")
     return int(status)
