@@ -14,12 +14,14 @@ from ct2vec._cluster.team import Team
 from ct2vec._corpus import Reading
 from ct2vec._corpus.file_names import FileNames
 from ct2vec._corpus.vocabulary import LINE_END_WORD
-from ct2vec._errors import SettingsError
+from ct2vec._errors import SettingsError, warn
 from ct2vec._files import check_outputs, is_standard_output, write_all
 from ct2vec._files.columns import columns_from_flags
 from ct2vec._files.packed_words import as_words
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import randomize
+from ct2vec._model.settings import Settings
+from ct2vec._model.word_rows import ngrams_of
 from ct2vec._training.blueprint import Blueprint
 from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, open_checkpoint
 from ct2vec._training.hardware import Hardware
@@ -83,9 +85,10 @@ def _train(flags: dict[str, Any], team: Team) -> None:
     seconds = flags.get("checkpoint_seconds", CHECKPOINT_SECONDS)
     checkpoint = open_checkpoint(flags.get("checkpoint"), seconds, blueprint.choices, team)
 
-    printer(out)(
-        headline(checkpoint.choices.outline if checkpoint else outline, hardware.description)
-    )
+    outline = checkpoint.choices.outline if checkpoint else outline
+    printer(out)(headline(outline, hardware.description))
+    if team.is_root:
+        _warn_if_subwords_go_unsaved(outline, flags)
     with _reporter(flags.get("debug", 2), out) as reporter:
         observers.append(reporter)
         text = read_text(reading, blueprint, hardware, observers)
@@ -103,6 +106,16 @@ def _blueprint(flags: dict[str, Any], encoding: str) -> Blueprint:
     joint = choose_joint(lexicon, flags.get("joint"), exclude, encoding, columns, one_way)
     start = open_start(flags.get("init_model"), flags.get("init_vectors"))
     return Blueprint(start, start.choices(chosen_settings(flags)), flags.get("read_vocab"), joint)
+
+
+def _warn_if_subwords_go_unsaved(outline: Settings, flags: dict[str, Any]) -> None:
+    """Before training, while stopping costs nothing."""
+    writes_vectors = flags.keys() & {"output", "output_cb"} and not flags["classes"]
+    if ngrams_of(outline) and writes_vectors and "save_model" not in flags:
+        warn(
+            "word2vec's files have no subwords, so there a word that is not listed has no vector; "
+            "to keep them, add -save-model FILE"
+        )
 
 
 def _reporter(level: int, out: TextIO) -> AbstractContextManager[Observer]:

@@ -1,3 +1,4 @@
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from subword_tables import UNSEEN, WORDS, text
 
 import ct2vec
+from ct2vec.cli import _train
 
 SMALL = "-input text -output m -bucket 3000 -thread 1"
 
@@ -81,3 +83,19 @@ def test_a_refusal_names_the_flag_and_writes_nothing(command, line, message):
     assert status
     assert message in said.splitlines()[-1]
     assert [path.name for path in Path().iterdir()] == ["text"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "warns"),
+    [
+        ("-maxn 4 -output v", True),
+        ("-maxn 4 -output v -save-model m", False),
+        ("-maxn 4 -output v -classes 2", False),
+        ("-output v", False),
+    ],
+)
+def test_training_says_when_no_output_keeps_the_subwords(capsys, flags, warns):
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", ct2vec.InputWarning)
+        assert _train.main(f"-train text -cbow 0 -iter 1 -size 4 {flags}".split()) == 0
+    assert ("add -save-model" in capsys.readouterr().err) == warns
