@@ -1,5 +1,6 @@
 """Finds a test set's words among the vectors, under one case rule and vocabulary cap."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -51,7 +52,7 @@ class Lookup:
                 self.earliest[row] = first
 
     def find(self, word: str) -> int | None:
-        if (row := self._first.get(self.fold(word))) is not None or self._subwords is None:
+        if (row := self._listed(word)) is not None or self._subwords is None:
             return row
         if (spelling := self._spell(word)) not in self._composed:
             self._composed[spelling] = None
@@ -61,7 +62,14 @@ class Lookup:
         return self._composed[spelling]
 
     def lists(self, word: str) -> bool:
-        return self.fold(word) in self._first
+        return self._listed(word) is not None
+
+    def _listed(self, word: str) -> int | None:
+        """An accent may be part of its letter or follow it, and macOS often writes the second."""
+        if (row := self._first.get(self.fold(word))) is not None or word.isascii():
+            return row
+        forms = (self.fold(unicodedata.normalize(form, word)) for form in ("NFC", "NFD"))
+        return next((self._first[form] for form in forms if form in self._first), None)
 
     def covers(self, words: Iterable[str]) -> bool:
         return all(self.find(word) is not None for word in words)

@@ -105,7 +105,11 @@ def _read_json(name: str, lines: Lines, encoding: str, relation: Relation) -> li
     try:
         mapping = json.loads(text)
         if any(isinstance(words, list) for words in mapping.values()):
-            return [_entry(head, words, relation) for head, words in mapping.items()]
+            entries = (_entry(head, words, relation) for head, words in mapping.items())
+            return [
+                Entry(head.strip(), list(map(str.strip, words)), relation)
+                for head, words, _ in entries
+            ]
     except (ValueError, RecursionError):
         pass
     raise InputError(

@@ -24,6 +24,15 @@ def test_a_score_comes_with_its_coverage_and_rules(tmp_path):
     assert (strict.case_insensitive, strict.restrict_vocab) == (False, 4)
 
 
+@pytest.mark.parametrize("case_insensitive", [True, False])
+def test_an_accent_matches_whether_or_not_it_is_part_of_its_letter(tmp_path, case_insensitive):
+    angles = {"a": 0, "caf\xe9": 10, "nai\u0308ve": 30, "d": 60}
+    vectors = at_angles(**angles)
+    path = written(tmp_path / "pairs", "a cafe\u0301 3\na na\xefve 2\na d 1\n")
+    score = evaluate_vectors(vectors, "similarity", path, case_insensitive=case_insensitive)
+    assert (score.value, score.covered) == (pytest.approx(1), 3)
+
+
 @pytest.fixture
 def noisy_pairs(tmp_path):
     rows, generator = random_rows(0, count=200), np.random.default_rng(1)

@@ -261,6 +261,11 @@ def test_a_file_that_is_no_lexicon_is_refused_by_name(tmp_path, content, message
         load(WORDS, saved(tmp_path, content))
 
 
+def test_spaces_around_a_word_in_json_are_dropped(tmp_path):
+    path = saved(tmp_path, '{"café ": [" ice cream"]}')
+    assert links(WORDS, load(WORDS, path)) == {"ice_cream café"}
+
+
 def test_another_encoding_is_read_when_named(tmp_path):
     path = saved(tmp_path, "café\tice cream\r\n".encode("utf-16"))
     assert links(WORDS, load(WORDS, path, encoding="utf-16")) == {"ice_cream café"}
