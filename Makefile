@@ -6,7 +6,8 @@ NATIVE = $(wildcard ct2vec/_core/*.pyx ct2vec/_core/*.pxd csrc/*.h csrc/*/*.c cs
 # Compiling all of SciPy to bytecode would take longer than the demo's training.
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 
-.PHONY: demo setup test lint test-install test-neon test-old-x86 test-windows sanitize fuzz clean
+.PHONY: demo setup test lint docs clean
+.PHONY: test-install test-guides test-neon test-old-x86 test-windows sanitize fuzz
 .DELETE_ON_ERROR:
 
 # ---- Trying it: make demo, or make demo CORPUS=file WORDS='some words' ----
@@ -42,19 +43,29 @@ $(VENV)/.installed: pyproject.toml setup.py $(NATIVE) | $(BIN)/pip
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ $(VENV)/.built
 
+# A file's tests share their fixtures, so each file stays in one process. JOBS=0 starts none.
+JOBS ?= auto
 test: setup
-	$(BIN)/python -m pytest -q $(TESTS)
+	$(BIN)/python -m pytest -q --numprocesses=$(JOBS) --dist=loadfile $(TESTS)
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# Built afresh, since Sphinx warns only of the pages that it reads.
+docs: setup
+	$(BIN)/python -m sphinx --quiet --fresh-env --fail-on-warning docs build/docs
+	@echo "Open build/docs/index.html"
+
 # ---- Other installs and processors. docs/architecture.md lists the programs that each needs ----
 
 FROM ?= wheel
 test-install:
 	$(PYTHON) tests/platforms/install.py $(FROM)
+
+test-guides:
+	$(PYTHON) tests/platforms/install.py wheel --guides
 
 ARM_CC ?= aarch64-linux-gnu-gcc
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc

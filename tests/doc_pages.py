@@ -4,16 +4,22 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-PAGES = {
-    path.name: path.read_text(encoding="utf-8")
-    for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = {"README.md": (ROOT / "README.md").read_text(encoding="utf-8")} | {
+    path.relative_to(ROOT / "docs").as_posix(): path.read_text(encoding="utf-8")
+    for path in sorted((ROOT / "docs").rglob("*.md"))
 }
-_BLOCK = re.compile(r"^(<!-- not run.*-->\n+)?```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
+GUIDES = [page for page in PAGES if page.startswith("guides/")]
+_BLOCK = re.compile(r"^(<!-- not run.*-->\n+)?```(.*)\n((?s:.*?))^```$", re.MULTILINE)
 
 
-def examples(page):
+def examples(page, *, with_skipped=False):
     """The language and the code of each block, but for those after ``<!-- not run -->``."""
-    return [(kind, code) for skipped, kind, code in _BLOCK.findall(PAGES[page]) if not skipped]
+    blocks = _BLOCK.findall(PAGES[page])
+    return [
+        (kind, code)
+        for skipped, kind, code in blocks
+        if kind in ("python", "sh") and (with_skipped or not skipped)
+    ]
 
 
 def commands(code):

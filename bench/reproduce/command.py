@@ -1,4 +1,4 @@
-"""Runs what the cache lacks of the papers' tables, and writes their figures into the page."""
+"""Runs what the cache lacks of the papers' tables, and writes their figures into a report."""
 
 import argparse
 import importlib.util
@@ -16,7 +16,8 @@ from .results import Results
 from .sizes import SIZES
 from .tables import TABLES, classification
 
-_PAGE = Path(__file__).parents[2] / "docs" / "results.md"
+_TEMPLATE = Path(__file__).with_name("template.md")
+_PAGE = Path("build/reproduce/results.md")
 
 
 def main(arguments=None, sizes=SIZES):
@@ -44,7 +45,7 @@ def _parse(arguments, sizes):
     add("--seeds", nargs="+", type=int, help="run only these, to share the work among processes")
     add("--glove", nargs=2, action="append", default=[], metavar=("CORPUS", "FILE"))
     add("--cache", type=Path, default=Path(".reproduce"))
-    add("--page", type=Path, default=_PAGE, help="a new file starts as a copy of docs/results.md")
+    add("--page", type=Path, default=_PAGE, help="the report (default: %(default)s)")
     add("--page-only", action="store_true", help="run nothing, and write what the cache has")
     options = parser.parse_args(arguments)
     size = sizes[options.size]
@@ -52,7 +53,7 @@ def _parse(arguments, sizes):
     for corpus, _ in options.glove:
         if corpus not in corpora:
             parser.error(f"--glove: no table uses {corpus}; choose from {', '.join(corpora)}")
-    if not options.page.parent.is_dir():
+    if options.page != _PAGE and not options.page.parent.is_dir():
         parser.error(f"--page: there is no folder {options.page.parent}")
     return options
 
@@ -88,6 +89,7 @@ def _run(work, cache):
 
 
 def _write_page(all_results, page):
+    page.parent.mkdir(parents=True, exist_ok=True)
     blocks = {}
     for results in all_results:
         name, picture = results.table.name, None
@@ -98,6 +100,6 @@ def _write_page(all_results, page):
             PLOTS[name](results).savefig(file, dpi=90)
             picture = f"![{name.replace('-', ' ').capitalize()}]({file.name})"
         blocks[name] = markdown.block(results, picture)
-    text = (page if page.exists() else _PAGE).read_text("utf-8")
+    text = (page if page.exists() else _TEMPLATE).read_text("utf-8")
     page.write_text(markdown.fill_page(text, blocks), "utf-8")
     print(f"Wrote {len(blocks)} of {len(all_results)} tables into {page}", file=sys.stderr)

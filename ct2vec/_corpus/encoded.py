@@ -30,6 +30,11 @@ class EncodedCorpus:
 
     It comes from ``ct2vec.read_corpus``. ``train`` takes it in place of text, with any
     ``min_count``, and gives the same result. Iterating over it gives each sentence as a list.
+
+    Example:
+        >>> corpus = ct2vec.read_corpus([["a", "b", "a"]])
+        >>> corpus.words, corpus.token_count, len(corpus)
+        (['a', 'b'], 3, 1)
     """
 
     _tokenizer = SPACES  # for those that an earlier release pickled

@@ -8,7 +8,13 @@ Interval = tuple[float, float]
 
 @dataclass(frozen=True, kw_only=True)
 class SectionScore:
-    """The analogies of one section: ``correct`` of the ``scored``, out of ``total`` in the file."""
+    """The analogies of one section: ``correct`` of the ``scored``, out of ``total`` in the file.
+
+    Example:
+        >>> score = ct2vec.evaluate_vectors(wv, "analogy", "questions-words.txt")
+        >>> score.sections[0].name
+        'family'
+    """
 
     name: str
     """The section's heading."""
@@ -22,7 +28,12 @@ class SectionScore:
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
-    """How one set of vectors did on one test set, and on how much of it."""
+    """How one set of vectors did on one test set, and on how much of it.
+
+    Example:
+        >>> score = ct2vec.evaluate_vectors(wv, "similarity", "men-3k.txt")
+        >>> print(score.value, score.interval, score.covered / score.total)
+    """
 
     task: str
     """``"similarity"``, ``"analogy"``, ``"synonyms"`` or ``"classification"``."""
@@ -52,7 +63,12 @@ class Score:
 
 @dataclass(frozen=True, kw_only=True)
 class ClassificationScore(Score):
-    """A classifier's accuracy. Every text is scored; a covered one has at least one known word."""
+    """A classifier's accuracy. Every text is scored; a covered one has at least one known word.
+
+    Example:
+        >>> score = ct2vec.evaluate_classification(wv, "train.tsv", "test.tsv")
+        >>> print(score.value, score.token_coverage)
+    """
 
     classifier: str
     """``"logistic"``, ``"svm"`` or ``"bilstm"``."""
@@ -69,7 +85,12 @@ AnyScore = TypeVar("AnyScore", bound=Score, covariant=True)
 
 @dataclass(frozen=True, kw_only=True)
 class Difference:
-    """The score of ``second`` minus that of ``first``, with its paired 95% interval."""
+    """The score of ``second`` minus that of ``first``, with its paired 95% interval.
+
+    Example:
+        >>> result = ct2vec.compare_vectors({"old": old, "new": new}, "similarity", "men-3k.txt")
+        >>> low, high = result.differences[0].interval
+    """
 
     first: str
     """The name of one set of vectors."""
@@ -85,7 +106,12 @@ class Difference:
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Generic[AnyScore]):
-    """Several sets of vectors, scored on the same items."""
+    """Several sets of vectors, scored on the same items.
+
+    Example:
+        >>> result = ct2vec.compare_vectors({"old": old, "new": new}, "similarity", "men-3k.txt")
+        >>> result.scores["new"].value
+    """
 
     scores: dict[str, AnyScore]
     """The score of each, by its name."""

@@ -107,11 +107,11 @@ def compare_vectors(
         task: ``"similarity"``, ``"analogy"`` or ``"synonyms"``.
         path: The test set.
         case_insensitive: As in ``evaluate_vectors``.
-        restrict_vocab: Likewise.
-        resamples: Likewise.
-        encoding: Likewise.
-        columns: Likewise.
-        compose: Likewise.
+        restrict_vocab: As in ``evaluate_vectors``.
+        resamples: As in ``evaluate_vectors``.
+        encoding: As in ``evaluate_vectors``.
+        columns: As in ``evaluate_vectors``.
+        compose: As in ``evaluate_vectors``.
 
     Returns:
         A ``Comparison``, with each ``Score`` and the paired differences.

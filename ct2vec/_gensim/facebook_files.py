@@ -113,7 +113,7 @@ def save_facebook_model(
         path: The file to write.
         encoding: For the words.
         lr_update_rate: Is only written into the header.
-        word_ngrams: Likewise.
+        word_ngrams: Is only written into the header.
 
     Raises:
         OutputError: The file cannot be written, or cannot hold one of the words.

@@ -153,8 +153,8 @@ class ModelVocabulary(ModelState):
 
         Args:
             update: As in ``build_vocab``.
-            keep_raw_vocab: Likewise.
-            trim_rule: Likewise.
+            keep_raw_vocab: As in ``build_vocab``.
+            trim_rule: As in ``build_vocab``.
             min_count: In place of the model's.
             sample: In place of the model's.
             dry_run: Whether to leave ``wv`` as it is, and only count.

@@ -34,7 +34,13 @@ _EXAMPLES = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Coverage:
-    """How much of one lexicon has vectors. A pair counts once, whichever way round it is listed."""
+    """How much of one lexicon has vectors. A pair counts once, whichever way round it is listed.
+
+    Example:
+        >>> (coverage,) = ct2vec.specialize(wv, {"big": ["large", "huge"]}).coverage
+        >>> coverage.matched, coverage.words
+        (3, 3)
+    """
 
     lexicon: str
     """Its name."""
@@ -47,7 +53,7 @@ class Coverage:
     pairs: int
     """The pairs of matched words that it brings together, after exclusions."""
     antonyms: int
-    """Likewise, those that it marks as opposites."""
+    """The pairs of matched words that it marks as opposites."""
     excluded: int
     """The pairs taken out on request."""
     missing: tuple[str, ...]

@@ -31,7 +31,11 @@ _GENSIM_ONLY = {
 
 @dataclass(frozen=True, kw_only=True)
 class Epoch:
-    """One pass over the text, as a line of the log has it."""
+    """One pass over the text, as a line of the log has it.
+
+    Example:
+        >>> [epoch.loss for epoch in ct2vec.train("corpus.txt").history]
+    """
 
     phase: str
     """``"word2vec"`` for one model. For two, ``"pretrain"`` and then the name of their method."""
@@ -54,6 +58,11 @@ class Model:
 
     A model comes from ``ct2vec.train`` or ``ct2vec.load_model``. What you change in ``wv``, added
     words included, is saved with the model and is trained on when the model is continued.
+
+    Example:
+        >>> model = ct2vec.train("corpus.txt")
+        >>> model.wv.most_similar("france")
+        >>> continued = ct2vec.train([["more", "text"]] * 5, init_model=model)
     """
 
     _is_training = False

@@ -1,6 +1,6 @@
 """The recipes: named sets of defaults, which follow the size of the corpus.
 
-docs/recipe.md and docs/items-and-graphs.md say what each is worth.
+docs/benchmarks.md says what each is worth.
 """
 
 from collections.abc import Callable, Mapping

@@ -50,6 +50,10 @@ class Settings:
     A trained model has its own as ``model.settings``, and ``train(text, settings=...)`` repeats
     the run. Each field is also a keyword of ``train``. The defaults here are those of
     ``method="word2vec"``.
+
+    Example:
+        >>> ct2vec.train("corpus.txt").settings.recipe
+        'fused'
     """
 
     method: Method = _setting(

@@ -29,7 +29,12 @@ _WIDEST_FAIR_RATIO = 1000
 
 
 class Specialized:
-    """What ``specialize`` gives: the same words in the same order, with new vectors."""
+    """What ``specialize`` gives: the same words in the same order, with new vectors.
+
+    Example:
+        >>> result = ct2vec.specialize(wv, {"big": ["large", "huge"]})
+        >>> result.wv.most_similar("big")
+    """
 
     def __init__(
         self, old: KeyedVectors, results: Results, coverage: tuple[Coverage, ...], options: Options

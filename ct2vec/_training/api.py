@@ -119,10 +119,12 @@ def train(
 ) -> Model:
     """Train word vectors on a text.
 
-    The keywords from ``method`` to ``seed`` are the fields of ``ct2vec.Settings``. None always
-    means the default, so ``sample=None`` leaves subsampling on, and ``sample=0`` turns it off. The
-    method is ``"word2vec"`` if ``sg``, ``hs`` or ``negative`` is given, and otherwise ``"ct"``.
-    The run is told to the logger ``ct2vec``, at the level INFO.
+    With no settings, it trains the recipe ``"fused"``, whose values follow the length of the text.
+    If ``sg``, ``hs`` or ``negative`` is given, it trains word2vec's model with word2vec's defaults.
+
+    The keywords from ``method`` to ``seed`` are the fields of :class:`~ct2vec.Settings`. None
+    always means the default, so ``sample=None`` leaves subsampling on, and ``sample=0`` turns it
+    off. The run is told to the logger ``ct2vec``, at the level INFO.
 
     Args:
         corpus: Files, folders or patterns; lists of tokens or of integer ids; an array of ids; a

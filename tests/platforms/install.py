@@ -5,6 +5,8 @@ The environment has the Python that runs this script, and CC chooses the compile
 
 import argparse
 import os
+import runpy
+import shlex
 import subprocess
 import tempfile
 import tomllib
@@ -25,6 +27,37 @@ def requirements(suite, oldest):
     return [each.replace(">=", "==") if oldest else each for each in wanted] + TEST_TOOLS * suite
 
 
+class Environment:
+    """A new virtual environment in ``folder``, where its programs also run."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.programs = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+        self.variables = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+        self.variables["PATH"] = f"{self.programs}{os.pathsep}{os.environ['PATH']}"
+        venv.create(folder / "env", with_pip=True)
+
+    def python(self, *arguments):
+        command = [self.programs / "python", *arguments]
+        subprocess.run(command, cwd=self.folder, env=self.variables, check=True)
+
+    def install(self, *packages):
+        self.python("-m", "pip", "install", "--quiet", "--no-compile", *packages)
+
+
+def follow_guides(source):
+    """Each has only what its own first command installs, with ``source`` for the folder ``.``."""
+    pages = runpy.run_path(ROOT / "tests/doc_pages.py")
+    for page in pages["GUIDES"]:
+        print(f"==== {page}", flush=True)
+        _, first_command = pages["examples"](page)[0]
+        ours, *others = shlex.split(first_command.removeprefix("pip install "))
+        with tempfile.TemporaryDirectory(prefix="ct2vec-guide-") as name:
+            environment = Environment(Path(name))
+            environment.install(f"{source}{ours.removeprefix('.')}", *others)
+            environment.python(ROOT / "tests/follow_guide.py", page)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -34,32 +67,27 @@ def main():
     )
     parser.add_argument("--oldest", action="store_true", help="the oldest dependencies declared")
     parser.add_argument("--suite", action="store_true", help="add the extras, and run all tests")
+    parser.add_argument("--guides", action="store_true", help="follow each guide of the manual")
     args = parser.parse_args()
+    if args.guides and args.source == "git":
+        parser.error("--guides needs a wheel or an sdist")
 
     with tempfile.TemporaryDirectory(prefix="ct2vec-install-") as name:
-        folder = Path(name)
-        programs = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
-        environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
-        environment["PATH"] = f"{programs}{os.pathsep}{environment['PATH']}"
-
-        def python(*arguments):
-            command = [programs / "python", *arguments]
-            subprocess.run(command, cwd=folder, env=environment, check=True)
-
-        venv.create(folder / "env", with_pip=True)
-        install = ["-m", "pip", "install", "--quiet", "--no-compile"]
+        environment, dist = Environment(Path(name)), Path(name) / "dist"
         if args.source == "git":
             source = f"git+{ROOT.as_uri()}"
         else:
-            python(*install, "build")
+            environment.install("build")
             only = ["--sdist"] if args.source == "sdist" else []
-            python("-m", "build", "--quiet", *only, "--outdir", folder / "dist", ROOT)
-            (source,) = (folder / "dist").glob("*.tar.gz" if only else "*.whl")
-        python(*install, source, *requirements(args.suite, args.oldest))
-        python(HERE / "installed.py")
+            environment.python("-m", "build", "--quiet", *only, "--outdir", dist, ROOT)
+            (source,) = dist.glob("*.tar.gz" if only else "*.whl")
+        environment.install(source, *requirements(args.suite, args.oldest))
+        environment.python(HERE / "installed.py")
+        if args.guides:
+            follow_guides(source)
         if args.suite:
-            environment["PYTHONSAFEPATH"] = "1"
-            python("-m", "pytest", "-q", "-p", "no:cacheprovider", ROOT / "tests")
+            environment.variables["PYTHONSAFEPATH"] = "1"
+            environment.python("-m", "pytest", "-q", "-p", "no:cacheprovider", ROOT / "tests")
 
 
 if __name__ == "__main__":

@@ -46,6 +46,13 @@ def test_a_function_gives_its_arguments_its_result_and_an_example(name):
     assert ">>> " in section(docstring, "Example")
 
 
+@pytest.mark.parametrize(
+    "name", [name for name, each in DOCUMENTED.items() if inspect.isclass(each)]
+)
+def test_a_class_gives_an_example(name):
+    assert ">>> " in DOCUMENTED[name].__doc__ or issubclass(DOCUMENTED[name], Exception)
+
+
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     """The files and the variables that the examples take for granted."""

@@ -1,4 +1,4 @@
-"""What is public is documented, and what is documented exists."""
+"""What the pages say of the interface is true. ``make docs`` checks that none is left out."""
 
 import dataclasses
 import inspect
@@ -12,21 +12,16 @@ from doc_pages import PAGES, ROOT, column, quoted
 
 import ct2vec
 from ct2vec._model.recipes import recipe_defaults
-from ct2vec.cli._main import COMMANDS
 from ct2vec.cli._train_flags import SECTIONS
 
 ALL_PAGES = "\n".join(PAGES.values())
-CLASSES = [each for each in vars(ct2vec).values() if inspect.isclass(each)]
 
 
 def public(names):
     return {name for name in names if not name.startswith("_")}
 
 
-def test_the_public_names_are_exactly_those_listed():
-    table = PAGES["python.md"].partition("\n## ")[0].splitlines()
-    listed = set().union(*(quoted(row.split("|")[2]) for row in table if row.startswith("|")))
-    assert listed == set(ct2vec.__all__)
+def test_the_public_names_are_exactly_those_exported():
     assert public(dir(ct2vec)) - {"cli", "sklearn"} == public(ct2vec.__all__)
     assert public(module.name for module in pkgutil.iter_modules(ct2vec.__path__)) == {
         "cli",
@@ -40,19 +35,16 @@ def test_no_page_uses_another_name():
     assert used - {"git", "sklearn"} <= set(ct2vec.__all__)
 
 
-@pytest.mark.parametrize("kind", CLASSES, ids=lambda kind: kind.__name__)
-def test_every_public_member_is_documented(kind):
-    members = public(dir(kind)) - set(dir(Exception) + dir(OSError) + dir(ImportError))
-    if dataclasses.is_dataclass(kind):
-        members |= {field.name for field in dataclasses.fields(kind)}
-    assert members <= {name for span in quoted(ALL_PAGES) for name in span.split(".")}
-
-
-def test_the_training_page_has_exactly_the_flags_and_keywords():
+def test_no_page_names_another_flag_of_the_training_command():
     flags = {f"-{flag.name}" for section in SECTIONS.values() for flag in section}
-    assert {name for name in column("training.md", 1) if name.startswith("-")} == flags
-    keywords = {*inspect.signature(ct2vec.train).parameters, *vars(ct2vec.Settings())}
-    assert keywords - {"gensim"} <= column("training.md", 2)
+    for page in (
+        "reference/training.md",
+        "guides/large-jobs.md",
+        "guides/more-text.md",
+        "method.md",
+    ):
+        named = {word for span in quoted(PAGES[page]) for word in span.split()}
+        assert {word for word in named if re.fullmatch(r"-[a-z][\w-]*", word)} <= flags
 
 
 def test_every_setting_is_a_keyword_of_its_declared_type_and_a_flag():
@@ -67,21 +59,20 @@ def test_every_setting_is_a_keyword_of_its_declared_type_and_a_flag():
 
 def test_every_keyword_of_gensim_is_mapped_and_its_default_is_taken():
     theirs = inspect.signature(gensim.models.Word2Vec).parameters
-    assert set(theirs) <= column("migrating.md", 1)
+    assert set(theirs) <= column("guides/migrating.md", 1)
     defaults = {name: parameter.default for name, parameter in theirs.items()}
     model = ct2vec.train(**defaults | {"sentences": [["a", "b"]] * 1000})
     assert (model.settings.method, model.settings.alpha) == ("word2vec", 0.025)
 
 
-def test_every_command_and_extra_is_documented():
-    for name in COMMANDS:
-        assert f"\nct2vec {name} " in ALL_PAGES
+def test_every_extra_is_documented():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    assert set(project["optional-dependencies"]) <= column("python.md", 1)
+    assert set(project["optional-dependencies"]) <= column("reference/python.md", 1)
 
 
 @pytest.mark.parametrize("name", ["alpha", "sample", "window", "weight-decay"])
 def test_the_recipe_has_the_values_that_its_page_gives(name):
-    (row,) = re.findall(rf"^\| `-{name}` \|.*\| (.*) \|$", PAGES["recipe.md"], re.MULTILINE)
-    found = [recipe_defaults("tuned", millions * 10**6) for millions in (2, 17, 65)]
+    page = PAGES["reference/training.md"]
+    (row,) = re.findall(rf"^\| `-{name}` \|.*\| (.*) \|$", page, re.MULTILINE)
+    found = [recipe_defaults("fused", millions * 10**6) for millions in (2, 17, 65)]
     assert [each[name.replace("-", "_")] for each in found] == list(map(float, row.split(",")))

@@ -2,24 +2,24 @@
 
 Every ``python`` block is run, and every line of an ``sh`` block that runs ct2vec, unless the block
 follows the line ``<!-- not run -->``. An example that needs a new input adds it to ``samples``.
+The guides make their own files, and have their own tests.
 """
 
-import os
 import re
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from doc_pages import PAGES, ROOT, commands, examples
+from doc_pages import GUIDES, PAGES, ROOT, commands, examples
 
 import ct2vec
+from ct2vec.cli._main import COMMANDS, _module, _parser
 from ct2vec.cli._train_flags import read_flags
 
-PROGRAMS = {"ct2vec": "ct2vec", "ct2vec-train": "ct2vec.cli._train"}
+RUN_HERE = [page for page in PAGES if examples(page) and page not in GUIDES]
 RUNS_CT2VEC = re.compile(r"(^|\| *)ct2vec(-train)? ")
 SAMPLE_NAMES = {
     "corpus.txt": ["source.txt", "target.txt", "text8"],
@@ -34,7 +34,8 @@ SAMPLE_NAMES = {
 def samples(tmp_path_factory):
     """Files of the names that the examples read, over every word that the examples have."""
     folder = tmp_path_factory.mktemp("samples")
-    code = " ".join(code for page in PAGES for _, code in examples(page))
+    code = " ".join(code for page in RUN_HERE for _, code in examples(page))
+    code += " king queen man woman"
     words = sorted(set(re.findall(r"\b[a-z]{3,}\b", code)))
     random = np.random.default_rng(0)
 
@@ -66,14 +67,7 @@ def samples(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def shell(tmp_path_factory):
-    """Runs a line with the two programs on the path, whether or not they are installed."""
-    folder = tmp_path_factory.mktemp("programs")
-    for name, module in PROGRAMS.items():
-        (folder / name).write_text(f'#!/bin/sh\nexec "{sys.executable}" -m {module} "$@"\n')
-        (folder / name).chmod(0o755)
-    environment = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
-
+def shell(environment):
     def run(line):
         command = ["bash", "-o", "pipefail", "-c", line]
         done = subprocess.run(command, env=environment, input="", capture_output=True, text=True)
@@ -92,7 +86,7 @@ def check_without_running(line):
             read_flags(arguments[arguments.index("ct2vec-train") + 1 :])
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)])
+@pytest.mark.parametrize("page", RUN_HERE)
 def test_a_pages_examples_run(page, samples, shell, tmp_path, monkeypatch):
     shutil.copytree(samples, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
@@ -100,8 +94,22 @@ def test_a_pages_examples_run(page, samples, shell, tmp_path, monkeypatch):
     for kind, code in examples(page):
         if kind == "python":
             exec(compile(code, page, "exec"), names)
-        for line in commands(code) if kind == "sh" else ():
-            (shell if RUNS_CT2VEC.search(line) else check_without_running)(line)
+        for line in filter(RUNS_CT2VEC.search, commands(code)) if kind == "sh" else ():
+            shell(line)
+
+
+def test_the_commands_that_are_not_run_name_real_targets_scripts_and_flags():
+    blocks = [block for page in PAGES for block in examples(page, with_skipped=True)]
+    for code in (code for kind, code in blocks if kind == "sh"):
+        for line in commands(code):
+            check_without_running(line)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_examples_in_a_commands_help_are_accepted(name):
+    for line in commands(_module(name).EXAMPLE.strip()):
+        words = shlex.split(re.sub(r".*ct2vec | [<>|] .*", "", line), comments=True)
+        assert _parser(name).parse_intermixed_args(words[1:])
 
 
 def test_word2vecs_demo_lines_need_only_new_names(samples, shell, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Each setting in docs/limits.md works at its limit, and is refused by name just past it."""
+"""Each setting on the page of limits works at its limit, and is refused by name just past it."""
 
 import os
 import re
@@ -9,9 +9,11 @@ from topic_runs import text_file
 
 from ct2vec.cli import _main, _train
 
+LIMITS = PAGES["reference/limits.md"]
+
 
 def documented(option):
-    rows = [line.split("|") for line in PAGES["limits.md"].splitlines() if line.startswith("|")]
+    rows = [line.split("|") for line in LIMITS.splitlines() if line.startswith("|")]
     (limit,) = (row[2] for row in rows if f"`{option}`" in row[1] and row[2][1].isdigit())
     return int(limit.split()[0].replace(",", ""))
 

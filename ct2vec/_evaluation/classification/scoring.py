@@ -76,8 +76,8 @@ def evaluate_classification(
         max_tokens: The tokens that it reads of each text, by default 400.
         seed: Draws the held-out tenth.
         case_insensitive: As in ``evaluate_vectors``.
-        restrict_vocab: Likewise.
-        resamples: Likewise.
+        restrict_vocab: As in ``evaluate_vectors``.
+        resamples: As in ``evaluate_vectors``.
         encoding: That of the two tables.
         columns: What their columns hold, where no header says: ``"text,label"``.
         compose: Whether vectors with subwords make unlisted words from those.
@@ -126,16 +126,16 @@ def compare_classification(
         train: A table of labels and texts.
         test: Another such table.
         classifier: As in ``evaluate_classification``.
-        hidden_size: Likewise.
-        epochs: Likewise.
-        max_tokens: Likewise.
-        seed: Likewise.
-        case_insensitive: Likewise.
-        restrict_vocab: Likewise.
-        resamples: Likewise.
-        encoding: Likewise.
-        columns: Likewise.
-        compose: Likewise.
+        hidden_size: As in ``evaluate_classification``.
+        epochs: As in ``evaluate_classification``.
+        max_tokens: As in ``evaluate_classification``.
+        seed: As in ``evaluate_classification``.
+        case_insensitive: As in ``evaluate_classification``.
+        restrict_vocab: As in ``evaluate_classification``.
+        resamples: As in ``evaluate_classification``.
+        encoding: As in ``evaluate_classification``.
+        columns: As in ``evaluate_classification``.
+        compose: As in ``evaluate_classification``.
 
     Returns:
         A ``Comparison``, with each ``ClassificationScore`` and the paired differences.

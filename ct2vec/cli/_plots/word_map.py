@@ -30,7 +30,7 @@ def draw(axes: "Axes", vectors: VectorTable, groups: dict[Any, list[Any]]) -> No
     axes.set(xticks=[], yticks=[])
     axes.set_xlabel(f"first principal component ({shares[0]:.0%} of the variance)")
     axes.set_ylabel(f"second principal component ({shares[1]:.0%})")
-    axes.margins(0.12)
+    axes.margins(0.2, 0.12)  # the labels stand beside their points
     axes.autoscale_view()
     taken = [np.tile(dot, 2) + np.array([-3, -3, 3, 3]) for dot in axes.transData.transform(points)]
     for (word, colour), point in zip(colours.items(), points, strict=True):
