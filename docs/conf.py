@@ -17,10 +17,11 @@ nitpicky = True
 nitpick_ignore_regex = [("py:class", r"\w+(Error|Warning)|Exception"), ("py:exc", r"sklearn\..*")]
 smartquotes_action = "q"  # two dashes begin a flag, and must not become one
 
-autodoc_default_options = {"members": True, "undoc-members": True}
+autodoc_default_options = {"members": True}
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # the aliases are private, and each docstring says what is taken
 napoleon_use_rtype = False
+napoleon_attr_annotations = False
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"

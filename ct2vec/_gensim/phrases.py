@@ -188,6 +188,11 @@ class FrozenPhrases(PhraseJoiner):
 
     Attributes:
         phrasegrams: The score of each phrase.
+        min_count: That of ``phrases_model``.
+        threshold: That of ``phrases_model``.
+        delimiter: That of ``phrases_model``.
+        scoring: That of ``phrases_model``.
+        connector_words: That of ``phrases_model``.
 
     Example:
         >>> ct2vec.FrozenPhrases(phrases)[["in", "new", "york"]]

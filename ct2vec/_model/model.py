@@ -86,7 +86,7 @@ class Model:
 
     @cached_property
     def wv(self) -> KeyedVectors:
-        """The word vectors: both models' fused, or else one model's, such as the paper's CTSG."""
+        """The word vectors. They are both models' fused, or else those of one model."""
         return self._own_vectors()
 
     @cached_property

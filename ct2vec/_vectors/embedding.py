@@ -30,7 +30,7 @@ class TextEmbedding(VectorTable):
 
     @property
     def tokenize(self) -> Tokenize | str:
-        """The rule that split the training text: ``"spaces"``, ``"words"`` or a function.
+        """The rule that split the training text, which is ``"spaces"``, ``"words"`` or a function.
 
         ``embed`` uses it, and ``save`` keeps it. No file holds a function, so after loading this is
         a description of it until you set the function again.
