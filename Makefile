@@ -6,6 +6,10 @@ NATIVE = $(wildcard ct2vec/_core/*.pyx ct2vec/_core/*.pxd csrc/*.h csrc/*/*.c cs
 # Compiling all of SciPy to bytecode would take longer than the demo's training.
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 
+# So Python must be free to keep bytecode as it goes, even where a container says otherwise, or each
+# of the hundreds of processes that the tests start would compile NumPy and SciPy again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo setup test lint docs clean
 .PHONY: test-install test-guides test-neon test-old-x86 test-windows sanitize fuzz
 .DELETE_ON_ERROR:

@@ -108,7 +108,7 @@ def test_the_commands_that_are_not_run_name_real_targets_scripts_and_flags():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_examples_in_a_commands_help_are_accepted(name):
     for line in commands(_module(name).EXAMPLE.strip()):
-        words = shlex.split(re.sub(r".*ct2vec | [<>|] .*", "", line), comments=True)
+        words = shlex.split(re.sub(r"^.*?ct2vec | [<>|] .*", "", line), comments=True)
         assert _parser(name).parse_intermixed_args(words[1:])
 
 
