@@ -86,12 +86,12 @@ class Model:
 
     @cached_property
     def wv(self) -> KeyedVectors:
-        """The word vectors. They are both models' fused, or else those of one model."""
+        """The word vectors. Under fusion they come from both models, and otherwise from one."""
         return self._own_vectors()
 
     @cached_property
     def wv_cb(self) -> KeyedVectors:
-        """CBOW's word vectors. After complementary learning, the paper's CTCB."""
+        """CBOW's own word vectors. After complementary learning, Song and Shi call them CTCB."""
         if ("cbow", "inputs") not in self._parameters.matrices:
             raise SettingsError("this model has no CBOW vectors; use wv, or train with method='ct'")
         is_own = self._architecture == "cbow" and not self.settings.fusion

@@ -58,19 +58,20 @@ class Settings:
 
     method: Method = _setting(
         "word2vec",
-        "what is trained: two models that help each other, one of word2vec's, or the paper's "
-        "baseline. Left out, it is word2vec if an architecture or an objective is named, else ct",
+        "ct trains both skip-gram and CBOW, word2vec trains one of them, and full-gradient is the "
+        "baseline of Song and Shi. It is word2vec if you choose skip-gram, CBOW, hierarchical "
+        "softmax or negative sampling, and otherwise ct",
     )
     recipe: Recipe = _setting(
         "paper",
-        "a set of defaults: ours for text, our earlier one, that of Song and Shi, or those for "
-        "baskets and graphs",
+        "a set of defaults. fused is for text and is the default of ct, tuned is that of release "
+        "0.1.0, paper is Song and Shi's, items is for baskets, and walks is for graphs",
     )
     vector_size: int = _setting(100, "the number of dimensions", flag="size", limits=(1, 1 << 16))
     window: int = _setting(
         5, "the greatest distance from a word to its context", limits=(1, core.MAX_SENTENCE)
     )
-    shrink_windows: bool = _setting(True, "draw each word's reach from 1 up to the window")
+    shrink_windows: bool = _setting(True, "shorten the window at random for each word")
     shuffle: bool = _setting(False, "put each sentence in a new random order at each pass", since=2)
     min_count: int = _setting(5, "leave out words that are rarer than this", limits=(0, _MAX_COUNT))
     max_final_vocab: int | None = _setting(
@@ -115,24 +116,30 @@ class Settings:
     )
     epochs: int = _setting(
         5,
-        "the passes over the text; with two models, those of pre-training",
+        "the passes over the text, not counting complementary ones",
         flag="iter",
         limits=(0, _MAX_EPOCHS),
         of_one_run=True,
     )
     ct_epochs: int = _setting(
         0,
-        "the further passes, in which the two models train each other",
+        "the complementary passes at the end, in which the two models train each other",
         flag="ct-iter",
         limits=(0, _MAX_EPOCHS),
         methods=TWO_MODELS,
         of_one_run=True,
     )
     update: Update = _setting(
-        "advantage", "how the reward moves skip-gram; none is the control", methods=("ct",)
+        "advantage",
+        "how a complementary pass moves skip-gram; none trains the models apart",
+        methods=("ct",),
     )
     lambda_: float = _setting(
-        0.5, "skip-gram's share of the reward", flag="lambda", limits=(0, 1), methods=("ct",)
+        0.5,
+        "skip-gram's share of the reward in a complementary pass",
+        flag="lambda",
+        limits=(0, 1),
+        methods=("ct",),
     )
     weight_decay: float = _setting(
         0.0, "pull the vectors toward zero, those of rare words the most", limits=(0, 1000)

@@ -45,7 +45,7 @@ class Specialized:
         self.wv = KeyedVectors._wrap(list(old.index_to_key), first(), counts)._with_rule(
             old._tokenizer
         )
-        """The new vectors. After complementary retrofitting, the paper's CTSG."""
+        """The new vectors. Under the method ``"complementary"``, they are skip-gram's."""
         self.wv._subwords = moved_subwords(old, self.wv, options)
         self.coverage = coverage
         """For each lexicon, and then each list of antonyms, how much of it had vectors."""
@@ -53,7 +53,7 @@ class Specialized:
 
     @cached_property
     def wv_cb(self) -> KeyedVectors:
-        """After complementary retrofitting, the paper's CTCB. It has no subwords."""
+        """CBOW's new vectors, under the method ``"complementary"``. They have no subwords."""
         if not self._others:
             raise SettingsError("only method='complementary' gives a second set of vectors; use wv")
         vectors = KeyedVectors._wrap(self._words, self._others[0](), self._counts)

@@ -124,7 +124,7 @@ def train(
 
     The keywords from ``method`` to ``seed`` are the fields of :class:`~ct2vec.Settings`. None
     always means the default, so ``sample=None`` leaves subsampling on, and ``sample=0`` turns it
-    off. The run is told to the logger ``ct2vec``, at the level INFO.
+    off. The run is logged to the logger ``ct2vec``, at the level INFO.
 
     Args:
         corpus: Files, folders or patterns; lists of tokens or of integer ids; an array of ids; a

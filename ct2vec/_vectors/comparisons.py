@@ -37,8 +37,8 @@ class VectorComparisons(VectorTerms):
             UnknownWordError: A word has no vector.
 
         Example:
-            >>> wv.similarity("france", "spain") > wv.similarity("france", "guitar")
-            np.True_
+            >>> print(wv.similarity("france", "spain") > wv.similarity("france", "guitar"))
+            True
         """
         return _cosine(self._asked(w1), self._asked(w2))
 
@@ -56,8 +56,8 @@ class VectorComparisons(VectorTerms):
             UnknownWordError: A word has no vector.
 
         Example:
-            >>> wv.distance("france", "france")
-            np.float64(0.0)
+            >>> print(wv.distance("france", "france"))
+            0.0
         """
         return 1 - self.similarity(w1, w2)
 
@@ -251,8 +251,8 @@ class VectorComparisons(VectorTerms):
             InputError: A word's vector holds nan or inf.
 
         Example:
-            >>> wv.wmdistance("the king speaks".split(), "speaks the king".split())
-            np.float64(0.0)
+            >>> print(wv.wmdistance("the king speaks".split(), "speaks the king".split()))
+            0.0
         """
         first, second = (
             Counter(word for word in listed_keys("wmdistance", document) if word in self)

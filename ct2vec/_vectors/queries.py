@@ -258,8 +258,8 @@ class VectorQueries(VectorComparisons):
             InputError: ``wa`` has no neighbours, or their cosines add up to 0.
 
         Example:
-            >>> wv.relative_cosine_similarity("france", "spain") > 0.1
-            np.True_
+            >>> print(wv.relative_cosine_similarity("france", "spain") > 0.1)
+            True
         """
         if not (total := sum(cosine for _, cosine in self.most_similar([wa], topn=topn))):
             raise InputError(f"{wa!r} has no neighbours to compare {wb!r} with")

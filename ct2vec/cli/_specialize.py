@@ -73,7 +73,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--update", choices=get_args(Update), help="the rule of --method complementary"
     )
-    parser.add_argument("--output-cb", metavar="FILE", help="CTCB, with --method complementary")
+    parser.add_argument(
+        "--output-cb", metavar="FILE", help="CBOW's vectors, with --method complementary"
+    )
     parser.add_argument(
         "--format",
         choices=get_args(Layout),
