@@ -10,7 +10,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-
 # of the hundreds of processes that the tests start would compile NumPy and SciPy again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo setup test lint docs clean
+.PHONY: demo setup test test-slow lint docs clean
 .PHONY: test-install test-guides test-neon test-old-x86 test-windows sanitize fuzz
 .DELETE_ON_ERROR:
 
@@ -49,8 +49,13 @@ $(VENV)/.installed: pyproject.toml setup.py $(NATIVE) | $(BIN)/pip
 
 # A file's tests share their fixtures, so each file stays in one process. JOBS=0 starts none.
 JOBS ?= auto
+PYTEST = $(BIN)/python -m pytest -q --numprocesses=$(JOBS) --dist=loadfile
+
 test: setup
-	$(BIN)/python -m pytest -q --numprocesses=$(JOBS) --dist=loadfile $(TESTS)
+	$(PYTEST) -m 'not slow' $(TESTS)
+
+test-slow: setup
+	$(PYTEST) -m slow $(TESTS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -34,6 +34,7 @@ def on_ranks(count, *arguments):
     return command(*arguments, before=[MPIEXEC, "-n", str(count)], stdin=subprocess.DEVNULL)
 
 
+@pytest.mark.slow
 def test_python_with_a_communicator(monkeypatch):
     # mpi4py's runner overwrites the first entry of the path, which would then be the tests' own.
     monkeypatch.delenv("PYTHONSAFEPATH", raising=False)

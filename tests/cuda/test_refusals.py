@@ -37,7 +37,7 @@ def refusal(start=ct2vec.train, **keywords):
         ("-method full-gradient", "not the method full-gradient; choose skip-gram"),
         ("-cbow 1", r"not CBOW; choose skip-gram \(-cbow 0"),
         ("-cbow 0 -hs 1", "not hierarchical softmax; set -hs to 0 and -negative above 0"),
-        ("-cbow 0 -maxn 5", "not subwords; set -maxn to 0"),
+        ("-cbow 0 -maxn 5 -save-model m", "not subwords; set -maxn to 0"),
         ("-cbow 0 -lexicon lexicon", "not lexicons; leave out -lexicon"),
     ],
 )

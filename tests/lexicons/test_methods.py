@@ -180,6 +180,7 @@ def test_sentences_hold_each_link_once_and_never_a_forbidden_pair(seed):
     assert not meetings(sentences_of(Groups(links, apart), seed)) & forbidden
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["mixed", "complementary", "graph"])
 def test_a_line_of_100_000_words_takes_memory_in_proportion(tmp_path, method):
     words = [f"w{n}" for n in range(100_000)]

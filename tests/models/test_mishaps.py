@@ -28,6 +28,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing(folder):
     flags = [*RESUMABLE, "-iter", "20", "-ct-iter", "20", "-scratch-dir", "."]
     assert main([*FLAGS[:-1], "unbroken", "-iter", "20", "-ct-iter", "20"]) == 0

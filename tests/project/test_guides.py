@@ -45,6 +45,7 @@ def texts(printed):
     assert "fire" in " ".join(printed.lower().splitlines()[:3])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", GUIDES)
 def test_a_guide_can_be_followed(page, environment, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

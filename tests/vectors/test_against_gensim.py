@@ -183,6 +183,7 @@ def test_each_reads_the_other_with_counts(both, binary, tmp_path):
     assert back.get_vecattr("en/w7", "count") == 993
 
 
+@pytest.mark.slow
 def test_gensims_own_tests_pass_but_for_the_listed_differences():
     command = [sys.executable, ROOT / "bench" / "gensim_suite.py", "keyedvectors"]
     done = subprocess.run(command, capture_output=True, text=True)
