@@ -16,7 +16,7 @@ from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._corpus.vocabulary import Vocabulary
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, open_output, resolve_path
-from ct2vec._files.checksums import checksum
+from ct2vec._files.checksums import check_whole, checksum
 from ct2vec._files.packed_words import are_integers, pack_words, unpack_words
 from ct2vec._files.tensors import Tensors, damaged, map_tensors, write_tensors
 from ct2vec._row_blocks import row_blocks
@@ -103,13 +103,7 @@ def open_encoded(path: StrPath) -> EncodedCorpus:
     metadata, tensors = map_tensors(path)
     if metadata.get("format") != _FORMAT:
         raise InputError(f"{name} holds vectors or a model, not text; give a text to train on")
-    if metadata.get("version") not in _VERSIONS:
-        raise InputError(
-            f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
-            f"up to version {_VERSIONS[-1]}; upgrade ct2vec"
-        )
-    if metadata.pop("crc32", None) != checksum(tensors, metadata):
-        raise damaged(name, "it does not match its checksum")
+    check_whole(name, metadata, tensors, _VERSIONS)
     try:
         words = unpack_words(tensors["words"])
         counts, ids = _column(tensors["counts"], "<i8"), _column(tensors["ids"], "<u4")

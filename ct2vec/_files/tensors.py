@@ -49,6 +49,14 @@ def foreign(name: str) -> InputError:
     )
 
 
+def check_version(name: str, metadata: Mapping[str, str], known: Sequence[str]) -> None:
+    if metadata.get("version") not in known:
+        raise InputError(
+            f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
+            f"up to version {known[-1]}; upgrade ct2vec"
+        )
+
+
 def map_tensors(path: StrPath) -> tuple[dict[str, str], Tensors]:
     """The metadata and the read-only tensors of a file. A stream is mapped from a copy."""
     with open_input(path) as file:

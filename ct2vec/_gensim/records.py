@@ -12,7 +12,7 @@ import numpy as np
 
 from ct2vec._errors import InputError, warn
 from ct2vec._files import File, display_name, open_input, open_output
-from ct2vec._files.checksums import checksum
+from ct2vec._files.checksums import check_whole, checksum
 from ct2vec._files.tensors import Tensors, damaged, is_safetensors, map_opened, write_tensors
 from ct2vec._gensim.errors import WrongKindError
 
@@ -73,13 +73,7 @@ def open_saved(file: File, advice: str) -> tuple[dict[str, str], Tensors]:
 
 def record_notes(name: str, metadata: dict[str, str], tensors: Tensors) -> dict[str, Any]:
     """Check the whole record."""
-    if metadata.get("version") != _VERSION:
-        raise InputError(
-            f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
-            f"version {_VERSION}; upgrade ct2vec"
-        )
-    if metadata.pop("crc32", None) != checksum(tensors, metadata):
-        raise damaged(name, "it does not match its checksum")
+    check_whole(name, metadata, tensors, [_VERSION])
     try:
         return {**json.loads(metadata["notes"])}
     except (KeyError, TypeError, ValueError, RecursionError):

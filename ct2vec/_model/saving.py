@@ -29,7 +29,7 @@ from ct2vec._corpus.tokenizers import Tokenizer
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError, option
 from ct2vec._files import StrPath, display_name, open_input, open_output
-from ct2vec._files.checksums import checksum
+from ct2vec._files.checksums import check_whole, checksum
 from ct2vec._files.packed_words import are_integers, pack_words, unpack_words
 from ct2vec._files.tensors import (
     Tensors,
@@ -125,13 +125,7 @@ def map_model(path: StrPath) -> Saved:
             f"{name} is not a model that ct2vec saved; if it holds vectors, "
             f"start from it with {option('init_vectors')}, or open it with load_vectors"
         )
-    if metadata.get("version") not in _VERSIONS:
-        raise InputError(
-            f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
-            f"versions up to {_VERSIONS[-1]}; upgrade ct2vec"
-        )
-    if metadata.pop("crc32", None) != checksum(tensors, metadata):
-        raise damaged(name, "it does not match its checksum")
+    check_whole(name, metadata, tensors, _VERSIONS)
     try:
         settings = restore_settings(_json_object(metadata, "settings"))
         if "vectors" in metadata and "vectors" in tensors:

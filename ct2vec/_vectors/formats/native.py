@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus.tokenizers import Tokenizer
-from ct2vec._errors import InputError
 from ct2vec._files.packed_words import count_words, holds_integers, pack_words, unpack_words
-from ct2vec._files.tensors import Tensors, damaged, foreign, write_tensors
+from ct2vec._files.tensors import Tensors, check_version, damaged, foreign, write_tensors
 from ct2vec._row_blocks import non_finite_rows
 from ct2vec._vectors.formats.attributes import pack_attributes, unpack_attributes
 from ct2vec._vectors.formats.layouts import Matrix, VectorFile
@@ -56,11 +55,7 @@ def read_native(
     """The vectors, still mapped, and what is odd in them."""
     if metadata.get("format") not in (_VECTORS_FORMAT, _MODEL_FORMAT):
         raise foreign(name)
-    if metadata.get("version") not in _VERSIONS:
-        raise InputError(
-            f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
-            f"up to version {_VERSIONS[-1]}; upgrade ct2vec"
-        )
+    check_version(name, metadata, _VERSIONS)
     vectors, packed, counts = (tensors.get(key) for key in ("vectors", "words", "counts"))
     if vectors is None or vectors.dtype != "<f4" or vectors.ndim != 2 or not vectors.shape[1]:
         raise damaged(name, "it has no float32 matrix of vectors")
