@@ -165,13 +165,12 @@ def analogies(table: Table, naming: Naming | None) -> list[Analogy]:
     """Questions of four words, each in the section that the last ``: name`` line began."""
     roles = naming.locate(table, ("word", "section")) if naming else {}
     rows = list(table)
-    titles = list(map(heading, rows[0].cells))
-    read = {n: "word" for n, text in enumerate(titles) if WORD_HEADING.fullmatch(text)}
-    header = rows.pop(0) if len(read) == 4 or (naming and naming.headings) else None
-    if header:
-        read |= {n: "section" for n, text in enumerate(titles) if _SECTION_HEADING.fullmatch(text)}
-        roles = roles if naming and not naming.headings else overruled(read, roles)
+    header = rows.pop(0) if naming and naming.headings else _take_analogy_header(rows)
+    if header and (not naming or naming.headings):
+        roles = overruled(_analogy_roles(header), roles)
     words, sections = as_numbered(with_role(roles, "word"), header), with_role(roles, "section")
+    if header and not naming and len(words) != 4:
+        raise table.error(header, f"the headings word1 to word4 (or {NAME_THE_COLUMNS})")
     if naming and len(words) != 4:
         raise SettingsError(
             f"{option('columns')} must give {table.name} four words, "
@@ -191,6 +190,29 @@ def analogies(table: Table, naming: Naming | None) -> list[Analogy]:
     if not questions:
         raise table.error(table.first[-1], "four words after this line")
     return questions
+
+
+def _take_analogy_header(rows: list[Row]) -> Row | None:
+    """Take the header off ``rows``, with any title above it."""
+    at = next((n for n, row in enumerate(rows) if row.filled > 1), 0)
+    headings = [cell for cell in rows[at].cells if WORD_HEADING.fullmatch(heading(cell))]
+    # "word term name title" may be a question, but one with "word1" and "word2" is not.
+    if len(headings) != 4 and sum(cell[-1].isdigit() for cell in headings) < 2:
+        return None
+    header = rows.pop(at)
+    rows[:at] = filter(_starts_section, rows[:at])
+    return header
+
+
+def _analogy_roles(header: Row) -> dict[int, str]:
+    titles = dict(enumerate(map(heading, header.cells)))
+    words = [n for n, text in titles.items() if WORD_HEADING.fullmatch(text)]
+    if len(words) == 3:  # the next may be headed "answer" or "expected"
+        others = (_SECTION_HEADING, UNUSED_HEADING)
+        if not any(each.fullmatch(titles.get(words[-1] + 1, "")) for each in others):
+            words.append(words[-1] + 1)
+    sections = [n for n, text in titles.items() if _SECTION_HEADING.fullmatch(text)]
+    return dict.fromkeys(words, "word") | dict.fromkeys(sections, "section")
 
 
 def _starts_section(row: Row) -> bool:

@@ -165,6 +165,26 @@ def test_analogies_in_a_sheet(tmp_path):
     assert datasets.read_analogies(written(path, rows), naming=naming) == expected
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "word1,word2,word3,answer",
+        "Word 1,Word 2,Word 3,expected,notes",
+        "My analogies,,,\nword1,word2,word3,word4",
+        "Exported today\nword1,word2,word3,word4",
+    ],
+)
+def test_the_header_of_analogies_is_never_a_question(header, tmp_path):
+    path = written(tmp_path / "questions", f"{header}\nword,term,name,title\n")
+    assert datasets.read_analogies(path) == [(("word", "term", "name", "title"), "")]
+
+
+def test_a_header_of_analogies_that_lacks_a_word_is_refused(tmp_path):
+    path = written(tmp_path / "questions", "section,word2,word3,word4\none,b,c,d\n")
+    with pytest.raises(ct2vec.InputError, match="line 1: expected the headings word1 to word4"):
+        datasets.read_analogies(path)
+
+
 def test_scored_pairs_are_not_taken_for_synonym_questions(tmp_path):
     with pytest.raises(ct2vec.InputError, match="line 1: expected a word, its synonym"):
         datasets.read_synonym_questions(written(tmp_path / "p", "a b 7\nc d 2.5\n"))
