@@ -14,7 +14,8 @@ _WITHIN_CELL = re.compile(r"(?<!\d),|,(?!\d)|[;\n]|=>")
 # A list, a set or a tuple as Python prints it, which is how pandas saves one.
 _PRINTED_LIST = re.compile(r"\[.*\]|\{.*\}|\(['\"].*\)|set\(\)", re.DOTALL)
 _PRINTED_WORD = re.compile(r"""(['"])((?:\\.|(?!\1)[^\\])*+)\1""")
-_PART_OF_PRINTED_LIST = re.compile(r"""[\[{]['"]\w""")
+# The first word of such a list, if the table's separator has cut the list up.
+_PART_OF_PRINTED_LIST = re.compile(r"""[\[{]['"]\w|^[\[{]\w[^\]}]*$""")
 _ANY_SEPARATOR = re.compile(r"\w[ \t]+\w|[^\W\d][,;|] ?\w")
 
 
@@ -55,7 +56,7 @@ def read_list(
                 odd_lines.add(row.line, row.shown)
             continue
         listed = [word for words in groups.values() for word in words]
-        if listed and (not head or _PART_OF_PRINTED_LIST.search(" ".join([head, *listed]))):
+        if listed and (not head or any(map(_PART_OF_PRINTED_LIST.search, [head, *listed]))):
             odd_lines.add(row.line, row.shown)
             continue
         if columns.label is not None and listed:

@@ -17,6 +17,7 @@ from ct2vec._files.table import Lines, checked_text, open_lines
 from ct2vec._lexicons import mythes, published
 from ct2vec._lexicons.entries import Entry, Relation
 from ct2vec._lexicons.lists import read_list
+from ct2vec._lexicons.sheet_columns import are_headings
 
 _FIRST_LINES = 8
 _PUBLISHED = {
@@ -104,7 +105,8 @@ def _read_json(name: str, lines: Lines, encoding: str, relation: Relation) -> li
     text = "\n".join(checked_text(name, *numbered, encoding) for numbered in lines)
     try:
         mapping = json.loads(text)
-        if any(isinstance(words, list) for words in mapping.values()):
+        # An object such as {"word": "big", "antonyms": ["small"]} has headings for its keys.
+        if any(isinstance(words, list) for words in mapping.values()) and not are_headings(mapping):
             entries = (_entry(head, words, relation) for head, words in mapping.items())
             return [
                 Entry(head.strip(), list(map(str.strip, words)), relation)

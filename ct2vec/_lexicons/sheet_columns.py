@@ -1,6 +1,7 @@
 """Says what each column of a list or a sheet holds: by the user's word, a header, or its cells."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import cast
 
@@ -31,11 +32,13 @@ _WORD = re.compile(
     r"|noun|verb|adjective|adverb"
 )
 _LABEL = re.compile(r"rel|relation(ship)?( type)?|type|kind|label")
-_UNUSED = re.compile(rf"score|weight|count|frequency|{UNUSED_HEADING.pattern}")
+_STRENGTH = re.compile("score|weight")
+_UNUSED = re.compile(rf"{_STRENGTH.pattern}|count|frequency|{UNUSED_HEADING.pattern}")
 _NAMES_A_RELATION = re.compile(rf"\b({SYNONYM}|{ANTONYM}|(hyper|hypo|mero|holo)nym|paraphrase$)")
 _OTHER_RELATION = re.compile(
     r"(hyper|hypo|co ?hypo|mero|holo)(nymy?)?|coord|unrelated|random|none|true|false"
 )
+_SIGN = re.compile(r"[-+]?[01]([.,]0+)?")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?%?")
 
 
@@ -82,6 +85,12 @@ def find_columns(table: Table, relation: Relation, naming: Naming | None) -> She
         )
     rest = relations[max(roles)] if runs_on else None
     return SheetColumns(words[0], relations, rest, labels[0] if labels else None)
+
+
+def are_headings(cells: Iterable[str]) -> bool:
+    """Whether all are known headings, and one names a relation."""
+    roles = set(map(_role, cells))
+    return _UNKNOWN not in roles and bool(roles & {"synonym", "antonym"})
 
 
 def _text(cell: str) -> str:
@@ -178,7 +187,23 @@ def _below_header(
             is_stated or all(map(PART_OF_SPEECH.fullmatch, values))
         ):
             roles[column] = SKIP
+    for column, cell in enumerate(header.cells[:_WIDEST_HEADER]):
+        values = {row.cell(column) for row in table.first} - {""}
+        if _STRENGTH.fullmatch(_text(cell)) and _are_signs(values):
+            raise _may_be_labels(table, column, values, "head it relation and give each in words")
     return roles
+
+
+def _are_signs(values: set[str]) -> bool:
+    """Whether they are two or more of -1, 0 and 1, as when 1 marks the synonyms."""
+    return all(map(_SIGN.fullmatch, values)) and len(values) > 1
+
+
+def _may_be_labels(table: Table, column: int, values: set[str], advice: str) -> InputError:
+    return InputError(
+        f"{table.name}: column {column + 1} holds only {', '.join(sorted(values)[:5])}, which "
+        f"may say what kind of pair each is; {advice}, or {NAME_THE_COLUMNS}"
+    )
 
 
 def _is_label(cell: str) -> bool:
@@ -210,11 +235,8 @@ def _by_cells(table: Table) -> dict[int, str]:
     for n in [*words[2:], *numbers]:
         values = set(columns[n])
         is_tag = "" not in values and len(values) <= len(rows) / _ROWS_FOR_EACH_LABEL
-        if values == {"0", "1"} or (is_tag and len(values) > 1 and n in words):
-            raise InputError(
-                f"{table.name}: column {n + 1} holds only {', '.join(sorted(values)[:5])}, which "
-                f"may say what kind of pair each is; add a header, or {NAME_THE_COLUMNS}"
-            )
+        if _are_signs(values) or (is_tag and len(values) > 1 and n in words):
+            raise _may_be_labels(table, n, values, "add a header")
     return roles
 
 

@@ -52,6 +52,7 @@ def test_an_unknown_relation_is_left_out_and_told(tmp_path, header, label):
         ("big large\nhen,fowl\nhot warm\n", r"not a head word.*\(1, first on line 2"),
         ("big,large\n,fowl,hen\nhot,warm\n", "not a head word.*line 2"),
         ("big,large\nhen,['fowl','small']\nhot,warm\n", "line 2.*without brackets"),
+        ("big: [large]\nhen: [fowl, small]\nhot,warm\n", "line 2.*without brackets"),
         ("word,antonym,synonym\nbig,,large\nhot,,warm,warm\n", "beyond the header.*line 3"),
         (
             "[X] ||| big ||| large ||| f ||| 0-0\n[X] ||| hot ||| warm ||| f ||| 0-0\n"
@@ -74,6 +75,8 @@ def test_what_is_passed_over_is_told_once(tmp_path, text, message):
         ("word1,word2,is_antonym\nbig,small,1\n", "'is_antonym' is not understood"),
         ("word,notes\nhen,fowl\n", "needs a column"),
         ("big small 1\nbig large 0\n", "column 3 holds only 0, 1"),
+        ("big small -1\nbig large 1\n", "column 3 holds only -1, 1"),
+        ("word1,word2,score\nbig,small,-1.0\nbig,large,1.0\n", "column 3 holds only -1.0, 1.0"),
         ("big,small,G\nbig,large,S\n" * 10, "column 3 holds only G, S"),
         ("Prompt,Opposite\nbig,small\n", "may be a header or an entry"),
     ],

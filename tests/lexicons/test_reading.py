@@ -251,6 +251,7 @@ def test_exclusions_reach_every_case_and_the_antonyms(tmp_path):
         ('[{"word": "big", "synonyms": ["large"]}]', "is JSON, not a table"),
         ('{"word": "big", "synonyms": ["large"]}\n' * 2, "is JSON, but not"),
         ('{"big": {"synonyms": ["large"]}, "hen": ["fowl"]}', "is JSON, but not"),
+        ('{"word": "big", "synonyms": ["large"], "antonyms": ["small"]}', "is JSON, but not"),
         ('{"big": ["large", "hu', "is JSON, but not"),
         ("big ['large', 'huge']\nhen ['fowl']\n", "without brackets"),
         (USF[: USF.index(b"OWL")], "line 7: expected CUE"),
