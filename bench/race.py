@@ -15,6 +15,7 @@ from running import (
     MODES,
     Runs,
     add_common_arguments,
+    add_gensim_seeds,
     print_table,
     quality,
     spread,
@@ -58,6 +59,10 @@ def products_per_epoch(corpus):
     }
 
 
+def seconds(runs):
+    return statistics.median(run["seconds"] for run in runs)
+
+
 def draw_chart(results, path):
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -67,9 +72,10 @@ def draw_chart(results, path):
     programs = list(next(iter(results.values())))
     height = 0.85 / len(programs)
     for place, program in enumerate(programs):
-        times = [statistics.median(r["seconds"] for r in by[program]) for by in results.values()]
+        times = [seconds(by_program[program]) for by_program in results.values()]
         rows = np.arange(len(times)) + (place - (len(programs) - 1) / 2) * height
-        colour = "#d9480f" if program == "ct2vec" else str(0.15 + 0.2 * place)
+        colour = "#f59f6b" if program.startswith("ct2vec") else str(min(0.15 + 0.2 * place, 0.85))
+        colour = "#d9480f" if program == "ct2vec" else colour
         axes.bar_label(axes.barh(rows, times, height, label=program, color=colour), fmt=" %.0f s")
     axes.set_yticks(range(len(results)), [mode.replace(", ", ",\n") for mode in results])
     axes.invert_yaxis()
@@ -84,6 +90,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus")
     add_common_arguments(parser)
+    add_gensim_seeds(parser)
+    about = "race ct2vec on these kernels too, such as avx2"
+    parser.add_argument("--kernels", nargs="+", default=[], metavar="NAME", help=about)
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--peers", nargs="+", choices=["gensim", "fasttext"], default=["gensim"])
@@ -93,37 +102,35 @@ def main():
     args = parser.parse_args()
 
     runs = Runs(args, args.word2vec)
-    programs = ["ct2vec", *args.peers, *["word2vec"] * bool(args.word2vec)]
-    results = {mode: {program: [] for program in programs} for mode in MODES}
+    kernels = {"ct2vec": None} | {f"ct2vec on {kernel}": kernel for kernel in args.kernels}
+    peers = [*args.peers, *["word2vec"] * bool(args.word2vec)]
+    results = {mode: {program: [] for program in [*kernels, *peers]} for mode in MODES}
     for seed in range(1, args.seeds + 1):
         for mode, flags in MODES.items():
             shared = {"size": args.size, "iter": args.epochs, "threads": args.threads, "seed": seed}
-            for program in programs:
-                if program in ("ct2vec", "gensim") or seed <= args.other_seeds:
-                    results[mode][program].append(runs.get(program, args.corpus, flags | shared))
+            for name, kernel in kernels.items():
+                run = runs.get("ct2vec", args.corpus, flags | shared, kernel=kernel)
+                results[mode][name].append(run)
+            for peer in peers:
+                if seed <= (args.gensim_seeds if peer == "gensim" else args.other_seeds):
+                    results[mode][peer].append(runs.get(peer, args.corpus, flags | shared))
 
     peak, products = peak_flops(args.threads), products_per_epoch(args.corpus)
     rows = []
     for mode, by_program in results.items():
-        ours = by_program["ct2vec"]
         # Each pair is in three matrix products, with a multiplication and an addition per value.
         flops = 6 * args.size * products[mode] * args.epochs
-        share = flops / statistics.median(map(training_seconds, ours)) / peak
-        for program, theirs in by_program.items():
-            ratios = [t["seconds"] / o["seconds"] for o, t in zip(ours, theirs, strict=False)]
-            rows.append(
-                [
-                    mode if theirs is ours else "",
-                    program,
-                    spread(run["seconds"] for run in theirs),
-                    "" if theirs is ours else spread(ratios),
-                    f"{share:.0%}" if theirs is ours else "",
-                    spread(map(quality, theirs), middle=statistics.mean),
-                ]
-            )
-    header = ["Model", "Program", "Seconds", "ct2vec is faster by", "Share of peak", "Quality"]
-    print_table(header, rows)
-    coverage = ", ".join(f"{name} {share:.0%}" for name, share in ours[0]["coverage"].items())
+        for program, found in by_program.items():
+            ratios, share = [""] * len(peers), ""
+            if program in kernels:
+                ratios = [f"{seconds(by_program[peer]) / seconds(found):.1f}" for peer in peers]
+                share = f"{flops / statistics.median(map(training_seconds, found)) / peak:.0%}"
+            times = spread(run["seconds"] for run in found)
+            score = spread(map(quality, found), middle=statistics.mean)
+            rows.append([mode * (program == "ct2vec"), program, times, *ratios, share, score])
+    against = [f"Times as fast as {peer}" for peer in peers]
+    print_table(["Model", "Program", "Seconds", *against, "Share of peak", "Quality"], rows)
+    coverage = ", ".join(f"{name} {share:.0%}" for name, share in found[0]["coverage"].items())
     print(f"Peak: {peak / 1e9:.0f} GFLOP/s. Coverage: {coverage or 'give --sets'}.")
     if args.chart:
         draw_chart(results, args.chart)

@@ -12,7 +12,7 @@ import itertools
 import statistics
 from pathlib import Path
 
-from running import Runs, add_common_arguments, print_table, quality, spread
+from running import Runs, add_common_arguments, add_gensim_seeds, print_table, quality, spread
 
 GRID = [
     ",".join(choice)
@@ -47,6 +47,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus")
     add_common_arguments(parser)
+    add_gensim_seeds(parser)
+    parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--grid", nargs="*", choices=GRID, default=GRID, metavar="CHOICE")
     parser.add_argument("--scout", action="store_true", help="choose from the grid with ct2vec")
     about = "also take skip-gram's own vectors after the same epochs, with -fusion 0"
@@ -63,7 +65,7 @@ def main():
     runs = Runs(args)
 
     def run(program, flags, seed):
-        flags = flags | {"size": 200, "threads": args.threads, "seed": seed}
+        flags = flags | {"size": args.size, "threads": args.threads, "seed": seed}
         return runs.get(program, args.corpus, flags, analogies=True, more_tests=args.also)
 
     def mean(run):
@@ -79,7 +81,8 @@ def main():
         rivals[f"gensim {best}"] = "gensim", gensim_flags(best)
     results = {name: [] for name in rivals}
     for seed, name in itertools.product(range(1, args.seeds + 1), rivals):
-        results[name].append(run(*rivals[name], seed))
+        if rivals[name][0] != "gensim" or seed <= args.gensim_seeds:
+            results[name].append(run(*rivals[name], seed))
 
     coverage = results["ct2vec"][0]["coverage"]
     rows = [

@@ -91,6 +91,11 @@ class Runs:
         return {"gensim": GENSIM, "word2vec": [self._word2vec]}[program] + dashed(flags)
 
 
+def add_gensim_seeds(parser):
+    about = "fewer seeds for gensim, which takes most of the time"
+    parser.add_argument("--gensim-seeds", type=int, default=sys.maxsize, metavar="N", help=about)
+
+
 def run_parts(parser, *parts):
     """Parse the command line, and call each part that ``--only`` names with the runs and flags."""
     by_name = {part.__name__: part for part in parts}
