@@ -64,6 +64,15 @@ def test_version_1_still_opens():
     assert list(corpus) == [["ika", "海老", "ika"], ["sea cow"]]
 
 
+def test_version_2_still_opens():
+    ids = ct2vec.read_corpus(Path(__file__).with_name("version-2-integers.ctc"))
+    assert list(ids) == [[7, 2**40, 7], [3]]
+    words = ct2vec.read_corpus(Path(__file__).with_name("version-2-words.ctc"))
+    assert list(words) == [["ika", "tako"], ["ika"]]
+    vectors = train(words).wv
+    assert np.allclose(vectors.embed(["Tako?"]), vectors.embed(["tako"]))
+
+
 def test_other_files_and_damage_are_told(tmp_path):
     path = tmp_path / "c.ctc"
     ct2vec.read_corpus([["a", "b", "a"]]).save(path)

@@ -129,7 +129,7 @@ def gap(vectors):
     return np.mean((rows[::4] * rows[1::4]).sum(1)) - np.mean((rows[:-4] * rows[4:]).sum(1))
 
 
-@pytest.mark.parametrize("model", ["-cbow 0", "-cbow 1", "-recipe paper"])
+@pytest.mark.parametrize("model", ["-cbow 0", "-cbow 1", "-recipe paper", "-recipe fused"])
 @pytest.mark.parametrize("joint", ["sampled", "all"])
 def test_joint_training_learns_what_only_the_lexicon_says(command, model, joint):
     status, printed = command(f"{TRAIN} {model} -joint {joint}")

@@ -51,6 +51,15 @@ def test_each_method_brings_listed_words_together_and_changes_no_input(vectors, 
 
 
 @pytest.mark.parametrize("method", METHODS)
+def test_a_fused_model_is_specialized_by_the_vectors_that_it_shows(method):
+    text = np.random.default_rng(0).choice(WORDS, (600, 10)).tolist()
+    fused = ct2vec.train(text, vector_size=24, min_count=1, sample=0, epochs=2, workers=1)
+    result = ct2vec.specialize(fused, LEXICON, method=method, unlisted="keep").wv
+    assert gap(result) > gap(fused.wv) + 0.3
+    assert np.array_equal(result[WORDS[120:]], fused.wv[WORDS[120:]])
+
+
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("seed", range(3))
 def test_four_words_keep_their_order_and_the_listed_ones_draw_closer(tmp_path, method, seed):
     old = random_vectors(["Turkey", "turkey", "hen", "b52"], seed=seed)

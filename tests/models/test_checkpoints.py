@@ -38,6 +38,7 @@ def test_a_resumed_run_ends_with_the_same_bytes(tmp_path, monkeypatch, method):
     )
     assert any(position % 1 for position in positions)
     assert matrices(resumed) == matrices(unbroken)
+    assert resumed.wv.vectors.tobytes() == unbroken.wv.vectors.tobytes()
     timeless = [[replace(e, seconds=0) for e in model.history] for model in (resumed, unbroken)]
     assert timeless[0] == timeless[1]
     assert len((tmp_path / "log").read_text().splitlines()) == len(unbroken.history)
@@ -48,6 +49,7 @@ def test_a_continued_model_resumes_too(tmp_path, monkeypatch):
     unbroken = train(TEXT, **keywords)
     resumed, _ = killed_after_each_save(monkeypatch, checkpoint=tmp_path / "c", **keywords)
     assert matrices(resumed) == matrices(unbroken)
+    assert resumed.wv.vectors.tobytes() == unbroken.wv.vectors.tobytes()
 
 
 def test_other_threads_may_finish_the_run_and_no_token_is_trained_twice(tmp_path, monkeypatch):

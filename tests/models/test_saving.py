@@ -39,6 +39,20 @@ def test_version_1_still_opens_and_trains(capsys):
     assert "tako" in capsys.readouterr().out
 
 
+def test_version_2_still_opens_and_trains():
+    """It is fused, and has subwords, position weights and a rule for splitting text."""
+    model = ct2vec.load_model(FIXTURE.with_name("version-2.ct2vec"))
+    assert model.wv.index_to_key == ["ika", "ikas", "tako", "海", "老"]
+    assert (model.settings.recipe, model.settings.max_n) == ("fused", 3)
+    assert model._parameters.rows("cbow", "positions").shape == (4, 2)
+    assert model.wv["ika"] == pytest.approx([0.0987807, -0.0369699], abs=1e-6)
+    assert model.wv["takos"] == pytest.approx([-0.0069786, 0.0560169], abs=1e-5)
+    assert np.allclose(model.wv.embed(["IKA!"]), model.wv.embed(["ika"]))
+    continued = ct2vec.train(["Ika, kani!"], init_model=model, workers=1)
+    assert continued.wv.index_to_key[5:] == ["kani"]
+    assert np.array_equal(continued.wv["tako"], model.wv["tako"])
+
+
 def test_settings_that_the_writer_lacked_or_added_do_no_harm(tmp_path):
     settings = json.dumps({"vector_size": 2, "sg": True, "from_the_future": 1})
     path = rewritten(tmp_path / "m", lambda metadata, _: metadata.update(settings=settings))
