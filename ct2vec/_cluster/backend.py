@@ -29,6 +29,8 @@ class Cluster:
     local: Backend
     team: Team
     share: TokenStream
+    threads: int
+    """Those that this rank may merge on."""
 
     @property
     def description(self) -> str:
@@ -57,6 +59,7 @@ class ClusterTrainer:
         self, cluster: Cluster, local: Trainer, parameters: Parameters, step: Step, counts: Counts
     ) -> None:
         self._team, self._share, self._local = cluster.team, cluster.share, local
+        self._threads = min(self._team.allgather(cluster.threads))
         self._schedule = Schedule.for_ranks(self._team.size)
         self._tables: list[Table] = []
         self._rate_indices: list[int] = []
@@ -125,7 +128,8 @@ class ClusterTrainer:
 
     def _merge(self, start: float, end: float) -> None:
         number = self._round_number(end)
-        merging.merge(self._team, self._tables, self._rates((start + end) / 2), number)
+        rates = self._rates((start + end) / 2)
+        merging.merge(self._team, self._tables, rates, number, self._threads)
         if self._balanced and end == 1:
             balance.restore(self._team, self._balanced)
         elif self._balanced and self._schedule.merges_all(number):

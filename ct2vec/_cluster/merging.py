@@ -6,6 +6,7 @@ the work and the memory are shared.
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -21,6 +22,9 @@ from ct2vec._model.parameters import Matrix
 # Rows travel in blocks, with a part for each rank, that fit in the cache.
 _PART_BYTES = 1 << 18
 _MAX_BLOCK_BYTES = 4 << 20
+_BLOCKS_FOR_A_THREAD = 2
+# One thread sends for them all, and each has blocks in memory.
+_MOST_THREADS = 8
 # A step moves every value of a row, so its first cache line tells whether it has changed.
 _PREFIX_COLUMNS = 16
 
@@ -112,20 +116,33 @@ class _Changes:
         return cls(table, table.curvature(), grid, rate_sums[keepers == rank])
 
 
-def merge(team: Team, tables: Sequence[Table], rates: Sequence[float], round_number: int) -> None:
-    """After this round of a phase, from 1, in which each table had its rate."""
-    due = [table.take_due(round_number, rate) for table, rate in zip(tables, rates, strict=True)]
-    mine = [table.changed(rows) for table, (rows, _) in zip(tables, due, strict=True)]
-    counted = team.allreduce(np.concatenate(mine))
-    movers = np.split(counted, np.cumsum([len(flags) for flags in mine])[:-1])
-    changes = [
-        _Changes.of(table, rows, rate_sums, each)
-        for table, (rows, rate_sums), each in zip(tables, due, movers, strict=True)
-    ]
-    part_bytes = min(_PART_BYTES, _MAX_BLOCK_BYTES // team.size)
-    width = max(part_bytes // tables[0].rows.strides[0], 1)
-    for first in range(0, total := sum(part.grid.shape[1] for part in changes), width):
-        _merge_block(team, list(_pieces(changes, first, min(first + width, total))))
+def merge(
+    team: Team, tables: Sequence[Table], rates: Sequence[float], round_number: int, threads: int
+) -> None:
+    """After this round of a phase, from 1, in which each table had its rate.
+
+    ``threads`` sets the order of the messages, so it must be the same on every rank.
+    """
+    threads = min(threads, _MOST_THREADS)
+    with ThreadPoolExecutor(threads, "ct2vec") as pool:
+        spread = pool.map if threads > 1 else map
+        due = [table.take_due(round_number, r) for table, r in zip(tables, rates, strict=True)]
+        rows, rate_sums = zip(*due, strict=True)
+        mine = list(spread(Table.changed, tables, rows))
+        counted = team.allreduce(np.concatenate(mine))
+        movers = np.split(counted, np.cumsum([len(flags) for flags in mine])[:-1])
+        changes = list(spread(_Changes.of, tables, rows, rate_sums, movers))
+
+        part_bytes = min(_PART_BYTES, _MAX_BLOCK_BYTES // team.size)
+        width = max(part_bytes // tables[0].rows.strides[0], 1)
+        total = sum(part.grid.shape[1] for part in changes)
+        blocks = [list(_pieces(changes, at, at + width)) for at in range(0, total, width)]
+        # The threads work on some blocks while this one, which alone calls MPI, sends others.
+        at_once = _BLOCKS_FOR_A_THREAD * threads if threads > 1 else 1
+        for first in range(0, len(blocks), at_once):
+            packed = spread(_Block, blocks[first : first + at_once])
+            settled = spread(_Block.settled, map(_Block.scattered, packed))
+            list(spread(_Block.unpack, map(_Block.gathered, settled)))
 
 
 # Some columns of a table's grid, and their place in a block.
@@ -142,31 +159,50 @@ def _pieces(changes: Sequence[_Changes], first: int, stop: int) -> Iterator[_Pie
         begin += part.grid.shape[1]
 
 
-def _merge_block(team: Team, pieces: Sequence[_Piece]) -> None:
-    last, _, end = pieces[-1]
-    # The grids' gaps are sent too, so they must not hold whatever the memory did.
-    block = np.zeros((team.size, end.stop, last.table.rows.shape[1]), np.float32)
-    for part, columns, place in pieces:
-        core.pack(part.table.rows, part.grid[:, columns], block, place.start)
+class _Block:
+    """Some rows on their way through a merge. No two blocks share a row."""
 
-    copies = team.alltoall(block)
-    merged = np.zeros_like(copies[0])
-    for part, columns, place in pieces:
+    def __init__(self, pieces: Sequence[_Piece]) -> None:
+        last, _, end = pieces[-1]
+        self._pieces, self._team = pieces, last.table.team
+        # The grids' gaps are sent too, so they must not hold whatever the memory did.
+        self._rows = np.zeros((self._team.size, end.stop, last.table.rows.shape[1]), np.float32)
+        for part, columns, place in pieces:
+            core.pack(part.table.rows, part.grid[:, columns], self._rows, place.start)
+
+    def scattered(self) -> Self:
+        """With every rank's copy of the rows that this rank keeps."""
+        self._rows = self._team.alltoall(self._rows)
+        return self
+
+    def settled(self) -> Self:
+        self._merged = np.zeros_like(self._rows[0])
+        self._lost = [self._settle(*piece) for piece in self._pieces]
+        return self
+
+    def gathered(self) -> Self:
+        """With the merged rows of every rank."""
+        self._team.allgather_into(self._merged, self._rows)
+        for (part, _, _), lost in zip(self._pieces, self._lost, strict=True):
+            part.table.lost += lost
+        return self
+
+    def unpack(self) -> None:
+        for part, columns, place in self._pieces:
+            table = part.table
+            core.unpack(table.rows, table.prefixes, part.grid[:, columns], self._rows, place.start)
+
+    def _settle(self, part: _Changes, columns: slice, place: slice) -> float:
         rate_sums = part.rate_sums[columns]
-        part.table.lost += core.settle(
-            copies,
-            merged,
+        return core.settle(
+            self._rows,
+            self._merged,
             place.start,
             bases=part.table.bases,
-            kept=part.grid[team.rank, columns][: len(rate_sums)] // team.size,
+            kept=part.grid[self._team.rank, columns][: len(rate_sums)] // self._team.size,
             rate_sums=rate_sums,
             directions=part.curvature.directions,
             strengths=part.curvature.strengths,
             max_overshoot=MAX_OVERSHOOT,
             axis=part.table.axis,
         )
-
-    team.allgather_into(merged, block)
-    for part, columns, place in pieces:
-        table = part.table
-        core.unpack(table.rows, table.prefixes, part.grid[:, columns], block, place.start)

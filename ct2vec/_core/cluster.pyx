@@ -36,6 +36,14 @@ cdef int check_prefixes(const float[:, ::1] rows, const float[:, ::1] prefixes) 
     return require(rows.shape[0] == prefixes.shape[0] and 0 < prefixes.shape[1] <= rows.shape[1])
 
 
+cdef int check_grid(const Py_ssize_t[:, :] grid, Py_ssize_t ranks, Py_ssize_t rows) except -1:
+    cdef Py_ssize_t rank, column
+    for rank in range(grid.shape[0]):
+        for column in range(grid.shape[1]):
+            require(grid[rank, column] < rows)
+    return require(grid.shape[0] == ranks)
+
+
 def mark_changed(
     const float[:, ::1] rows not None,
     const float[:, ::1] prefixes not None,
@@ -46,9 +54,11 @@ def mark_changed(
     require(asked.shape[0] == marks.shape[0])
     cdef Py_ssize_t place, row, width = prefixes.shape[1] * sizeof(float)
     for place in range(asked.shape[0]):
-        row = asked[place]
-        require(0 <= row < rows.shape[0])
-        marks[place] = memcmp(&rows[row, 0], &prefixes[row, 0], width) != 0
+        require(0 <= asked[place] < rows.shape[0])
+    with nogil:
+        for place in range(asked.shape[0]):
+            row = asked[place]
+            marks[place] = memcmp(&rows[row, 0], &prefixes[row, 0], width) != 0
 
 
 def pack(
@@ -58,14 +68,14 @@ def pack(
     Py_ssize_t at,
 ):
     check_block(block, at, grid.shape[1], rows.shape[1])
-    require(grid.shape[0] == block.shape[0])
-    cdef Py_ssize_t rank, column, row
-    for column in range(grid.shape[1]):
-        for rank in range(grid.shape[0]):
-            row = grid[rank, column]
-            require(row < rows.shape[0])
-            if row >= 0:
-                memcpy(&block[rank, at + column, 0], &rows[row, 0], rows.shape[1] * sizeof(float))
+    check_grid(grid, block.shape[0], rows.shape[0])
+    cdef Py_ssize_t rank, column, row, width = rows.shape[1] * sizeof(float)
+    with nogil:
+        for column in range(grid.shape[1]):
+            for rank in range(grid.shape[0]):
+                row = grid[rank, column]
+                if row >= 0:
+                    memcpy(&block[rank, at + column, 0], &rows[row, 0], width)
 
 
 def unpack(
@@ -77,17 +87,17 @@ def unpack(
 ):
     check_block(block, at, grid.shape[1], rows.shape[1])
     check_prefixes(rows, prefixes)
-    require(grid.shape[0] == block.shape[0])
+    check_grid(grid, block.shape[0], rows.shape[0])
     cdef Py_ssize_t rank, column, row
     cdef const float *values
-    for column in range(grid.shape[1]):
-        for rank in range(grid.shape[0]):
-            row = grid[rank, column]
-            require(row < rows.shape[0])
-            if row >= 0:
-                values = &block[rank, at + column, 0]
-                memcpy(&rows[row, 0], values, rows.shape[1] * sizeof(float))
-                memcpy(&prefixes[row, 0], values, prefixes.shape[1] * sizeof(float))
+    with nogil:
+        for column in range(grid.shape[1]):
+            for rank in range(grid.shape[0]):
+                row = grid[rank, column]
+                if row >= 0:
+                    values = &block[rank, at + column, 0]
+                    memcpy(&rows[row, 0], values, rows.shape[1] * sizeof(float))
+                    memcpy(&prefixes[row, 0], values, prefixes.shape[1] * sizeof(float))
 
 
 def settle(
@@ -124,11 +134,13 @@ def settle(
     cdef double lost = 0
     for place in range(count):
         require(0 <= kept[place] < bases.shape[0])
-        lost += ct_settle_row(
-            &damping,
-            &copies[0, at + place, 0],
-            rate_sums[place],
-            &bases[kept[place], 0],
-            &merged[at + place, 0],
-        )
+    with nogil:
+        for place in range(count):
+            lost += ct_settle_row(
+                &damping,
+                &copies[0, at + place, 0],
+                rate_sums[place],
+                &bases[kept[place], 0],
+                &merged[at + place, 0],
+            )
     return lost

@@ -52,7 +52,7 @@ class Hardware:
             return self.local
         from ct2vec._cluster.backend import Cluster
 
-        return Cluster(self.local, self.team, share)
+        return Cluster(self.local, self.team, share, self.threads)
 
     @contextmanager
     def starting_threads(self) -> Iterator[None]:

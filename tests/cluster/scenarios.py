@@ -22,7 +22,8 @@ TEXT = sorted(sentences("abcdef", 3000), key=lambda words: words[0][0])
 
 def together(corpus, **keywords):
     model = train(corpus, comm=comm, **keywords)
-    assert all(theirs == matrices(model) for theirs in comm.allgather(matrices(model)))
+    ours = matrices(model), model.wv.vectors.tobytes()
+    assert all(theirs == ours for theirs in comm.allgather(ours))
     return model
 
 
@@ -90,6 +91,20 @@ def pieces():
     assert np.allclose(cut.wv.vectors, whole.wv.vectors, atol=1e-4)
 
 
+def merging_threads():
+    """Merging on several threads gives the same bytes, and ranks may differ in their threads."""
+
+    def on_three_threads(*arguments, merge=merging.merge):
+        merge(*arguments[:-1], 3)
+
+    with mock.patch.object(merging, "_PART_BYTES", 256):
+        on_one = together(TEXT, sg=1, epochs=1)
+        with mock.patch.object(merging, "merge", on_three_threads):
+            assert matrices(together(TEXT, sg=1, epochs=1)) == matrices(on_one)
+        model = together(TEXT, sg=1, epochs=2, workers=2 + comm.rank)
+    assert purity(model.wv, "abcdef") > 0.9
+
+
 def continuing():
     rare = [[f"x{number}", f"y{number}"] for number in range(5000)]
     first = train(sentences("xy") + rare, **METHODS["skipgram"])
@@ -100,6 +115,18 @@ def continuing():
     # Without the old text's weight, its words are no negatives either.
     model = together(TEXT, init_model=first, epochs=1, old_weight=0)
     assert 0 < model.history[0].bytes_sent < old.nbytes * 2  # the unchanged rows stayed at home
+
+
+def the_default():
+    """Fused vectors continue, take a lexicon and resume."""
+    first = together(TEXT, epochs=2)
+    model = together(sentences("ag", 300), init_model=first, epochs=4)
+    assert purity(model.wv, "abcdefg") > 0.9
+    assert np.array_equal(model.wv["b0"], first.wv["b0"])
+    joint = together(TEXT, epochs=2, lexicon={"a0": ["b0"]}, joint="all", checkpoint="fused")
+    assert joint.wv.similarity("a0", "b0") > first.wv.similarity("a0", "b0") + 0.1
+    again = together(TEXT, epochs=2, lexicon={"a0": ["b0"]}, joint="all", checkpoint="fused")
+    assert np.array_equal(again.wv.vectors, joint.wv.vectors)
 
 
 def lexicons():

@@ -17,8 +17,8 @@ pytest.importorskip("mpi4py")  # the package alone starts no MPI
 
 MPIEXEC = shutil.which("mpiexec", path=f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}")
 FLAGS = ["-train", "text", "-output", "v", "-size", "12", "-sample", "0", "-cbow", "0"]
-SCENARIOS = ["methods", "backend", "shares", "encoded", "integers"]
-SCENARIOS += ["noise", "pieces", "continuing", "lexicons", "resuming", "faults"]
+SCENARIOS = ["methods", "backend", "shares", "encoded", "integers", "the_default"]
+SCENARIOS += ["noise", "pieces", "merging_threads", "continuing", "lexicons", "resuming", "faults"]
 
 
 @pytest.fixture(autouse=True)
