@@ -16,7 +16,15 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import gensim
-from running import MODES, SIMILARITY_SETS, add_common_arguments, print_table, spread
+from running import (
+    MODES,
+    SIMILARITY_SETS,
+    add_common_arguments,
+    add_peer_seeds,
+    print_table,
+    speedups,
+    spread,
+)
 
 import ct2vec
 
@@ -71,18 +79,19 @@ def find_phrases(library, corpus):
 class Pairs:
     """Runs a function for both libraries in turn, and remembers the results."""
 
-    def __init__(self, cache, most):
-        self._cache, self._most = cache, most
+    def __init__(self, cache, most, peer_runs):
+        self._cache, self._most, self._peer_runs = cache, most, peer_runs
         lines = cache.read_text().splitlines() if cache and cache.exists() else []
         self._known = dict(map(json.loads, lines))
 
     def get(self, function, runs):
         """ct2vec's results and gensim's, for each of the argument lists in ``runs``."""
-        results = [
-            [self._one(function, library, number, arguments) for library in LIBRARIES]
-            for number, arguments in enumerate(runs)
-        ]
-        return zip(*results, strict=True)
+        ours, theirs = [], []
+        for number, arguments in enumerate(runs):
+            ours.append(self._one(function, "ct2vec", number, arguments))
+            if number < self._peer_runs:
+                theirs.append(self._one(function, "gensim", number, arguments))
+        return ours, theirs
 
     def _one(self, function, library, number, arguments):
         key = json.dumps([function.__name__, library, number, arguments])
@@ -100,9 +109,8 @@ class Pairs:
 
 
 def times(ours, theirs, digits=1):
-    ratios = (t["seconds"] / o["seconds"] for o, t in zip(ours, theirs, strict=True))
     seconds = [spread((run["seconds"] for run in runs), digits) for runs in (ours, theirs)]
-    return [*seconds, spread(ratios)]
+    return [*seconds, spread(speedups(ours, theirs))]
 
 
 def trainings(args, from_file=False, **keywords):
@@ -142,7 +150,7 @@ def short_runs(pairs, args):
             ours, theirs = pairs.get(construct, runs)
             both = qualities(ours), qualities(theirs)
             mean, peer = map(statistics.mean, both)
-            error = (sum(map(statistics.variance, both)) / args.seeds) ** 0.5
+            error = sum(statistics.variance(each) / len(each) for each in both) ** 0.5
             rows[-1].append(f"{mean:.1f} ({mean - peer:+.1f} ± {error:.1f})")
     print_table(["Model", *(f"{epochs} epochs" for epochs in args.epochs)], rows)
     print_coverage(ours[0])
@@ -171,6 +179,7 @@ def main():
     )
     parser.add_argument("corpus")
     add_common_arguments(parser)
+    add_peer_seeds(parser)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--epochs", nargs="+", type=int, default=[1, 2, 5], help="of short_runs")
     parser.add_argument(
@@ -181,7 +190,9 @@ def main():
     args = parser.parse_args()
     if not args.sets and {"constructor", "short_runs"} & set(args.only):
         parser.error("constructor and short_runs need --sets")
-    pairs = Pairs(args.cache, args.most)
+    if "short_runs" in args.only and min(args.seeds, args.peer_seeds) < 2:
+        parser.error("short_runs needs two or more seeds for its standard errors")
+    pairs = Pairs(args.cache, args.most, args.peer_seeds)
     for name in args.only:
         parts[name](pairs, args)
 

@@ -27,8 +27,10 @@ from running import (
     SIMILARITY_SETS,
     Runs,
     add_common_arguments,
+    add_peer_seeds,
     dashed,
     print_table,
+    speedups,
     spread,
 )
 
@@ -142,7 +144,7 @@ def report(language, by_part):
             )
         ours, *others = by_program.values()
         fastest = min(others, key=lambda results: mean(results, "seconds"))
-        ratios = [t["seconds"] / o["seconds"] for o, t in zip(ours, fastest, strict=True)]
+        ratios = speedups(ours, fastest)
         memory = mean(ours, "megabytes") / mean(by_program.get("fasttext", fastest), "megabytes")
         gaps = (mean(ours, key) - max(mean(each, key) for each in others) for key in qualities)
         leads.append([part, spread(ratios, 2), f"{memory:.2f}", *(f"{gap:+.1f}" for gap in gaps)])
@@ -164,6 +166,7 @@ def main():
         about = f"a text, and the folder of {'.txt, '.join([*pair_sets, analogies])}.txt"
         parser.add_argument(f"--{language}", nargs=2, metavar=("CORPUS", "SETS"), help=about)
     add_common_arguments(parser, sets=False)
+    add_peer_seeds(parser)
     parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
     parser.add_argument("--only", nargs="+", choices=PARTS, help="default: all that can be run")
@@ -184,7 +187,9 @@ def main():
         for seed in range(1, args.seeds + 1):
             for part in parts:
                 for program, own in entrants(part, args).items():
-                    results[part][program].append(one_run(runs, program, own, language, seed, args))
+                    if program not in PEERS or seed <= args.peer_seeds:
+                        result = one_run(runs, program, own, language, seed, args)
+                        results[part][program].append(result)
         report(language, results)
 
 

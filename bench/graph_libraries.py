@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 from drop_in import Pairs, times
-from running import print_table, spread
+from running import add_peer_seeds, print_table, spread
 
 import ct2vec
 
@@ -108,10 +108,11 @@ def main():
     parser.add_argument("--libraries", nargs="+", choices=JOBS, default=list(JOBS))
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=3)
+    add_peer_seeds(parser)
     parser.add_argument("--cache", type=Path, help="keep each run here, and resume from it")
     parser.add_argument("--most", type=int, default=-1, help="stop after so many new runs")
     args = parser.parse_args()
-    pairs, rows = Pairs(args.cache, args.most), []
+    pairs, rows = Pairs(args.cache, args.most, args.peer_seeds), []
     for library in args.libraries:
         runs = [[library, args.edges, args.labels, args.threads, 1 + n] for n in range(args.seeds)]
         ours, theirs = pairs.get(embed, runs)

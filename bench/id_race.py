@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import Word2Vec
-from running import print_table, spread
+from running import add_peer_seeds, print_table, spread
 
 import ct2vec
 
@@ -22,10 +22,8 @@ _MOST_QUERIES = 3000
 def add_arguments(parser):
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--cache", type=Path, help="keep gensim's scores here, and reuse them")
-    parser.add_argument(
-        "--time", action="store_true", help="time the recipe and gensim's best again, in turn"
-    )
+    add_peer_seeds(parser)
+    parser.add_argument("--cache", type=Path, help="keep gensim's runs here, and reuse them")
 
 
 def unit(vectors):
@@ -70,10 +68,10 @@ def race(task, recipe, grid, args):
     lines = args.cache.read_text().splitlines() if args.cache and args.cache.exists() else []
     cached = dict(map(json.loads, lines))
 
-    def run(program, keywords, seed, *, again=False):
+    def run(program, keywords, seed):
         keywords = keywords | {"seed": seed, "workers": args.threads}
         key = json.dumps([task.name, keywords], sort_keys=True)
-        if program != "gensim" or again:
+        if program != "gensim":
             return trained(program, path, task, keywords)
         if key not in cached:
             cached[key] = trained(program, path, task, keywords)
@@ -92,10 +90,11 @@ def race(task, recipe, grid, args):
             rivals[f"gensim: {name}"] = "gensim", best
         results = {name: [] for name in rivals}
         for seed in range(1, args.seeds + 1):
-            for name, rival in rivals.items():
-                results[name].append(run(*rival, seed, again=args.time))
+            for name, (program, keywords) in rivals.items():
+                if program != "gensim" or seed <= args.peer_seeds:
+                    results[name].append(run(program, keywords, seed))
 
-    columns = [*task.measures, *["seconds"] * args.time]
+    columns = [*task.measures, "seconds"]
     rows = [
         [name, *(spread((run[each] for run in runs), middle=statistics.mean) for each in columns)]
         for name, runs in results.items()

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 import ct2vec
@@ -32,6 +33,16 @@ def add_common_arguments(parser, sets=True):
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--cache", type=Path, help="keep each run here, and resume from it")
+
+
+def add_peer_seeds(parser):
+    about = "the slow peers run with only so many of the seeds (default: all)"
+    parser.add_argument("--peer-seeds", type=int, default=sys.maxsize, metavar="N", help=about)
+
+
+def speedups(ours, theirs):
+    """A ratio for each of our runs. A peer's runs are used again if it has fewer."""
+    return [peer["seconds"] / run["seconds"] for run, peer in zip(ours, cycle(theirs))]
 
 
 class Runs:
