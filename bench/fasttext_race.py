@@ -6,6 +6,7 @@
 Build fastText with -O3 -march=native. It and ct2vec are timed as whole commands, which write a .bin
 of some 900 MB, and gensim only for its scan and training. Memory is the peak resident size, mapped
 files included. Every score composes unlisted words, so all programs answer the same items.
+--without adds ct2vec without subwords, in a table of its own that scores only the listed words.
 """
 
 import argparse
@@ -48,6 +49,8 @@ FASTTEXT_DEFAULTS = {"alpha": 0.05, "sample": 1e-4, "ns-exponent": 0.5, "minn": 
 
 def command_for(program, part, corpus, seed, output, args):
     """It leaves vectors in ``output``."""
+    if program == "without":
+        return [*command_for("ct2vec", part, corpus, seed, output, args), "-maxn", "0"]
     if part in ("skipgram", "cbow") and program != "gensim":
         start = [args.fasttext] if program == "fasttext" else [sys.executable, "-m", "ct2vec"]
         flags = {"input": corpus, "output": output.with_suffix(""), "epoch": args.epochs}
@@ -80,18 +83,26 @@ def measure(command, folder, environment):
         return whole | (json.load(printed) if command[:2] == GENSIM else {})
 
 
-def score(path, language, sets):
+def accuracy(sections):
+    return 100 * sum(each.correct for each in sections) / sum(each.scored for each in sections)
+
+
+def score(path, language, sets, compose=True):
     pair_sets, analogies, syntactic = TESTS[language]
     vectors = ct2vec.load_vectors(path)
     tasks = dict.fromkeys(pair_sets, "similarity") | {analogies: "analogy"}
     scores = {
-        name: ct2vec.evaluate_vectors(vectors, task, sets / f"{name}.txt", resamples=0)
+        name: ct2vec.evaluate_vectors(
+            vectors, task, sets / f"{name}.txt", resamples=0, compose=compose
+        )
         for name, task in tasks.items()
     }
     sections = [each for each in scores[analogies].sections if each.name.startswith(syntactic)]
+    others = [each for each in scores[analogies].sections if each not in sections]
     return {
         "similarity": 100 * statistics.mean(scores[name].value for name in pair_sets),
-        "syntactic": 100 * sum(s.correct for s in sections) / sum(s.scored for s in sections),
+        "syntactic": accuracy(sections),
+        "semantic": accuracy(others) if others else float("nan"),
         "analogies": 100 * scores[analogies].value,
         "sets": {n: [100 * s.value, s.scored, s.composed, s.total] for n, s in scores.items()},
     }
@@ -105,10 +116,11 @@ def one_run(runs, program, part, language, seed, args):
         with tempfile.TemporaryDirectory() as name:
             output = Path(name, "model.bin")
             command = command_for(program, part, corpus, seed, output, args)
-            return measure(command, Path(name), environment) | score(output, language, sets)
+            result = measure(command, Path(name), environment) | score(output, language, sets)
+            return result | {"listed": score(output, language, sets, compose=False)}
 
     settings = args.recipe if part == "recipe" else args.epochs
-    label = args.label if program == "ct2vec" else ""
+    label = args.label if program in ("ct2vec", "without") else ""
     return runs.remembered([program, part, corpus.name, settings, args.threads, seed, label], run)
 
 
@@ -157,6 +169,25 @@ def report(language, by_part):
     print(f"Items scored: {', '.join(told)}.\n")
 
 
+def report_gain(language, by_part):
+    """``by_part`` has the runs with subwords and those without."""
+    rows = [
+        [
+            part,
+            name,
+            spread(result["seconds"] for result in results),
+            *(
+                spread((result["listed"][key] for result in results), middle=statistics.mean)
+                for key in ("similarity", "syntactic", "semantic")
+            ),
+        ]
+        for part, both in by_part.items()
+        for name, results in zip(("With", "Without"), both, strict=True)
+    ]
+    names = ["Similarity", "Syntactic analogies", "Semantic analogies"]
+    print_table([f"{language.title()}, listed words", "Subwords", "Seconds", *names], rows)
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -174,6 +205,8 @@ def main():
     parser.add_argument("--recipe", default="-minn 3 -maxn 6", metavar="FLAGS", help=about)
     about = "a built checkout of an earlier ct2vec, for the part plain: skip-gram without subwords"
     parser.add_argument("--before", type=os.path.abspath, metavar="FOLDER", help=about)
+    about = "train these parts without subwords too"
+    parser.add_argument("--without", nargs="+", choices=PARTS[:3], default=[], help=about)
     parser.add_argument("--label", default="", help="a new one runs ct2vec again despite the cache")
     args = parser.parse_args()
     parts = args.only or [part for part in PARTS if part != "plain" or args.before]
@@ -191,6 +224,15 @@ def main():
                         result = one_run(runs, program, own, language, seed, args)
                         results[part][program].append(result)
         report(language, results)
+        gains = {
+            part: [
+                [one_run(runs, program, part, language, 1 + n, args) for n in range(args.seeds)]
+                for program in ("ct2vec", "without")
+            ]
+            for part in args.without
+        }
+        if gains:
+            report_gain(language, gains)
 
 
 if __name__ == "__main__":
