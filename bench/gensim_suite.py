@@ -67,10 +67,6 @@ WORD2VEC_DIFFERENCES = {
             "train_hs_and_neg",
         ],
         "it reads a word's code in the tree": ["vocab"],
-        "it expects an EOFError": [
-            f"too_short_{kind}_word2vec_format" for kind in ("binary", "text")
-        ],
-        "similarity_function is refused": ["evaluate_word_analogies"],
     }.items()
     for name in names
 }

@@ -40,7 +40,8 @@ class Error(_NamesOptions):
 class InputError(Error, ValueError):
     """A file or other input is missing, unreadable or not what it should be.
 
-    For a missing file, the error is also a ``FileNotFoundError``.
+    For a missing file, the error is also a ``FileNotFoundError``. For a cut compressed file, or
+    a file with fewer vectors than its header promises, it is also an ``EOFError``.
     """
 
 
@@ -49,6 +50,10 @@ class MissingFileError(InputError, FileNotFoundError):
 
     def __str__(self) -> str:
         return str(self.args[0])  # OSError would show errno and filename instead
+
+
+class CutFileError(InputError, EOFError):
+    """An input ends early. Programs written for gensim catch an ``EOFError``."""
 
 
 class OutputError(Error, OSError):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO, TypeGuard
 
-from ct2vec._errors import Error, InputError, MissingFileError, SettingsError
+from ct2vec._errors import CutFileError, Error, InputError, MissingFileError, SettingsError
 from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_file
 from ct2vec._files.remote import open_remote
 
@@ -77,7 +77,7 @@ def open_input(path: File) -> Iterator[BinaryIO]:
     except (Error, BrokenPipeError):
         raise
     except EOFError as error:
-        raise InputError(
+        raise CutFileError(
             f"{name} ends early: the file is cut; copy or download it again"
         ) from error
     except Exception as error:

@@ -280,6 +280,11 @@ class Word2Vec(ModelTraining):
         """Deprecated: ``wv.fill_norms``, or ``wv.unit_normalize_all`` if ``replace``."""
         self.wv.init_sims(replace)
 
+    def intersect_word2vec_format(self, fname: File, *arguments: Any, **keywords: Any) -> None:
+        """Deprecated: gensim 3's place for ``wv.intersect_word2vec_format``."""
+        warn("since gensim 4, intersect_word2vec_format is a method of wv", DeprecationWarning)
+        self.wv.intersect_word2vec_format(fname, *arguments, **keywords)
+
     def save(
         self,
         fname_or_handle: File,

@@ -337,7 +337,8 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
             restrict_vocab: Only the first so many words are used.
             case_insensitive: Whether case is ignored.
             dummy4unknown: Whether a question with an unknown word counts as wrong, or is skipped.
-            similarity_function: Must be ``"most_similar"``.
+            similarity_function: Has no effect, as in gensim. ``"most_similar_cosmul"`` gets a
+                warning that says so.
 
         Returns:
             The accuracy, and a dictionary for each section with its ``"correct"`` and
@@ -352,7 +353,10 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         from ct2vec._evaluation import gensim_results, lookup
 
         advice = "analogies are scored by 'most_similar'"
-        refuse("similarity_function", similarity_function, advice, allowed="most_similar")
+        if similarity_function == "most_similar_cosmul":
+            warn(f"similarity_function has no effect, as in gensim; {advice}")
+        else:
+            refuse("similarity_function", similarity_function, advice, allowed="most_similar")
         words = lookup.Lookup(self, case_insensitive, restrict_vocab)
         return gensim_results.word_analogies(words, resolve_path(analogies), dummy4unknown)
 

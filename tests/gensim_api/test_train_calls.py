@@ -300,3 +300,12 @@ def test_the_text_is_trained_in_its_order():
     before = {word: np.array(model.wv[word]) for word in ("a0", "d0")}
     model.train(by_topic, total_examples=len(by_topic) // 2, epochs=1)
     assert [np.array_equal(model.wv[word], row) for word, row in before.items()] == [False, True]
+
+
+def test_gensim_3_intersects_on_the_model(tmp_path):
+    (path := tmp_path / "v.txt").write_text("1 2\nika 3 4\n")
+    model = ct2vec.Word2Vec([["ika", "tako"]], vector_size=2, min_count=1, sample=0)
+    with pytest.warns(DeprecationWarning, match="a method of wv"):
+        model.intersect_word2vec_format(path, lockf=0.5)
+    assert model.wv["ika"].tolist() == [3, 4]
+    assert model.wv.vectors_lockf[model.wv.get_index("ika")] == 0.5

@@ -1,6 +1,7 @@
 """What programs written for gensim do with vectors, beyond asking for neighbours."""
 
 import errno
+import gzip
 import io
 import json
 import pickle
@@ -188,6 +189,30 @@ def test_a_missing_file_is_both_kinds_of_error(load, name, tmp_path):
     assert (error.errno, error.filename) == (errno.ENOENT, str(path))
     message = f"cannot read {path}: No such file or directory"
     assert str(error) == str(pickle.loads(pickle.dumps(error))) == message
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("v.txt", b"3 2\nika 1 2\ntako 3 4\n"),
+        ("v.bin", b"2 2\nika " + np.float32([1, 2]).tobytes()),
+        ("v.txt.gz", gzip.compress(b"1 2\nika 1 2\n", mtime=0)[:-9]),
+    ],
+)
+def test_a_cut_file_is_both_kinds_of_error(name, content, tmp_path):
+    (path := tmp_path / name).write_bytes(content)
+    with pytest.raises(EOFError, match="ends early") as caught:
+        KeyedVectors.load_word2vec_format(path)
+    assert isinstance(caught.value, ct2vec.InputError)
+
+
+def test_cosmul_scores_analogies_like_the_default_and_says_so(tmp_path):
+    (path := tmp_path / "questions").write_text(": section\na b c d\n")
+    wv = KeyedVectors._wrap(list("abcd"), np.eye(4, dtype=np.float32))
+    with pytest.warns(ct2vec.InputWarning, match="similarity_function has no effect"):
+        result = wv.evaluate_word_analogies(path, similarity_function="most_similar_cosmul")
+    assert result == wv.evaluate_word_analogies(path)
+    assert result[0] == 1
 
 
 @pytest.mark.parametrize("name", ["v.ctv", "v.ctv.gz"])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ct2vec._core.numbers import parse_binary, parse_text
-from ct2vec._errors import InputError
+from ct2vec._errors import CutFileError, InputError
 from ct2vec._row_blocks import BLOCK_BYTES, non_finite_rows
 from ct2vec._vectors.formats.detection import Start
 from ct2vec._vectors.formats.fields import explain_line
@@ -93,7 +93,7 @@ def _first_room(name: str, start: Start, wanted: int, file_bytes: int | None) ->
         number_bytes = 4 if start.layout == "binary" else 2
         most = file_bytes // (number_bytes * start.size + 1)
         if start.rows and not most and start.size > file_bytes:
-            raise InputError(
+            raise CutFileError(
                 f"{name}: its header claims {start.rows:,} words of {start.size:,} dimensions, "
                 f"but it has only {file_bytes:,} bytes; download or save it again"
             )
@@ -133,7 +133,7 @@ def _check_end(name: str, start: Start, found: int, rest: bytes) -> None:
     if start.rows is None:
         return
     if found < start.rows:
-        raise InputError(
+        raise CutFileError(
             f"{name} ends early: its header promises {start.rows:,} words, but it has {found:,}; "
             "download or save it again, or mend the header"
         )
