@@ -125,8 +125,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         elif isinstance(self.vectors, str | os.PathLike):
             self.wv_ = load_vectors(self.vectors)
         else:
-            source = self.vectors.wv if isinstance(self.vectors, Model) else self.vectors
-            self.wv_ = as_vectors(source, "vectors")
+            self.wv_ = as_vectors(getattr(self.vectors, "wv", self.vectors), "vectors")
         return self
 
     def transform(self, X: Iterable[Any]) -> Floats:

@@ -48,6 +48,8 @@ def chosen_column(corpus: Any, column: str | int | None) -> Any:
 def is_column(corpus: object) -> bool:
     if isinstance(corpus, np.ndarray):
         return corpus.ndim == 1 and corpus.dtype.kind in "OUT"
+    if getattr(corpus, "ndim", None) == 1 and hasattr(corpus, "tolist"):
+        return True  # the array behind a column of pandas, as its values and unique() give
     return hasattr(corpus, "to_pylist") or hasattr(corpus, "to_list")
 
 

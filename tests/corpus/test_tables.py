@@ -58,6 +58,12 @@ def test_files_as_pandas_writes_them(name, kind):
         sentences(name, column="Body")
 
 
+def test_the_array_behind_a_column_of_pandas():
+    texts = pd.array(["a b", None, "c"], "string")
+    with pytest.warns(ct2vec.InputWarning, match="skipped 1 of 3 cells"):
+        assert list(ct2vec.read_corpus(texts)) == [["a", "b"], ["c"]]
+
+
 @pytest.mark.parametrize("kind", CELLS)
 @pytest.mark.parametrize("make", FRAMES)
 def test_frames_and_their_columns(make, kind):

@@ -139,6 +139,11 @@ def test_given_vectors_keep_their_rule(tmp_path):
         TextVectorizer(model, window=2).fit(TEXTS)
 
 
+def test_a_model_of_gensims_interface_gives_its_vectors():
+    model = ct2vec.Word2Vec([["ika", "tako"]], vector_size=2, min_count=1, sample=0)
+    assert np.array_equal(TextVectorizer(model).fit_transform(["ika"]), model.wv[["ika"]])
+
+
 def test_importing_ct2vec_loads_none_of_these_libraries():
     code = "import sys, ct2vec; assert not {'sklearn', 'pandas', 'pyarrow'} & sys.modules.keys()"
     subprocess.run([sys.executable, "-c", code], check=True)
