@@ -15,10 +15,10 @@ def export_note(words: Sequence[str]) -> str | None:
     """If every word has such an addition, a sentence that goes on from the file's name."""
     # The first line may hold the headings.
     rest = words[1:] or words
-    for pattern, (addition, cure) in _ADDITIONS.items():
+    for pattern, (addition, advice) in _ADDITIONS.items():
         if rest and all(map(re.compile(pattern, re.DOTALL).fullmatch, rest)):
             return (
                 f"seems to have {addition}, so a word was read as {reprlib.repr(rest[0])}; "
-                f"save it without, as with {cure}"
+                f"save it without, as with {advice}"
             )
     return None

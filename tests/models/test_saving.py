@@ -39,7 +39,7 @@ def test_version_1_still_opens_and_trains(capsys):
     assert "tako" in capsys.readouterr().out
 
 
-def test_version_2_still_opens_and_trains():
+def test_version_2_still_opens_and_trains(tmp_path):
     """It is fused, and has subwords, position weights and a rule for splitting text."""
     model = ct2vec.load_model(FIXTURE.with_name("version-2.ct2vec"))
     assert model.wv.index_to_key == ["ika", "ikas", "tako", "海", "老"]
@@ -48,7 +48,8 @@ def test_version_2_still_opens_and_trains():
     assert model.wv["ika"] == pytest.approx([0.0987807, -0.0369699], abs=1e-6)
     assert model.wv["takos"] == pytest.approx([-0.0069786, 0.0560169], abs=1e-5)
     assert np.allclose(model.wv.embed(["IKA!"]), model.wv.embed(["ika"]))
-    continued = ct2vec.train(["Ika, kani!"], init_model=model, workers=1)
+    (tmp_path / "text").write_text("Ika, kani!")
+    continued = ct2vec.train(tmp_path / "text", init_model=model, workers=1)
     assert continued.wv.index_to_key[5:] == ["kani"]
     assert np.array_equal(continued.wv["tako"], model.wv["tako"])
 
