@@ -24,7 +24,8 @@ from running import (
 )
 
 SIZE = 200
-COMPLEMENTARY = {"Complementary": {"recipe": "paper", "iter": 1, "ct-iter": 1}}
+COMPLEMENTARY = {"recipe": "paper", "iter": 1, "ct-iter": 1}
+KERNELS = {None: "The widest kernel", "avx2": "AVX2"}
 
 
 def epoch_seconds(runs, args, flags, seed, threads=None, kernel=None):
@@ -34,18 +35,25 @@ def epoch_seconds(runs, args, flags, seed, threads=None, kernel=None):
 
 
 def epochs(runs, args):
-    modes = MODES | COMPLEMENTARY
-    seconds, gains, narrow = ({mode: [] for mode in modes} for _ in range(3))
-    for seed, (mode, flags) in itertools.product(range(1, args.seeds + 1), modes.items()):
-        seconds[mode].append(usual := epoch_seconds(runs, args, flags, seed))
-        gains[mode].append(epoch_seconds(runs, args, flags, seed, threads=1) / usual)
-        narrow[mode].append(100 * usual / epoch_seconds(runs, args, flags, seed, kernel="avx2"))
+    gains = {mode: {kernel: [] for kernel in KERNELS} for mode in MODES}
+    for seed, mode, kernel in itertools.product(range(1, args.seeds + 1), MODES, KERNELS):
+        one, all_threads = (
+            epoch_seconds(runs, args, MODES[mode], seed, threads, kernel)
+            for threads in (1, args.threads)
+        )
+        gains[mode][kernel].append(one / all_threads)
     print_table(
-        ["Model", "Seconds an epoch", f"{args.threads} threads against 1", "AVX2's speed, %"],
-        [[m, spread(seconds[m], 2), spread(gains[m], 2), spread(narrow[m], 0)] for m in modes],
+        [f"{args.threads} threads against 1", *KERNELS.values()],
+        [[mode, *(spread(each, 2) for each in gains[mode].values())] for mode in MODES],
     )
-    parts = [seconds[mode] for mode, flags in MODES.items() if flags["hs"]]
-    ratios = [ct / (sg + cb) for ct, sg, cb in zip(seconds["Complementary"], *parts, strict=True)]
+
+
+def complementary(runs, args):
+    def ratio(seed):
+        apart = [epoch_seconds(runs, args, flags, seed) for flags in MODES.values() if flags["hs"]]
+        return epoch_seconds(runs, args, COMPLEMENTARY, seed) / sum(apart)
+
+    ratios = map(ratio, range(1, args.seeds + 1))
     print(f"A complementary epoch against skip-gram's plus CBOW's: {spread(ratios, 2)}\n")
 
 
@@ -103,7 +111,7 @@ def main():
     parser.add_argument("corpus")
     add_common_arguments(parser)
     parser.add_argument("--large", type=Path, help="a corpus to time against its first tenth")
-    run_parts(parser, epochs, many_threads, shared_writes, corpus_size)
+    run_parts(parser, epochs, complementary, many_threads, shared_writes, corpus_size)
 
 
 if __name__ == "__main__":
