@@ -6,6 +6,7 @@ from typing import Self
 
 from ct2vec._backends.step import Links, Rule, Step
 from ct2vec._model.settings import Settings
+from ct2vec._model.word_rows import ngrams_of
 
 _FLOOR = 1e-4  # of the first rate, as in word2vec
 _MAX_REUSE = 5  # windows for each drawn negative; by then, fetching its row no longer shows
@@ -53,7 +54,7 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         links=links,
         tree_gain=float(settings.hs),
         negative=settings.negative,
-        negative_reuse=max(min(settings.negative, _MAX_REUSE), 1),
+        negative_reuse=_negative_reuse(settings),
         noise_exponent=settings.ns_exponent,
         weight_decay=settings.weight_decay,
         reward_mix=settings.lambda_,
@@ -89,6 +90,11 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
         step = replace(step, rule=rule)
         second = replace(second, name="complementary", step=step, cbow_rate=cbow_rate)
     return [phase for phase in (first, second) if phase.epochs]
+
+
+def _negative_reuse(settings: Settings) -> int:
+    """With subwords, reused negatives lose points of syntactic analogies and save no time."""
+    return 1 if ngrams_of(settings) else max(min(settings.negative, _MAX_REUSE), 1)
 
 
 def _steps_apart(step: Step) -> tuple[Step, Step]:

@@ -6,6 +6,7 @@ from topic_runs import matrices, sentences, train
 
 import ct2vec
 from ct2vec._files.tensors import map_tensors
+from ct2vec._training.phases import plan_phases
 
 TEXT = sentences(count=100)
 
@@ -67,3 +68,9 @@ def test_the_order_of_sorted_baskets_teaches_nothing(items, size, count):
         return np.mean(gaps) / (items / 3)
 
     assert gap(shuffle=False) < 0.5 < 0.85 < gap()
+
+
+@pytest.mark.parametrize(("max_n", "reuse"), [(0, 5), (4, 1)])
+def test_negatives_are_reused_only_without_subwords(max_n, reuse):
+    settings = train(TEXT, sg=1, negative=5, epochs=1, max_n=max_n).settings
+    assert [phase.step.negative_reuse for phase in plan_phases(settings)] == [reuse]
