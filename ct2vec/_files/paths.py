@@ -4,6 +4,7 @@ import io
 import os
 import re
 import reprlib
+from pathlib import Path
 from typing import BinaryIO, cast
 from urllib.parse import unquote
 
@@ -37,6 +38,11 @@ def resolve_path(path: StrPath) -> str:
         if name == "-":
             return os.path.join(os.curdir, name)
     return name if "\0" in name else os.path.expanduser(name)
+
+
+def anchored(name: str) -> str:
+    """A resolved name that stays the same file if the working folder changes before it is used."""
+    return name if name == "-" or is_remote(name) else str(Path(name).absolute())
 
 
 def resolve_file(file: File) -> str | BinaryIO:

@@ -11,6 +11,7 @@ from ct2vec._checks import checked_count
 from ct2vec._cluster.team import Team
 from ct2vec._errors import InputError, SettingsError, option, spelled
 from ct2vec._files import is_stream
+from ct2vec._files.paths import anchored
 from ct2vec._files.tensors import damaged
 from ct2vec._model.choices import Choices
 from ct2vec._model.model import Model, parameters_of, restore, save_with_notes
@@ -47,7 +48,7 @@ class Checkpoint:
     """Refuses a file that contradicts ``choices`` at once, before the text is read."""
 
     def __init__(self, path: str, seconds: float, choices: Choices, team: Team) -> None:
-        self.name = path
+        self.name, self._path = path, anchored(path)
         self.choices = choices
         """With the defaults that the run began with."""
         self.position = Position()
@@ -98,7 +99,7 @@ class Checkpoint:
 
     def save(self, model: Model, position: Position) -> None:
         if self._team.is_root:
-            save_with_notes(model, self.name, origins=self._origins, position=asdict(position))
+            save_with_notes(model, self._path, origins=self._origins, position=asdict(position))
         self._last_save = time.monotonic()
 
     def _open(self) -> Saved:

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from ct2vec._corpus import Vocabulary, write_vocabulary
 from ct2vec._errors import InputWarning
 from ct2vec._files import is_stream, open_output
+from ct2vec._files.paths import anchored
 from ct2vec._files.writing import append_to
 from ct2vec._model.model import Epoch, Model
 from ct2vec._training.observer import Observer
@@ -19,7 +20,7 @@ logger = logging.getLogger("ct2vec")
 def records(log: str | None, save_vocab: str | None) -> list[Observer]:
     """The observers that write the files that were asked for."""
     writers = (_VocabularyFile, save_vocab), (_EpochFile, log)
-    return [writer(path) for writer, path in writers if path is not None]
+    return [writer(anchored(path)) for writer, path in writers if path is not None]
 
 
 class _VocabularyFile(Observer):

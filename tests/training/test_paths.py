@@ -43,6 +43,17 @@ def test_every_path_is_resolved(home, prefix):
     assert (home / "notes").read_text() == "my notes"
 
 
+def test_outputs_stay_where_they_were_named_when_the_working_folder_changes(home):
+    (other := home / "other").mkdir()
+    (other / "c").write_text("my notes")
+    model = train(
+        "text", epochs=3, checkpoint="c", log="log", callbacks=[lambda *_: os.chdir(other)]
+    )
+    assert (os.listdir(other), (other / "c").read_text()) == (["c"], "my notes")
+    assert len((home / "log").read_text().splitlines()) == 3
+    assert matrices(ct2vec.load_model(home / "c")) == matrices(model)
+
+
 def test_the_file_behind_standard_input_is_not_replaced(home):
     before = (home / "text").read_bytes()
     with open("text") as text:
