@@ -60,7 +60,7 @@ def test_a_full_disk(folder):
     before = (folder / "c").read_bytes()
     limit = (len(before) // 2,) * 2
     done = command(*RESUMABLE, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
-    assert done.stderr == "ct2vec-train: error: cannot write c: File too large\n"
+    assert done.stderr == f"ct2vec-train: error: cannot write {folder}/c: File too large\n"
     assert ((folder / "c").read_bytes(), (folder / "v").read_text()) == (before, "old")
     assert sorted(os.listdir()) == ["c", "text", "v"]
 
