@@ -1,4 +1,4 @@
-"""What cannot work is one line with the cure, and never a fall back to the processor."""
+"""What cannot work is one line with the remedy, and never a fall back to the processor."""
 
 import re
 import sys

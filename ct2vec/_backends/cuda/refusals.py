@@ -17,22 +17,22 @@ _UNDERSTOOD = {
 }
 
 
-def refusal(what: str, cure: str) -> SettingsError:
+def refusal(what: str, remedy: str) -> SettingsError:
     return SettingsError(
         f"a card trains only skip-gram with negative sampling, not {what}; "
-        f"{cure}, or {USE_THE_PROCESSOR}"
+        f"{remedy}, or {USE_THE_PROCESSOR}"
     )
 
 
 def check_settings(settings: Settings, *, has_lexicon: bool) -> None:
     if settings.has_two_models:
-        cure = f"{_SKIPGRAM} with no {option('method')} or {option('recipe')}"
-        raise refusal(f"the method {settings.method}", cure)
+        remedy = f"{_SKIPGRAM} with no {option('method')} or {option('recipe')}"
+        raise refusal(f"the method {settings.method}", remedy)
     if not settings.sg:
         raise refusal("CBOW", _SKIPGRAM)
     if settings.hs:
-        cure = f"set {option('hs')} to 0 and {option('negative')} above 0"
-        raise refusal("hierarchical softmax", cure)
+        remedy = f"set {option('hs')} to 0 and {option('negative')} above 0"
+        raise refusal("hierarchical softmax", remedy)
     if settings.max_n:
         raise refusal("subwords", f"set {option('max_n')} to 0")
     if has_lexicon:
