@@ -1,12 +1,13 @@
 """Races a graphics card against this machine's processor, at its best number of threads.
 
-    python bench/gpu.py wiki-17m.txt --sets similarity/ [--bandwidth 3000] [--full-w2v PATH]
+    python bench/gpu.py wiki-17m.txt wiki-2m.txt --sets similarity/ [--bandwidth 3000]
 
 Words a second are those read, over the seconds of the epochs. gensim's also count its scan.
 """
 
 import argparse
 import statistics
+from pathlib import Path
 
 import numpy as np
 from running import (
@@ -21,9 +22,8 @@ from running import (
 
 import ct2vec
 
-SKIPGRAM, DEFAULT = "Skip-gram, negative sampling", "The default recipe"
+SKIPGRAM = "Skip-gram, negative sampling"
 WINDOW, SAMPLE, SMALL_VOCABULARY = 5, 1e-4, 300
-HEADER = ["Model", "On", "Million words/s", "Times the best threads", "Command, s", "Similarity"]
 
 
 def words_read(run):
@@ -38,119 +38,111 @@ def mean_quality(runs):
     return spread(map(quality, runs), middle=statistics.mean)
 
 
-def seconds(runs):
-    return f"{statistics.median(run['seconds'] for run in runs):.1f}"
+def refusal(flags, device):
+    """Why the device cannot train a mode, if it cannot."""
+    keywords = (
+        {"sg": not flags["cbow"], "hs": flags["hs"], "negative": flags["negative"]} if flags else {}
+    )
+    try:
+        ct2vec.train([["a", "b"]], min_count=1, sample=0, device=device, **keywords)
+    except ct2vec.Error as error:
+        return str(error)
+    return None
 
 
-def flags_of(args, mode):
-    if mode == DEFAULT:
-        return {"size": args.size}
-    return {"size": args.size, "window": WINDOW, "sample": SAMPLE, "iter": args.epochs} | MODES[
-        mode
-    ]
-
-
-def seeded(runs, args, flags, seeds):
-    return [runs.get("ct2vec", args.corpus, flags | {"seed": 1 + seed}) for seed in range(seeds)]
-
-
-def on_card(runs, args, flags):
-    return seeded(runs, args, flags | {"threads": args.threads, "device": args.device}, args.seeds)
-
-
-def race(runs, args, mode):
-    """The rows of one mode. One seed finds the best threads, which then get all the seeds."""
-    flags = flags_of(args, mode)
-    found = {count: seeded(runs, args, flags | {"threads": count}, 1) for count in args.baseline}
-    best = max(found, key=lambda count: speed(found[count][0]))
-    found[best] = seeded(runs, args, flags | {"threads": best}, args.seeds)
-    baseline = statistics.median(map(speed, found[best]))
-
-    def row(side, own, speeds):
-        millions, ratio = (
-            spread(each / 1e6 for each in speeds),
-            statistics.median(speeds) / baseline,
-        )
-        return [mode, side, millions, f"{ratio:.2f}", seconds(own), mean_quality(own)]
-
-    sides = {f"{count} threads": own for count, own in found.items()}
-    sides[args.device] = on_card(runs, args, flags)
-    rows = [row(side, own, [*map(speed, own)]) for side, own in sides.items()]
-    for count in args.gensim if mode != DEFAULT else ():
-        theirs = runs.get("gensim", args.corpus, flags | {"threads": count, "seed": 1})
-        rate = words_read(found[best][0]) / theirs["seconds"]
-        rows.append(row(f"gensim, {count} threads", [theirs], [rate]))
-    return rows
-
-
-def modes(runs, args):
-    print_table(HEADER, [row for mode in args.modes for row in race(runs, args, mode)])
-    shares = on_card(runs, args, flags_of(args, args.modes[0]))[0]["coverage"].items()
-    print("Coverage:", ", ".join(f"{name} {share:.0%}" for name, share in shares) or "give --sets")
-
-
-def bandwidth(runs, args):
-    """A window reads and changes one input row, and the rows of its word and its negatives."""
-    vectors = ct2vec.train(args.corpus, method="word2vec", vector_size=1, epochs=1).wv
+def bytes_per_word(corpus, size):
+    """If each window read and wrote each of its rows once. Line ends are ignored."""
+    vectors = ct2vec.train(corpus, method="word2vec", vector_size=1, epochs=1).wv
     counts = np.array([vectors.get_vecattr(word, "count") for word in vectors.index_to_key])
     ratio = SAMPLE * counts.sum() / counts
     kept = np.average(np.minimum(ratio**0.5 + ratio, 1), weights=counts)
-    bytes_per_word = kept * (2 + MODES[SKIPGRAM]["negative"]) * args.size * 4 * 2
-    rate = statistics.median(map(speed, on_card(runs, args, flags_of(args, SKIPGRAM))))
-    moved = rate * bytes_per_word / 1e9
-    print(
-        f"Skip-gram moves {moved:,.0f} GB/s of rows, {moved / args.bandwidth:.0%} of the bandwidth."
-    )
+    return kept * (WINDOW + 1 + 1 + MODES[SKIPGRAM]["negative"]) * size * 4 * 2
 
 
-def small_vocabulary(runs, args):
-    flags = flags_of(args, SKIPGRAM) | {"max-vocab": SMALL_VOCABULARY, "threads": args.threads}
+def race(runs, args, corpus, mode, flags):
+    """The rows of one mode. Each seed's runs follow one another."""
+    sides = {f"{count} threads": {"threads": count} for count in args.baseline}
+    sides[args.device] = {"threads": args.threads, "device": args.device}
+    found = {side: [] for side in sides}
+    for seed in range(1, args.seeds + 1):
+        for side, hardware in sides.items():
+            found[side].append(runs.get("ct2vec", corpus, flags | hardware | {"seed": seed}))
+    speeds = {side: [speed(run) for run in each] for side, each in found.items()}
+    best = max(list(sides)[:-1], key=lambda side: statistics.median(speeds[side]))
+    qualities = {side: mean_quality(each) for side, each in found.items()}
+    for count in args.baseline if "cbow" in flags else ():
+        theirs = runs.get("gensim", corpus, flags | {"threads": count, "seed": 1})
+        side = f"gensim, {count} threads"
+        speeds[side] = [words_read(found[best][0]) / theirs["seconds"]]
+        qualities[side] = mean_quality([theirs])
+    rows = []
+    for side, own in speeds.items():
+        ratios = [ours / theirs for ours, theirs in zip(own, speeds[best], strict=False)]
+        rows.append([mode, side, spread(v / 1e6 for v in own), spread(ratios, 2), qualities[side]])
+    return rows, found[args.device]
+
+
+def table(runs, args, corpus, shared):
+    modes = {mode: shared | flags for mode, flags in MODES.items()}
+    modes["The default recipe"] = {"size": args.size}
+    rows, on_card = [], {}
+    for mode, flags in modes.items():
+        if refusal(MODES.get(mode), args.device):
+            rows.append([mode, args.device, "refused", "", ""])
+        else:
+            more, on_card[mode] = race(runs, args, corpus, mode, flags)
+            rows += more
+    print(f"{Path(corpus).name}\n")
+    print_table(["Model", "On", "Million words/s", "Times the best threads", "Quality"], rows)
+    shares = on_card[SKIPGRAM][0]["coverage"].items()
+    print("Coverage:", ", ".join(f"{name} {share:.0%}" for name, share in shares) or "give --sets")
+    if args.bandwidth:
+        moved = statistics.median(map(speed, on_card[SKIPGRAM])) * bytes_per_word(corpus, args.size)
+        print(f"Skip-gram's rows take {moved / 1e9 / args.bandwidth:.0%} of the bandwidth.")
+
+
+def small_vocabulary(runs, args, corpus, shared):
+    flags = shared | MODES[SKIPGRAM] | {"max-vocab": SMALL_VOCABULARY, "threads": args.threads}
     for device in ("cpu", args.device):
-        loss = runs.get("ct2vec", args.corpus, flags | {"device": device})["epochs"][-1]["loss"]
+        loss = runs.get("ct2vec", corpus, flags | {"device": device})["epochs"][-1]["loss"]
         print(f"The last loss with at most {SMALL_VOCABULARY} words, on {device}: {loss:.3f}")
 
 
-def full_w2v(runs, args):
-    """At its own settings. Its window is fixed, it takes no seed, and it prints its time last."""
-    flags = flags_of(args, SKIPGRAM) | {"size": 128, "window": 3}
-    ours = on_card(runs, args, flags | {"shrink-windows": 0})
-    theirs = runs.get("word2vec", args.corpus, flags | {"threads": args.threads})
-    training = (
-        statistics.median(map(training_seconds, ours)),
-        float(theirs["last_line"].split()[-1]),
-    )
-    found = zip(("ct2vec", "FULL-W2V"), training, (ours, [theirs]), strict=True)
-    rows = [[name, f"{time:.2f}", seconds(own), mean_quality(own)] for name, time, own in found]
-    print_table(["Program", "Training, s", "Command, s", "Similarity"], rows)
+def full_w2v(runs, args, corpus, shared):
+    """At its own settings. Its window is fixed, and it takes no seed."""
+    flags = shared | {"size": 128, "window": 3, "negative": 5, "threads": args.threads}
+    own = {"cbow": 0, "shrink-windows": 0, "device": args.device}
+    found = {
+        "ct2vec": runs.get("ct2vec", corpus, flags | own),
+        "FULL-W2V": runs.get("word2vec", corpus, flags),
+    }
+    rows = [[name, f"{run['seconds']:.1f}", mean_quality([run])] for name, run in found.items()]
+    print()
+    print_table(["Program", "Seconds for the whole command", "Quality"], rows)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus")
+    parser.add_argument("corpora", nargs="+")
     add_common_arguments(parser)
     parser.add_argument("--device", default="cuda")
-    every_mode = [*MODES, DEFAULT]
-    parser.add_argument("--modes", nargs="+", choices=every_mode, default=every_mode)
     parser.add_argument("--baseline", type=int, nargs="+", default=[2, 8, 16], metavar="THREADS")
-    parser.add_argument("--gensim", type=int, nargs="*", default=[16], metavar="THREADS")
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--bandwidth", type=float, help="that of the card's memory, in GB/s")
     parser.add_argument("--full-w2v", metavar="PATH", help="race this FULL-W2V program too")
     args = parser.parse_args()
-    try:
-        ct2vec.train([["a", "b"]], sg=1, min_count=1, sample=0, device=args.device)
-    except ct2vec.Error as error:
-        parser.exit(1, f"{error}\n")
+    if why := refusal(MODES[SKIPGRAM], args.device):
+        parser.exit(1, f"{why}\n")
 
     runs = Runs(args, args.full_w2v)
-    modes(runs, args)
-    if SKIPGRAM in args.modes:
-        small_vocabulary(runs, args)
-    if args.bandwidth:
-        bandwidth(runs, args)
+    shared = {"size": args.size, "window": WINDOW, "sample": SAMPLE, "iter": args.epochs}
+    for corpus in args.corpora:
+        table(runs, args, corpus, shared)
+        print()
+    small_vocabulary(runs, args, args.corpora[0], shared)
     if args.full_w2v:
-        full_w2v(runs, args)
+        full_w2v(runs, args, args.corpora[0], shared)
 
 
 if __name__ == "__main__":

@@ -157,7 +157,6 @@ def _measure(command, kernel):
     whole = {
         "seconds": time.perf_counter() - start,
         "processor_seconds": usage.ru_utime + usage.ru_stime,
-        "last_line": printed.decode(errors="replace").strip().rpartition("\n")[2],
     }
     # gensim's script reports its own, shorter time.
     return whole | (json.loads(printed) if command[:2] == GENSIM else {})

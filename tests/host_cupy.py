@@ -1,6 +1,6 @@
 """Stands in for the little of CuPy that ct2vec uses. Kernels run on the processor, by host_card.h.
 
-It is stricter than CuPy: a kernel gets only living arrays of its own card.
+It is stricter than CuPy: arrays stay on their own card, and arguments have the kernel's very types.
 """
 
 import ctypes
@@ -9,11 +9,9 @@ import tempfile
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
-from weakref import WeakValueDictionary
 
 import numpy as np
 
-ALIGNMENT = 256
 SHIM = Path(__file__).parent / "cuda" / "host_card.h"
 # A fortified longjmp refuses to go to another stack.
 COMPILE = ["c++", "-std=c++17", "-O1", "-U_FORTIFY_SOURCE", "-shared", "-fPIC", "-include", SHIM]
@@ -54,14 +52,8 @@ class _Device:
 
 
 class _Array:
-    """It starts as NaN, and is aligned as on a card."""
-
     def __init__(self, shape, dtype, card):
-        length = int(np.prod(shape)) * dtype.itemsize
-        memory = np.full(length + ALIGNMENT, 0xFF, np.uint8)
-        memory = memory[-memory.ctypes.data % ALIGNMENT :][:length]
-        self.values, self.card = memory.view(dtype).reshape(shape), card
-        self.data = SimpleNamespace(ptr=memory.ctypes.data)
+        self.values, self.card = np.empty(shape, dtype), card
 
     def set(self, array):
         assert (array.shape, array.dtype) == (self.values.shape, self.values.dtype)
@@ -76,20 +68,24 @@ class _Array:
 class _Kernel:
     def __init__(self, cupy, source, name):
         self._cupy, self._code = cupy, (source, name)
-        self.kernel = SimpleNamespace(ptr=id(self))
 
     def compile(self):
         return _library(*self._code)
 
-    def __call__(self, grid, block, arguments, stream):
-        (struct,), card = arguments, self._cupy.current
-        fields = zip(struct.dtype.names, struct.item(), strict=True)
-        for name, address in fields:
-            if address > 1 << 40:  # no count is so large
-                assert self._cupy.arrays[address].card == card == stream.card, name
+    def __call__(self, grid, block, arguments):
+        values, codes, card = [], [], self._cupy.current
+        for each in arguments:
+            is_array = isinstance(each, _Array)
+            assert each.card == card if is_array else isinstance(each, np.generic)
+            dtype = each.values.dtype if is_array else each.dtype
+            values.append(
+                np.array(each.values.ctypes.data, np.uintp) if is_array else np.array(each)
+            )
+            codes.append(ord("P") * is_array << 16 | ord(dtype.kind) << 8 | dtype.itemsize)
         self._cupy.launches.append(SimpleNamespace(card=card, blocks=grid[0]))
-        value = ctypes.c_void_p(struct.ctypes.data)
-        status = self.compile().launch(*grid, *block, value, struct.nbytes)
+        addresses = (ctypes.c_void_p * len(values))(*(each.ctypes.data for each in values))
+        codes = (ctypes.c_int * len(codes))(*codes)
+        status = self.compile().launch(*grid, *block, len(values), addresses, codes)
         assert not status, ["", "wrong arguments", "the lanes diverged"][status]
 
 
@@ -98,23 +94,16 @@ class HostCupy:
 
     def __init__(self):
         self.cards, self.free_bytes, self.largest_array = 2, 10**10, 10**10
-        self.facts = {"name": b"Stand-in", "multiProcessorCount": 4, "major": 9, "minor": 0}
-        self.current, self.launches, self.allocations = None, [], []
-        self.arrays = WeakValueDictionary()
+        self.facts = {"name": b"Stand-in", "multiProcessorCount": 4, "major": 7, "minor": 5}
+        self.current, self.launches = None, []
         self.cuda = SimpleNamespace(
             Device=lambda index: _Device(self, index),
             runtime=SimpleNamespace(
                 getDeviceCount=lambda: self.cards, getDeviceProperties=lambda _: self.facts
             ),
-            driver=SimpleNamespace(occupancyMaxActiveBlocksPerMultiprocessor=lambda *_: 16),
-            Stream=self._stream,
-            get_current_stream=self._stream,
             memory=SimpleNamespace(OutOfMemoryError=OutOfMemoryError),
             compiler=SimpleNamespace(CompileException=CompileException),
         )
-
-    def _stream(self, non_blocking=False):
-        return SimpleNamespace(card=self.current, synchronize=lambda: None)
 
     def get_default_memory_pool(self):
         return SimpleNamespace(free_bytes=lambda: 0)
@@ -123,10 +112,7 @@ class HostCupy:
         assert self.current is not None
         if np.prod(shape) * dtype.itemsize > self.largest_array:
             raise OutOfMemoryError
-        array = _Array(shape, dtype, self.current)
-        self.arrays[array.data.ptr] = array
-        self.allocations.append(array.values.shape)
-        return array
+        return _Array(shape, dtype, self.current)
 
     def RawKernel(self, source, name):
         return _Kernel(self, source, name)

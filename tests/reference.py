@@ -11,8 +11,6 @@ import numpy as np
 
 from ct2vec._core import train as core
 
-KEPT_ACTIONS = core.KEPT_ACTIONS
-
 
 class Batch(NamedTuple):
     """The context of position i is ``first[i]`` to ``last[i]``, without i."""
@@ -147,8 +145,7 @@ class Reference:
 
     def kept(self, architecture, role, word):
         """What weight decay leaves of a row at each use."""
-        earlier = 0 if self.step.earlier_counts is None else self.step.earlier_counts
-        uses = ((self.counts + earlier) * self.step.keep_probabilities(self.counts))[word]
+        uses = (self.counts * self.step.keep_probabilities(self.counts))[word]
         share = 1 / (self.step.window + 1) if (architecture, role) == ("cbow", "outputs") else 1
         share *= self.word_gain(word) if role == "inputs" else 1
         return 1 / (1 + share * self.rates[architecture] * self.step.weight_decay / uses**0.75)
@@ -174,8 +171,7 @@ class Reference:
         if len(negatives):
             outputs = self.matrices[architecture, "outputs"]
             found.append(Target(outputs[word], 1, reported=not gain))
-            # A negative that is the word itself is passed over.
-            found += [Target(outputs[n], -1, n != word, n != word and not gain) for n in negatives]
+            found += [Target(outputs[n], -1, reported=not gain) for n in negatives if n != word]
         return found
 
     def skipgram(self, batch, weights, learn=True):
@@ -259,7 +255,7 @@ class Reference:
         inputs, rule = self.inputs("skipgram", batch.words), self.step.rule
         actions = [kept_actions[w] if w in kept_actions else self.generate(w) for w in batch.words]
         kept_actions.update(
-            (w, a) for w, a in zip(batch.words, actions, strict=True) if w < KEPT_ACTIONS
+            (w, a) for w, a in zip(batch.words, actions, strict=True) if w < core.KEPT_ACTIONS
         )
         contexts = [batch.words[batch.context(centre)] for centre in range(len(actions))]
         weights = np.array([a not in c for a, c in zip(actions, contexts, strict=True)], float)

@@ -58,7 +58,7 @@ def share_models(
     room = _COPY_BYTES // parameters.row_bytes
     models = {}
     for architecture in step.architectures:
-        uses = uses_per_word(parameters, architecture, step, counts) if threads > 1 else {}
+        uses = _uses_per_word(parameters, architecture, step, counts) if threads > 1 else {}
         shared = {
             role: _shared(
                 parameters.matrices[architecture, role],
@@ -79,7 +79,7 @@ def shared_write_share(
 ) -> float:
     """Of a thread's writes to the step's first model, the part expected to land on shared rows."""
     shared = total = 0.0
-    for role, writes in uses_per_word(parameters, step.architectures[0], step, counts).items():
+    for role, writes in _uses_per_word(parameters, step.architectures[0], step, counts).items():
         if role == "inputs" and not model.word_rows:
             writes = writes * step.mean_context
         rows: SharedRows = getattr(model, role)
@@ -89,7 +89,7 @@ def shared_write_share(
     return shared / total
 
 
-def uses_per_word(
+def _uses_per_word(
     parameters: Parameters, architecture: Architecture, step: Step, counts: Counts
 ) -> dict[Role, Uses]:
     """How often each row is used, for each word that subsampling keeps."""

@@ -216,10 +216,6 @@ class _Run(Observer):
     tokens: int = 0
     kept_tokens: float = 0
 
-    @property
-    def uses_weights(self) -> bool:
-        return bool(self.callbacks)
-
     def training_began(self, model: Model) -> None:
         self._tell("training_began")
 

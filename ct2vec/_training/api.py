@@ -133,8 +133,8 @@ def train(
         corpus_file: gensim's other name for ``corpus``.
         settings: Those of an earlier run, to repeat it. Other keywords override them.
         workers: The threads, by default the usable cores.
-        device: ``"cpu"``, or an NVIDIA card as ``"cuda"`` or ``"cuda:1"``. A card needs the
-            extra ``cuda``.
+        device: ``"cpu"``, or an NVIDIA card as ``"cuda"`` or ``"cuda:1"``. A card trains only
+            skip-gram with negative sampling, and needs the extra ``cuda``.
         tokenize: How texts are split: at ``"spaces"``, into Unicode's lower-case ``"words"``, or by
             a function. By default at spaces, or by the rule of the model that is continued.
         column: The column of a table that holds the texts, or the lists of tokens or ids.

@@ -26,10 +26,6 @@ class _Callback(Observer):
                 f"the callback {callback!r} is no function, and has no on_epoch_end"
             )
 
-    @property
-    def uses_weights(self) -> bool:
-        return True
-
     def _call(self, hook: str, model: Model) -> None:
         if hook in self._hooks:
             self._hooks[hook](model)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
@@ -99,23 +98,13 @@ class _Loop:
             trainer.reward_baselines = self.position.baselines
         for observer in self.observers:
             observer.phase_began(phase.name, trainer.shared_write_share)
-        try:
-            self._run_epochs(trainer, phase, first_epoch)
-        except KeyboardInterrupt:
-            with trainer.at_home():  # a model that trains in place keeps what it has learnt
-                raise
-
-    def _run_epochs(self, trainer: Trainer, phase: Phase, first_epoch: int) -> None:
-        # Bringing the matrices home from a card can take a large part of an epoch's time.
-        is_watched = self.checkpoint or any(each.uses_weights for each in self.observers)
         for epoch in range(first_epoch, phase.epochs):
-            with trainer.at_home() if is_watched else nullcontext(), self.access.lent() as model:
+            with trainer.at_home(), self.access.lent() as model:
                 for observer in self.observers:
                     observer.epoch_began(model)
             self.access.outdate_vectors()
             self._run_epoch(trainer, phase, epoch)
-            is_needed = is_watched or epoch + 1 == phase.epochs
-            with trainer.at_home() if is_needed else nullcontext(), self.access.lent() as model:
+            with trainer.at_home(), self.access.lent() as model:
                 record = self._end_epoch(phase)
                 if record.epoch == sum(each.epochs for each in self.phases):
                     self._check_finite()

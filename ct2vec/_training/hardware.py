@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ct2vec._backends.cuda.backend import Cuda
-from ct2vec._backends.cuda.card import Card
+from ct2vec._backends.cuda.card import USE_THE_PROCESSOR, Card
 from ct2vec._backends.processor import Processor
 from ct2vec._backends.protocol import Backend
 from ct2vec._cluster.team import Team
@@ -31,19 +31,16 @@ class Hardware:
     def of(cls, workers: int | None, team: Team, device: str = "cpu") -> Self:
         """By default, ranks that were given the very same cores share them."""
         place = (platform.node(), os.sched_getaffinity(0) if sys.platform == "linux" else None)
-        places = team.allgather(place)
+        neighbours = team.allgather(place).count(place)
         threads = checked_threads(workers)
         if workers is None:
-            threads = max(threads // places.count(place), 1)
-        if device == "cpu":
-            return cls(threads, team, Processor(threads))
-        rank_on_machine = sum(machine == place[0] for machine, _ in places[: team.rank])
-        return cls(threads, team, Cuda(Card(_card_index(device), rank_on_machine)))
+            threads = max(threads // neighbours, 1)
+        return cls(threads, team, Processor(threads) if device == "cpu" else _cuda(device, team))
 
-    def check(self, settings: Settings, fewest_words: int) -> None:
+    def check(self, settings: Settings, fewest_words: int, *, has_lexicon: bool = False) -> None:
         """Refuse, before the text is read, what this hardware cannot train."""
         if isinstance(self.local, Cuda):
-            self.local.check(settings, fewest_words)
+            self.local.check(settings, fewest_words, has_lexicon=has_lexicon)
 
     @property
     def description(self) -> str:
@@ -71,8 +68,12 @@ class Hardware:
             ) from error
 
 
-def _card_index(device: object) -> int | None:
+def _cuda(device: object, team: Team) -> Cuda:
     named = isinstance(device, str) and re.fullmatch("cuda(?::([0-9]{1,9}))?", device)
     if not named:
         raise SettingsError(f"{option('device')} is {device!r}; choose cpu, cuda, cuda:1 or so on")
-    return int(named[1]) if named[1] else None
+    if team.size > 1:
+        raise SettingsError(
+            f"a cluster cannot train on cards; use one rank, or {USE_THE_PROCESSOR}"
+        )
+    return Cuda(Card(int(named[1] or 0)))

@@ -23,11 +23,6 @@ class Progress:
 class Observer:
     """Ignores every event. All of them come on the thread that started the run."""
 
-    @property
-    def uses_weights(self) -> bool:
-        """Whether it reads or edits them between epochs. If none does, they may stay on a card."""
-        return False
-
     def counting(self, tokens: int) -> None:
         """The scan has read ``tokens`` words so far."""
 

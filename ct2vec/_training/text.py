@@ -43,7 +43,7 @@ def read_text(
     reading: Reading, blueprint: Blueprint, hardware: Hardware, observers: Observers
 ) -> Text:
     team, known, outline = hardware.team, blueprint.start.known, blueprint.choices.outline
-    hardware.check(outline, len(known))
+    hardware.check(outline, len(known), has_lexicon=blueprint.joint is not None)
     listed = None if blueprint.read_vocab is None else read_vocabulary(blueprint.read_vocab)
     share = team.rank, team.size
     limits = outline.min_count, outline.max_final_vocab

@@ -10,24 +10,18 @@
 
 #define __device__
 #define __global__
-#define __forceinline__ inline
-#define __grid_constant__
-#define __launch_bounds__(...)
+#define __launch_bounds__(threads)
 #define __syncwarp() host::wait_at(__LINE__)
 #define __ballot_sync(mask, vote) host::ballot(mask, vote, __LINE__)
-#define __shfl_sync(mask, value, lane) host::shuffle(value, lane, __LINE__)
-#define __shfl_xor_sync(mask, value, bits) host::shuffle(value, threadIdx.x ^ (bits), __LINE__)
 #define __popc __builtin_popcount
 #define __ffs __builtin_ffs
 // Reading math.h would take longer than compiling the kernel.
-#define __expf __builtin_expf
-#define __logf __builtin_logf
-#define __fdividef(a, b) ((float)(a) / (float)(b))
+#define expf __builtin_expf
 #define fabsf __builtin_fabsf
 #define fminf __builtin_fminf
-#define fmaxf __builtin_fmaxf
+#define log1pf __builtin_log1pf
 
-static struct { unsigned x; } threadIdx, blockIdx;
+static struct { unsigned x; } threadIdx;
 
 static inline int min(int a, int b) { return a < b ? a : b; }
 static inline int max(int a, int b) { return a > b ? a : b; }
@@ -37,17 +31,6 @@ template <class T> T atomicAdd(T *place, T change) {
     *place += change;
     return old;
 }
-
-template <int COUNT> void load_fresh(const float *from, float (&to)[COUNT]) {
-    if ((size_t)from % sizeof to) abort(); // as a card does
-    memcpy(to, from, sizeof to);
-}
-
-template <int COUNT> void add_atomically(float *to, const float (&change)[COUNT]) {
-    for (int k = 0; k < COUNT; k++) to[k] += change[k];
-}
-
-static inline void prefetch(const float *) {}
 
 namespace host {
 
@@ -62,13 +45,13 @@ struct Lane {
 
 struct Warp {
     alignas(16) char shared[SHARED];
-    unsigned votes, last_votes, offers[WARP], last_offers[WARP];
+    unsigned votes, last_votes;
     Lane lanes[WARP];
 };
 
 static Warp *warp;
 static jmp_buf scheduler;
-static const void *argument;
+static void **arguments;
 
 // swapcontext would do, but it makes a system call each time.
 __attribute__((noinline)) static void wait_at(int line) {
@@ -81,14 +64,6 @@ static unsigned ballot(unsigned mask, bool vote, int line) {
     warp->votes |= (unsigned)vote << threadIdx.x;
     wait_at(line);
     return warp->last_votes & mask;
-}
-
-template <class T> T shuffle(T value, int lane, int line) {
-    static_assert(sizeof value == sizeof(unsigned));
-    memcpy(warp->offers + threadIdx.x, &value, sizeof value);
-    wait_at(line);
-    memcpy(&value, warp->last_offers + lane, sizeof value);
-    return value;
 }
 
 __attribute__((noinline)) static void resume(Lane &lane, void (*body)()) {
@@ -110,7 +85,6 @@ static bool advance(void (*body)(), bool falling) {
     }
     warp->last_votes = warp->votes;
     warp->votes = 0;
-    memcpy(warp->last_offers, warp->offers, sizeof warp->offers);
     for (Lane &lane : warp->lanes)
         if (lane.line != warp->lanes[0].line) return false;
     return true;
@@ -123,7 +97,6 @@ static Status run(void (*body)(), int blocks) {
     for (unsigned running = blocks, turn = 1; together && running; turn++)
         for (warp = warps; together && warp < warps + blocks; warp++) {
             if (warp->lanes[0].line == DONE) continue;
-            blockIdx.x = warp - warps;
             together = advance(body, __builtin_parity(turn)); // no loop keeps step with that
             running -= warp->lanes[0].line == DONE;
         }
@@ -131,12 +104,26 @@ static Status run(void (*body)(), int blocks) {
     return together ? FINE : LANES_DIVERGED;
 }
 
-template <auto kernel, class Struct>
-Status launch(void (*)(Struct), int blocks, int threads, const void *value, int size) {
-    if (blocks < 1 || threads != WARP || size != sizeof(Struct)) return WRONG_ARGUMENTS;
-    argument = value;
+// A type as one number: P if it is a pointer, then NumPy's kind and size.
+template <class T> struct Code {
+    static constexpr int value = (T(0.5) ? 'f' : T(-1) < 0 ? 'i' : 'u') << 8 | sizeof(T);
+};
+template <class T> struct Code<T *> {
+    static constexpr int value = 'P' << 16 | Code<T>::value;
+};
+
+// As the driver does, it takes the address of each argument. It also checks their types.
+template <auto kernel, class... Types>
+Status launch(void (*)(Types...), int blocks, int threads, int count, void **values, int *codes) {
+    if (blocks < 1 || threads != WARP || count != sizeof...(Types)) return WRONG_ARGUMENTS;
+    if (((*codes++ != Code<Types>::value) || ...)) return WRONG_ARGUMENTS;
+    arguments = values;
+    struct Call { // whose braces fix the order in which the arguments are taken
+        Call(Types... each) { kernel(each...); }
+    };
     auto body = [] {
-        kernel(*(const Struct *)argument);
+        void **next = arguments;
+        Call{*(Types *)*next++...};
         wait_at(DONE);
     };
     return run(body, blocks);
@@ -149,7 +136,7 @@ template <class T> T &shared_memory() {
     return *(T *)host::warp->shared;
 }
 
-#define EXPORT_LAUNCH(kernel)                                                     \
-    extern "C" int launch(int blocks, int threads, const void *value, int size) { \
-        return host::launch<kernel>(kernel, blocks, threads, value, size);        \
+#define EXPORT_LAUNCH(kernel)                                                             \
+    extern "C" int launch(int blocks, int threads, int count, void **values, int *codes) { \
+        return host::launch<kernel>(kernel, blocks, threads, count, values, codes);        \
     }

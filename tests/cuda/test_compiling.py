@@ -5,9 +5,8 @@ import re
 from importlib import metadata
 
 import pytest
-from small_models import BOTH, CBOW, NOISE, STEPS, make_step
 
-from ct2vec._backends.cuda.program import KERNEL, WIDEST, Program
+from ct2vec._backends.cuda import kernel
 from ct2vec._core import train as core
 
 # Those that CuPy 14 gives it, less the folders of headers.
@@ -37,35 +36,13 @@ def compile_for(nvrtc, architecture, source):
     return status, log.value.decode()
 
 
-def log_of(nvrtc, program):
-    status, log = compile_for(nvrtc, f"sm_{program.capability}", program.source())
+@pytest.mark.parametrize(
+    ("architecture", "negative"),
+    [("sm_75", 5), ("sm_90", 5), ("sm_75", core.MAX_NEGATIVE)],
+    ids=["Turing", "Hopper", "Turing with the most negatives"],
+)
+def test_the_kernel_compiles_and_keeps_its_sums_in_registers(nvrtc, architecture, negative):
+    status, log = compile_for(nvrtc, architecture, kernel.source(negative))
     assert (status, "warning" in log) == (0, False), log
-    assert f"entry function '{KERNEL}' for 'sm_{program.capability}'" in log
-    return log
-
-
-@pytest.mark.parametrize(
-    ("capability", "name"),
-    [
-        (75, "skipgram noise"),
-        (90, "skipgram both"),
-        (90, "positions with noise"),
-        (86, "advantage"),
-    ],
-)
-def test_usual_kernels_keep_their_rows_in_registers(nvrtc, capability, name):
-    log = log_of(nvrtc, Program(STEPS[name], 200, False, capability))
-    assert re.search(r"\b0 bytes spill stores", log), log
-
-
-@pytest.mark.parametrize(
-    ("step", "size"),
-    [
-        (make_step(BOTH, negative=core.MAX_NEGATIVE, window=2000, position_gain=4), 8),
-        (make_step(CBOW, window=24, negative=core.MAX_NEGATIVE), 100),
-        (make_step(**NOISE), WIDEST),
-    ],
-    ids=["the most targets and inputs", "the most shared memory", "the most dimensions"],
-)
-def test_far_settings_fit_a_card(nvrtc, step, size):
-    log_of(nvrtc, Program(step, size, True, 90))
+    assert f"entry function '{kernel.NAME}' for '{architecture}'" in log
+    assert re.search(r"\b0 bytes stack frame, 0 bytes spill stores", log), log

@@ -2,67 +2,61 @@
 
 import numpy as np
 import pytest
-from small_models import zipf_ids
+from small_models import make_step, zipf_ids
 from topic_runs import train
 
 import ct2vec
-from ct2vec._backends.chunks import Chunks
-from ct2vec._backends.cuda import damping, runs
-from ct2vec._backends.cuda.card import Card
-from ct2vec._core import train as core
+from ct2vec._backends.chunks import Chunks, cut
+from ct2vec._backends.cuda.runs import Runs, busiest_row, warps_in_flight
+from ct2vec._backends.protocol import EpochPlan
 from ct2vec._corpus import LINE_END
 
 
-@pytest.mark.parametrize("resident_bytes", [0, 10**9], ids=["streamed", "resident"])
-def test_runs_are_whole_lines_with_seeds_of_their_own_and_a_falling_rate(
-    stand_in, monkeypatch, resident_bytes
-):
-    monkeypatch.setattr(runs, "_MOST_RESIDENT_BYTES", resident_bytes)
+def runs_of(ids, bounds):
+    plan = EpochPlan(ids=ids, seed=(1,), rates=lambda progress: (1 - progress, 0))
+    runs = Runs.of(plan, Chunks.shuffled(bounds, plan.seed))
+    return runs, [runs.ids[start:stop] for start, stop in zip(runs.starts, runs.stops, strict=True)]
+
+
+def test_runs_are_whole_lines_with_seeds_of_their_own_and_a_falling_rate():
     ids = np.arange(2_000_000, dtype=np.uint32)
     ids[zipf_ids(2, len(ids), line=40) == LINE_END] = ids[-1] = LINE_END
-    text = runs.TextOnCard(Card(0), ids, rounds=1)
-    found = text.runs(Chunks.shuffled(text.chunk_bounds, (1,)), lambda done: (1 - done, 0))
-    table = found.table.values.view(runs._RUN)
-    texts = [found.ids.values[start:stop] for start, stop in table[["start", "stop"]]]
+    runs, texts = runs_of(ids, cut(ids))
     assert np.array_equal(np.sort(np.concatenate(texts)), np.sort(ids))
     assert {text[-1] for text in texts} == {LINE_END}
-    assert len(set(table["seed"])) == found.count > len(ids) / (1.1 * runs.RUN_TOKENS)
-    np.testing.assert_allclose(table["rates"][:, 0], np.linspace(1, 0, found.count), atol=0.01)
+    assert len(set(runs.seeds)) == len(texts) > len(ids) / 1100
+    np.testing.assert_allclose(runs.rates, np.linspace(1, 0, len(texts)), atol=0.01)
 
 
 def test_one_long_line_is_shared_out_and_no_run_joins_two_chunks():
-    joins = np.array([0, 7000, 7100, 19_000, 30_000])
-    bounds = runs.run_bounds(np.arange(30_000, dtype=np.uint32), joins)
-    assert set(joins) <= set(bounds)
-    assert 0 < np.diff(bounds).min() <= np.diff(bounds).max() <= core.MAX_SENTENCE + runs.RUN_TOKENS
+    ids = np.arange(30_000, dtype=np.uint32)
+    _, texts = runs_of(ids, np.array([0, 7000, 7100, 19_000, 30_000]))
+    assert np.array_equal(np.sort(np.concatenate(texts)), ids)
+    assert all(len(text) < 2048 and (np.diff(text) == 1).all() for text in texts)
 
 
-def test_the_card_and_the_text_each_bound_the_warps(stand_in):
-    def warps(tokens):
-        train(np.arange(tokens).reshape(-1, 50) % 100, sg=1, epochs=1, sample=1e-6, device="cuda")
-        return stand_in.launches[-1].blocks
+def test_the_card_the_text_the_vocabulary_and_the_rate_each_bound_the_warps():
+    def warps(multiprocessors=100, tokens=10**9, words=10**5, rate=0.025):
+        step, counts = make_step(negative=5), np.full(words, 100)
+        busiest = busiest_row(step, counts, step.noise_weights(counts))
+        return warps_in_flight(multiprocessors, tokens, busiest, rate)
 
-    assert warps(100) == 1 < warps(20_000) < warps(400_000) == 4 * 16
-
-
-def test_only_busy_rows_are_damped_and_never_for_a_lone_warp():
-    key, load = ("skipgram", "outputs"), np.array([10, 1, 1e-5, 0])
-    assert damping.dampings(key, load, 1, 0.05).tolist() == [1, 1, 1, 1]
-    busiest, busy, *idle = damping.dampings(key, load, 1000, 0.05)
-    assert busy == pytest.approx(10 * busiest)
-    assert (busy < 1, idle) == (True, [1, 1])
+    assert (warps(), warps(multiprocessors=10)) == (1600, 160)
+    assert (warps(tokens=10**5), warps(tokens=10)) == (48, 1)
+    assert [warps(words=100, rate=rate) for rate in (0.001, 0.025, 0.05)] == [333, 333, 83]
 
 
-def test_damping_is_what_keeps_a_tiny_vocabulary_from_running_away(stand_in, monkeypatch):
+def test_the_bound_is_what_keeps_a_tiny_vocabulary_from_running_away(stand_in, monkeypatch):
     """The stand-in keeps all the warps' windows in flight, as a card does."""
     random = np.random.default_rng(0)
-    text = 3 * random.integers(2, size=(1700, 1)) + random.integers(3, size=(1700, 20))
-    settings = {"sg": 1, "epochs": 2, "alpha": 0.05, "vector_size": 12}
-    monkeypatch.setattr("ct2vec._backends.cuda.backend._FEWEST_TOKENS_PER_WARP", 1)
+    text = 3 * random.integers(2, size=(1500, 1)) + random.integers(3, size=(1500, 20))
+    settings = {"sg": 1, "epochs": 2, "alpha": 0.05, "vector_size": 4}
+    monkeypatch.setattr("ct2vec._backends.cuda.runs._FEWEST_TOKENS_PER_WARP", 1)
+    monkeypatch.setattr("ct2vec._backends.cuda.runs._RUN_TOKENS", 128)
     ours, theirs = (train(text, **settings, device=device) for device in ("cuda", "cpu"))
-    assert stand_in.launches[-1].blocks == 64
-    assert ours.history[-1].loss == pytest.approx(theirs.history[-1].loss, rel=0.05)
+    assert stand_in.launches[-1].blocks == stand_in.launches[1].blocks > 1
+    assert ours.history[-1].loss == pytest.approx(theirs.history[-1].loss, rel=0.03)
 
-    monkeypatch.setattr(damping, "dampings", lambda _, load, *__: np.ones(len(load), np.float32))
+    monkeypatch.setattr("ct2vec._backends.cuda.runs._MOST_PAIRS_ON_A_ROW", 10**6)
     with pytest.raises(ct2vec.DivergenceError):
         train(text, **settings, device="cuda")

@@ -3,16 +3,15 @@
 import pickle
 import sys
 from functools import partial
-from types import SimpleNamespace
 
+import backend_checks
 import numpy as np
 import pytest
-from backend_checks import CHECKS, TEXT, every_token_is_read_once_and_the_model_learns
-from topic_runs import METHODS, matrices, purity, sentences, text_file, train
+from backend_checks import CHECKS, TEXT
+from topic_runs import matrices, purity, sentences, text_file, train
 
 import ct2vec
 from ct2vec._training.checkpoint import Checkpoint
-from ct2vec._training.hardware import Hardware
 from ct2vec.cli import _train
 
 on_card = partial(train, device="cuda")
@@ -25,21 +24,9 @@ class Stop(Exception):
 
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
 def test_the_suite_of_every_back_end(card, check):
+    if check is backend_checks.every_token_is_read_once_and_the_model_learns:
+        check = partial(check, methods=["skipgram"])
     check(on_card)
-
-
-@pytest.mark.parametrize("name", METHODS)
-def test_every_method_learns_on_a_real_card(real_card, name):
-    every_token_is_read_once_and_the_model_learns(on_card, [name])
-
-
-def test_the_default_recipe_and_a_lexicon(card, tmp_path):
-    (tmp_path / "lexicon").write_text("a0 b0\n")
-    plain, linked = (
-        on_card(SHORT, epochs=2, **more) for more in ({}, {"lexicon": tmp_path / "lexicon"})
-    )
-    assert purity(plain.wv, "abc") == 1
-    assert linked.wv.similarity("a0", "b0") > plain.wv.similarity("a0", "b0") + 0.1
 
 
 def test_the_command_trains_on_the_card_that_it_names(stand_in, tmp_path, capsys):
@@ -48,40 +35,7 @@ def test_the_command_trains_on_the_card_that_it_names(stand_in, tmp_path, capsys
     assert _train.main(line.split()) == 0
     assert "negative sampling); cuda:1, Stand-in\n" in capsys.readouterr().out
     assert purity(ct2vec.load_vectors(output), "abc") == 1
-    assert [launch.card for launch in stand_in.launches] == [1] * 5
-
-
-def test_the_ranks_of_a_machine_take_its_cards_in_turn(stand_in):
-    def card_of(rank, device="cuda"):
-        def allgather(place):
-            return [place, ("another machine", None), place, place]
-
-        team = SimpleNamespace(size=4, rank=rank, allgather=allgather)
-        return Hardware.of(1, team, device).local.card.name
-
-    assert [card_of(rank) for rank in (0, 2, 3)] == ["cuda:0", "cuda:1", "cuda:0"]
-    assert card_of(0, "cuda:1") == "cuda:1"
-
-
-def test_the_matrices_stay_on_the_card_unless_a_callback_looks(stand_in):
-    def uploads(**keywords):
-        stand_in.allocations.clear()
-        model = on_card(SHORT[:50], sg=1, epochs=3, **keywords)
-        return stand_in.allocations.count(model._parameters.matrices["skipgram", "inputs"].shape)
-
-    assert (uploads(), uploads(callbacks=[lambda *_: None])) == (2, 2 * 3)
-
-
-def test_ctrl_c_keeps_what_was_learnt(card, monkeypatch):
-    def interrupted(*_):
-        raise KeyboardInterrupt
-
-    model = ct2vec.Word2Vec(sg=1, vector_size=12, sample=0, device="cuda")
-    model.build_vocab(SHORT)
-    monkeypatch.setattr("ct2vec._training.fit._Loop._report", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        model.train(SHORT, total_examples=len(SHORT), epochs=3)
-    assert model.syn1neg.any(axis=1).all()
+    assert [launch.card for launch in stand_in.launches] == [1] * (1 + 5)  # the check comes first
 
 
 def test_the_default_is_the_processor(stand_in):
@@ -127,7 +81,7 @@ def interrupt(monkeypatch, path, **keywords):
 
 @pytest.fixture
 def small_pieces(monkeypatch):
-    monkeypatch.setattr("ct2vec._backends.cuda.backend._MOST_RUNS_PER_WARP_AND_LAUNCH", 1)
+    monkeypatch.setattr("ct2vec._backends.cuda.runs._MOST_RUNS_PER_WARP_AND_LAUNCH", 1)
 
 
 def test_a_resumed_run_is_the_run(stand_in, small_pieces, tmp_path, monkeypatch):
@@ -147,19 +101,16 @@ def test_a_checkpoint_passes_between_devices(
     assert purity(model.wv, "abcdef") > 0.9
 
 
-def test_a_long_text_is_never_on_the_card_whole(stand_in, monkeypatch):
-    monkeypatch.setattr("ct2vec._backends.cuda.runs._MOST_RESIDENT_SHARE", 1e-5)
-    text = np.random.default_rng(0).integers(100, size=(12_000, 50))
+def test_a_text_is_never_on_the_card_whole(stand_in):
+    text = np.random.default_rng(0).integers(100, size=(3000, 50))
     stand_in.facts["multiProcessorCount"], stand_in.largest_array = 1, 4 * text.size * 0.6
     model = on_card(text, sg=1, epochs=1, sample=1e-6)
     assert model.history[0].tokens == text.size
 
 
-@pytest.mark.parametrize("name", METHODS)
-def test_a_small_vocabulary_trains_on_a_real_card_as_on_the_processor(real_card, name):
-    """The text is long enough to fill a card, so every row is busy."""
+def test_a_small_vocabulary_trains_on_a_real_card_as_on_the_processor(real_card):
+    """The text is long enough to fill a card, which so few rows could not bear."""
     random = np.random.default_rng(0)
     text = 20 * random.integers(10, size=(200_000, 1)) + random.zipf(1.5, (200_000, 20)) % 20
-    text = [[f"w{word}" for word in line] for line in text.tolist()]
-    ours, theirs = (train(text, **METHODS[name], device=device) for device in ("cuda", "cpu"))
+    ours, theirs = (train(text, sg=1, epochs=2, device=device) for device in ("cuda", "cpu"))
     assert ours.history[-1].loss == pytest.approx(theirs.history[-1].loss, rel=0.03)

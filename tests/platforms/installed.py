@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 import ct2vec
+from ct2vec._backends.cuda.kernel import source as cuda_source
 from ct2vec._core import train as core
 
 
@@ -46,7 +47,7 @@ if __name__ == "__main__":
     package = Path(ct2vec.__file__).parent
     assert package.is_relative_to(sysconfig.get_path("platlib")), f"{package} is not installed"
     assert (package / "py.typed").exists()
-    assert (package / "_backends/cuda/source/train.cu").exists()
+    assert "__global__" in cuda_source(negative=5)
     assert metadata.version("ct2vec") in command("ct2vec", "--version")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         try_it(Path(name))

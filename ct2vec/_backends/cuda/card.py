@@ -16,10 +16,9 @@ SHRINK_THE_MODEL = f"lower {option('vector_size')}, raise {option('min_count')}"
 
 
 class Card:
-    """A kernel runs beside the uploads that follow it, and ``download`` waits for it."""
+    """Its work is done in the order asked for, and only ``download`` waits for it."""
 
-    def __init__(self, index: int | None, turn: int = 0) -> None:
-        """Without an ``index``, a machine's processes take its cards in ``turn``."""
+    def __init__(self, index: int) -> None:
         with needs_extra("cuda"):
             import cupy
 
@@ -31,7 +30,6 @@ class Card:
                 f"no NVIDIA card with a driver for CUDA 12 was found ({_cause(error)}); "
                 f"check with nvidia-smi, or {USE_THE_PROCESSOR}"
             ) from error
-        index = turn % max(count, 1) if index is None else index
         self.name = f"cuda:{index}"
         if index >= count:
             names = [*(f"cuda:{each}" for each in range(count)), "cpu"]
@@ -41,11 +39,9 @@ class Card:
         self._device = cupy.cuda.Device(index)
         with self._in_use():
             facts = cupy.cuda.runtime.getDeviceProperties(index)
-            self._stream = cupy.cuda.Stream(non_blocking=True)
         self.product: str = facts["name"].decode(errors="replace")
-        self._multiprocessors: int = facts["multiProcessorCount"]
-        self.capability: int = 10 * facts["major"] + facts["minor"]
-        if self.capability < _TURING:
+        self.multiprocessors: int = facts["multiProcessorCount"]
+        if 10 * facts["major"] + facts["minor"] < _TURING:
             raise SettingsError(
                 f"{self.name} ({self.product}) is older than Turing, compute capability 7.5; "
                 f"use a newer card, or {USE_THE_PROCESSOR}"
@@ -61,34 +57,20 @@ class Card:
             kernel.compile()
         return kernel
 
-    def resident_blocks(self, kernel: Any, threads: int) -> int:
-        """How many blocks of so many ``threads`` run at once."""
-        with self._in_use():
-            occupancy = self._cupy.cuda.driver.occupancyMaxActiveBlocksPerMultiprocessor
-            return int(self._multiprocessors * occupancy(kernel.kernel.ptr, threads, 0))
-
-    def allocate(self, length: int) -> Any:
-        with self._in_use():
-            return self._cupy.empty((length,), np.dtype(np.uint8))
-
     def upload(self, array: NDArray[Any]) -> Any:
         with self._in_use():
             copy = self._cupy.empty(array.shape, array.dtype)
             copy.set(np.ascontiguousarray(array))
-            self._cupy.cuda.get_current_stream().synchronize()
         return copy
-
-    def address(self, copy: Any) -> int:
-        return int(copy.data.ptr)
 
     def download(self, copy: Any, array: NDArray[Any]) -> None:
         with self._in_use():
-            self._stream.synchronize()
             copy.get(out=array)
 
-    def launch(self, kernel: Any, blocks: int, threads: int, struct: NDArray[np.void]) -> None:
+    def launch(self, kernel: Any, blocks: int, threads: int, *arguments: Any) -> None:
+        """Each argument is an upload, or a NumPy scalar of the kernel's very type."""
         with self._in_use():
-            kernel((blocks,), (threads,), (struct,), stream=self._stream)
+            kernel((blocks,), (threads,), arguments)
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:

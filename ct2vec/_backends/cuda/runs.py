@@ -1,80 +1,88 @@
-"""Brings the text to the card, and cuts it into the runs that warps take."""
+"""Lays out the card's work: how many warps train at once, and the runs of text that they take."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._backends.chunks import Chunks, cut
-from ct2vec._backends.cuda.card import Card
-from ct2vec._backends.protocol import Rates
+from ct2vec._backends.chunks import Chunks
+from ct2vec._backends.protocol import EpochPlan
+from ct2vec._backends.step import Step
 from ct2vec._core import train as core
 from ct2vec._corpus import LINE_END
+from ct2vec._model.tree import Counts
 
-RUN_TOKENS = 512
-# A longer text is sent piece by piece in every epoch, while the card trains on the piece before.
-_MOST_RESIDENT_BYTES = 1 << 30
-_MOST_RESIDENT_SHARE = 0.25  # of the free memory
-_CHUNKS_IN_A_ROUND = 32
+_RUN_TOKENS = 1024
+# About as many as a multiprocessor's shared memory holds. Any more only wait, and find no work.
+_WARPS_PER_MULTIPROCESSOR = 16
+# An epoch must stay a long sequence of steps, each of which sees the earlier ones.
+_FEWEST_TOKENS_PER_WARP = 2048
+# Warps do not see each other's steps in flight, so on a busy row these add up to one long step. At
+# the usual rate, a small vocabulary runs away somewhere between two and four times this many.
+_MOST_PAIRS_ON_A_ROW = 120
+_USUAL_RATE = 0.025
+# A launch cannot be interrupted, and a card that drives a display ends one that takes seconds.
+_PRODUCTS_PER_WARP_AND_LAUNCH = 6 * 10**7
+_MOST_RUNS_PER_WARP_AND_LAUNCH = 8
 
-# The struct Run of workspace.cu.
-_RUN = np.dtype([("start", "i8"), ("stop", "i8"), ("seed", "u8"), ("rates", "f4", 2)])
 
-Ids = NDArray[np.uint32]
-Bounds = NDArray[np.int64]
+def busiest_row(step: Step, counts: Counts, noise_weights: NDArray[np.float64]) -> float:
+    """The pairs in a window that are expected to move the most used output row."""
+    kept = counts * step.keep_probabilities(counts)
+    uses = kept / kept.sum() + step.negative * noise_weights / noise_weights.sum()
+    return float(step.mean_context * uses.max())
+
+
+def first_rate(plan: EpochPlan) -> float:
+    """That of the phase's first epoch, from which it has fallen in a straight line."""
+    (end, _), (start, _) = plan.rates(1), plan.rates(0)
+    return start + plan.index * max(start - end, 0)
+
+
+def warps_in_flight(multiprocessors: int, tokens: int, busiest: float, rate: float) -> int:
+    # A higher rate counts twice, since it also lengthens the vectors. A lower one earns nothing,
+    # since it is most often given to a model whose vectors are long already.
+    stable = _MOST_PAIRS_ON_A_ROW / busiest / max(rate / _USUAL_RATE, 1) ** 2
+    room = multiprocessors * _WARPS_PER_MULTIPROCESSOR
+    return max(int(min(room, tokens / _FEWEST_TOKENS_PER_WARP, stable)), 1)
+
+
+def piece_count(step: Step, size: int, warps: int, tokens: int) -> int:
+    """The pieces of an epoch, each one launch. A power of two, so that their bounds are exact."""
+    products = step.mean_context * (1 + step.negative) * size * _RUN_TOKENS
+    runs = min(max(_PRODUCTS_PER_WARP_AND_LAUNCH // products, 1), _MOST_RUNS_PER_WARP_AND_LAUNCH)
+    return 1 << (tokens // (warps * runs * _RUN_TOKENS)).bit_length()
 
 
 @dataclass(frozen=True, eq=False)
 class Runs:
-    """The work of one launch, on the card: token ids, and the ranges of them that warps take."""
+    """A piece of the text, as the ranges of ``ids`` that warps take, in order."""
 
-    ids: Any
-    table: Any
-    count: int
+    ids: NDArray[np.uint32]
+    starts: NDArray[np.int64]
+    stops: NDArray[np.int64]
+    seeds: NDArray[np.uint64]
+    rates: NDArray[np.float32]
 
     @classmethod
-    def of(
-        cls, card: Card, ids: Any, starts: Bounds, stops: Bounds, seeds: Any, rates: Any
-    ) -> Self:
-        table = np.empty(len(starts), _RUN)
-        table["start"], table["stop"], table["seed"], table["rates"] = starts, stops, seeds, rates
-        return cls(ids, card.upload(table.view(np.uint8)), len(table))
-
-
-class TextOnCard:
-    """One stream of token ids, which is read in ``rounds`` parts an epoch."""
-
-    def __init__(self, card: Card, ids: Ids, rounds: int) -> None:
-        self._card, self.ids, self.rounds = card, ids, rounds
-        # These are the processor's chunks, so either can finish an epoch that the other began.
-        self.chunk_bounds = cut(ids, rounds * _CHUNKS_IN_A_ROUND * (rounds > 1))
-        self._whole: tuple[Any, Bounds] | None = None
-        if ids.nbytes <= min(_MOST_RESIDENT_BYTES, _MOST_RESIDENT_SHARE * card.free_bytes()):
-            self._whole = card.upload(ids), run_bounds(ids, self.chunk_bounds)
-
-    def runs(self, chunks: Chunks, rates: Rates) -> Runs:
+    def of(cls, plan: EpochPlan, chunks: Chunks) -> Self:
         """They are shuffled, since neighbouring runs would all be busy with their topic's rows."""
-        if self._whole:
-            ids, bounds = self._whole
-            ends = np.searchsorted(bounds, [chunks.starts, chunks.stops]).T.tolist()
-            chosen = np.concatenate([np.arange(*each) for each in ends])
-        else:
-            parts = [self.ids[a:b] for a, b in zip(chunks.starts, chunks.stops, strict=True)]
-            piece = np.concatenate(parts)
-            bounds = run_bounds(piece, np.cumsum([0, *map(len, parts)]))
-            ids, chosen = self._card.upload(piece), np.arange(len(bounds) - 1)
+        parts = [plan.ids[slice(*ends)] for ends in zip(chunks.starts, chunks.stops, strict=True)]
+        ids, joins = np.concatenate(parts), np.cumsum([0, *map(len, parts)])
+        breaks = np.sort(np.concatenate([joins, np.flatnonzero(ids == LINE_END) + 1]))
+        even = np.arange(0, len(ids), _RUN_TOKENS)
+        ahead = breaks[np.searchsorted(breaks, even)]
+        bounds = np.union1d(joins, np.where(ahead - even <= core.MAX_SENTENCE, ahead, even))
+
         random = np.random.default_rng(chunks.seeds)
-        order = random.permutation(chosen)
-        seeds = random.integers(2**64, size=len(order), dtype=np.uint64)
-        falling = np.linspace(rates(chunks.progress[0]), rates(chunks.progress[-1]), len(order))
-        return Runs.of(self._card, ids, bounds[order], bounds[order + 1], seeds, falling)
-
-
-def run_bounds(ids: Ids, joins: Bounds) -> Bounds:
-    """Runs are whole lines, unless those are very long, and none spans one of the ``joins``."""
-    breaks = np.append(np.flatnonzero(ids == LINE_END) + 1, len(ids))
-    even = np.arange(0, len(ids), RUN_TOKENS)
-    ahead = breaks[np.searchsorted(breaks, even)]
-    ahead = np.minimum(ahead, joins[np.searchsorted(joins, even)])
-    return np.union1d(joins, np.where(ahead - even <= core.MAX_SENTENCE, ahead, even))
+        order = random.permutation(len(bounds) - 1)
+        rates = [plan.rates(progress)[0] for progress in chunks.progress.tolist()]
+        places = np.linspace(0, len(rates) - 1, len(order))
+        return cls(
+            ids,
+            bounds[order].astype(np.int64),
+            bounds[order + 1].astype(np.int64),
+            random.integers(2**64, size=len(order), dtype=np.uint64),
+            np.interp(places, np.arange(len(rates)), rates).astype(np.float32),
+        )
