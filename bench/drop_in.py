@@ -192,6 +192,8 @@ def main():
         parser.error("constructor and short_runs need --sets")
     if "short_runs" in args.only and min(args.seeds, args.peer_seeds) < 2:
         parser.error("short_runs needs two or more seeds for its standard errors")
+    if not any(args.models in name for name in MODES):
+        parser.error(f"--models must be part of one of these names: {'; '.join(MODES)}")
     pairs = Pairs(args.cache, args.most, args.peer_seeds)
     for name in args.only:
         parts[name](pairs, args)
