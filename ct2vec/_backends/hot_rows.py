@@ -17,7 +17,7 @@ from ct2vec._model.tree import Counts
 from ct2vec._model.word_rows import WordRows
 
 # A merge costs about as much as a few writes, and this many hide it.
-_WRITES_PER_MERGE = 128
+WRITES_PER_MERGE = 128
 # A row that takes longer than this to gather them is seldom in another core's cache anyway.
 _MAX_BATCHES_PER_MERGE = 512
 # On a short text, a thread must still see the others' work this often in an epoch.
@@ -50,7 +50,11 @@ class SharedModel:
 
 
 def share_models(
-    parameters: Parameters, step: Step, counts: Counts, threads: int
+    parameters: Parameters,
+    step: Step,
+    counts: Counts,
+    threads: int,
+    writes_per_merge: int = WRITES_PER_MERGE,
 ) -> dict[Architecture, SharedModel]:
     """The models of ``step`` as ``threads`` threads share them, on a text with ``counts``."""
     batches = (counts * step.keep_probabilities(counts)).sum() / core.BATCH_WORDS / threads
@@ -63,6 +67,7 @@ def share_models(
             role: _shared(
                 parameters.matrices[architecture, role],
                 uses.get(role, np.zeros(0)) * core.BATCH_WORDS,
+                writes_per_merge,
                 room,
                 longest,
             )
@@ -108,8 +113,10 @@ def _uses_per_word(
     return uses
 
 
-def _shared(matrix: Matrix, uses_per_batch: Uses, room: int, longest: float) -> SharedRows:
-    periods = _WRITES_PER_MERGE / np.maximum(uses_per_batch, 1e-9)
+def _shared(
+    matrix: Matrix, uses_per_batch: Uses, writes_per_merge: int, room: int, longest: float
+) -> SharedRows:
+    periods = writes_per_merge / np.maximum(uses_per_batch, 1e-9)
     worthy = np.flatnonzero(periods <= longest)
     hot = worthy[np.argsort(periods[worthy], kind="stable")[:room]]
     places = None

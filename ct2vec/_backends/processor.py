@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._backends.chunks import Chunks, cut
-from ct2vec._backends.hot_rows import share_models, shared_write_share
+from ct2vec._backends.hot_rows import WRITES_PER_MERGE, share_models, shared_write_share
 from ct2vec._backends.protocol import Baseline, EpochPlan, Totals, Watch
 from ct2vec._backends.step import Step
 from ct2vec._core import train as core
@@ -46,6 +46,8 @@ class Processor:
     copies_words: bool = True
     """Whether a thread copies the hot rows of words, as it always does those of the tree. That
     gains a little speed, but merging them slows the start of learning."""
+    writes_per_merge: int = WRITES_PER_MERGE
+    """The higher this is, the fewer rows are used often enough to be copied."""
 
     def __post_init__(self) -> None:
         kernel_name()
@@ -64,7 +66,14 @@ class Processor:
         if noise_weights is None:
             noise_weights = step.noise_weights(counts)
         return ProcessorTrainer(
-            parameters, step, counts, noise_weights, self.threads, self.in_order, self.copies_words
+            parameters,
+            step,
+            counts,
+            noise_weights,
+            self.threads,
+            self.in_order,
+            self.copies_words,
+            self.writes_per_merge,
         )
 
 
@@ -78,6 +87,7 @@ class ProcessorTrainer:
         threads: int,
         in_order: bool = False,
         copies_words: bool = True,
+        writes_per_merge: int = WRITES_PER_MERGE,
     ) -> None:
         self._in_order = in_order
         keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
@@ -88,7 +98,7 @@ class ProcessorTrainer:
         )
         targets = 1 + step.negative + core.PATH_PADDING * bool(step.tree_gain)
         self._products = step.mean_context * targets * parameters.size  # roughly, for a token
-        models = share_models(parameters, step, counts, threads)
+        models = share_models(parameters, step, counts, threads, writes_per_merge)
         if not copies_words:
             uncopied = share_models(parameters, step, counts, 1)
             models = {key: replace(uncopied[key], nodes=models[key].nodes) for key in models}

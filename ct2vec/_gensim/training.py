@@ -29,6 +29,10 @@ from ct2vec._training.observer import Observer
 _FEWEST_FOR_THREADS = 10_000
 # Tokens over all epochs. A longer run makes up for the slow start that copies of rows give it.
 _FEWEST_FOR_COPIES = 100_000_000
+# Copies of the tree's nodes slow the start less, and gain far more speed. So only a very short run
+# gives them up, except for the top few, which alone gather this many writes between two merges.
+_FEWEST_FOR_NODE_COPIES = 20_000_000
+_WRITES_PER_TOP_MERGE = 8192
 # Each call has draws of its own. Any odd number would do, and this one spreads small seeds.
 _SEED_STEP = 0x9E3779B97F4A7C15
 
@@ -250,9 +254,10 @@ def _fitted(local: Backend, text: Text, epochs: int, *, has_recipe: bool) -> Bac
         local = replace(local, threads=1)
     if has_recipe:
         return local
-    return replace(
-        local, in_order=True, copies_words=epochs * text.known_tokens >= _FEWEST_FOR_COPIES
-    )
+    tokens = epochs * text.known_tokens
+    if tokens < _FEWEST_FOR_NODE_COPIES:
+        local = replace(local, writes_per_merge=_WRITES_PER_TOP_MERGE)
+    return replace(local, in_order=True, copies_words=tokens >= _FEWEST_FOR_COPIES)
 
 
 def _why_nothing_trains(text: Text) -> str:

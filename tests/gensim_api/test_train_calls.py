@@ -9,6 +9,7 @@ import pytest
 from gensim_texts import MODES, SENTENCES, SMALL, topic_precision, topic_sentences, train_more
 
 import ct2vec
+from ct2vec._core import train as core
 
 
 class Hooks(gensim.models.callbacks.CallbackAny2Vec):
@@ -309,3 +310,20 @@ def test_gensim_3_intersects_on_the_model(tmp_path):
         model.intersect_word2vec_format(path, lockf=0.5)
     assert model.wv["ika"].tolist() == [3, 4]
     assert model.wv.vectors_lockf[model.wv.get_index("ika")] == 0.5
+
+
+def test_a_very_short_run_copies_only_the_top_of_the_tree(monkeypatch):
+    copied, make_worker = [], core.Worker
+
+    def worker(plan, skipgram, cbow):
+        copied.append(len(cbow.nodes.hot_rows))
+        return make_worker(plan, skipgram, cbow)
+
+    monkeypatch.setattr(core, "Worker", worker)
+    keywords = SMALL | {"hs": 1, "negative": 0, "sample": 0, "epochs": 1, "workers": 2}
+    sentences = [[f"w{word}" for word in range(64)]] * 8000
+    ct2vec.Word2Vec(sentences, **keywords)
+    in_a_short_run = copied[-1]
+    monkeypatch.setattr("ct2vec._gensim.training._FEWEST_FOR_NODE_COPIES", 0)
+    ct2vec.Word2Vec(sentences, **keywords)
+    assert (in_a_short_run, copied[-1]) == (1, 63)
