@@ -25,7 +25,7 @@ class FarTrainer:
         self._home, self._far = parameters, replace(parameters, matrices={})
         self._far.copy_from(parameters)
         noise_weights = step.noise_weights(counts) if noise_weights is None else noise_weights
-        self._inner = ProcessorTrainer(self._far, step, counts, noise_weights, 1)
+        self._inner = ProcessorTrainer(Processor(1), self._far, step, counts, noise_weights)
 
     def __getattr__(self, name):
         return getattr(self._inner, name)

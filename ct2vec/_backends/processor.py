@@ -65,31 +65,19 @@ class Processor:
     ) -> "ProcessorTrainer":
         if noise_weights is None:
             noise_weights = step.noise_weights(counts)
-        return ProcessorTrainer(
-            parameters,
-            step,
-            counts,
-            noise_weights,
-            self.threads,
-            self.in_order,
-            self.copies_words,
-            self.writes_per_merge,
-        )
+        return ProcessorTrainer(self, parameters, step, counts, noise_weights)
 
 
 class ProcessorTrainer:
     def __init__(
         self,
+        processor: Processor,
         parameters: Parameters,
         step: Step,
         counts: Counts,
         noise_weights: NDArray[np.float64],
-        threads: int,
-        in_order: bool = False,
-        copies_words: bool = True,
-        writes_per_merge: int = WRITES_PER_MERGE,
     ) -> None:
-        self._in_order = in_order
+        self._in_order = processor.in_order
         keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
         noise = core.build_alias(noise_weights) if step.negative else None
         decays = step.decays(counts) if step.weight_decay else None
@@ -98,8 +86,10 @@ class ProcessorTrainer:
         )
         targets = 1 + step.negative + core.PATH_PADDING * bool(step.tree_gain)
         self._products = step.mean_context * targets * parameters.size  # roughly, for a token
-        models = share_models(parameters, step, counts, threads, writes_per_merge)
-        if not copies_words:
+        models = share_models(
+            parameters, step, counts, processor.threads, processor.writes_per_merge
+        )
+        if not processor.copies_words:
             uncopied = share_models(parameters, step, counts, 1)
             models = {key: replace(uncopied[key], nodes=models[key].nodes) for key in models}
         self.shared_write_share = partial(
@@ -107,7 +97,7 @@ class ProcessorTrainer:
         )
         self.workers = [
             core.Worker(self._plan, models.get("skipgram"), models.get("cbow"))
-            for _ in range(threads)
+            for _ in range(processor.threads)
         ]
 
     @property
