@@ -1,4 +1,4 @@
-"""Races a graphics card against this machine's processor, at its best number of threads.
+"""Races a GPU against this machine's processor, at its best number of threads.
 
     python bench/gpu.py wiki-17m.txt wiki-2m.txt --sets similarity/ [--bandwidth 3000]
 
@@ -85,19 +85,21 @@ def race(runs, args, corpus, mode, flags):
 def table(runs, args, corpus, shared):
     modes = {mode: shared | flags for mode, flags in MODES.items()}
     modes["The default recipe"] = {"size": args.size}
-    rows, on_card = [], {}
+    rows, on_device = [], {}
     for mode, flags in modes.items():
         if refusal(MODES.get(mode), args.device):
             rows.append([mode, args.device, "refused", "", ""])
         else:
-            more, on_card[mode] = race(runs, args, corpus, mode, flags)
+            more, on_device[mode] = race(runs, args, corpus, mode, flags)
             rows += more
     print(f"{Path(corpus).name}\n")
     print_table(["Model", "On", "Million words/s", "Times the best threads", "Quality"], rows)
-    shares = on_card[SKIPGRAM][0]["coverage"].items()
+    shares = on_device[SKIPGRAM][0]["coverage"].items()
     print("Coverage:", ", ".join(f"{name} {share:.0%}" for name, share in shares) or "give --sets")
     if args.bandwidth:
-        moved = statistics.median(map(speed, on_card[SKIPGRAM])) * bytes_per_word(corpus, args.size)
+        moved = statistics.median(map(speed, on_device[SKIPGRAM])) * bytes_per_word(
+            corpus, args.size
+        )
         print(f"Skip-gram's rows take {moved / 1e9 / args.bandwidth:.0%} of the bandwidth.")
 
 
@@ -129,7 +131,7 @@ def main():
     parser.add_argument("--baseline", type=int, nargs="+", default=[2, 8, 16], metavar="THREADS")
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--epochs", type=int, default=5)
-    parser.add_argument("--bandwidth", type=float, help="that of the card's memory, in GB/s")
+    parser.add_argument("--bandwidth", type=float, help="that of the GPU's memory, in GB/s")
     parser.add_argument("--full-w2v", metavar="PATH", help="race this FULL-W2V program too")
     args = parser.parse_args()
     if why := refusal(MODES[SKIPGRAM], args.device):

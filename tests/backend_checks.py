@@ -1,7 +1,7 @@
 """What every back end must do. Each check takes a function like ``topic_runs.train``.
 
 tests/training/test_backends.py runs them on ``BACKENDS``, tests/cluster under mpiexec, and
-tests/cuda on a card.
+tests/cuda on a GPU.
 """
 
 from contextlib import contextmanager
@@ -31,7 +31,7 @@ class FarTrainer:
         return getattr(self._inner, name)
 
     @contextmanager
-    def at_home(self):
+    def on_host(self):
         for key, matrix in self._far.matrices.items():
             self._home.matrices[key][:] = matrix
         yield

@@ -1,6 +1,6 @@
-"""Stands in for the little of CuPy that ct2vec uses. Kernels run on the processor, by host_card.h.
+"""Stands in for the little of CuPy that ct2vec uses. Kernels run on the host, by host_device.h.
 
-It is stricter than CuPy: arrays stay on their own card, and arguments have the kernel's very types.
+It is stricter than CuPy: arrays stay on their own GPU, and arguments have the kernel's very types.
 """
 
 import ctypes
@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-SHIM = Path(__file__).parent / "cuda" / "host_card.h"
+SHIM = Path(__file__).parent / "cuda" / "host_device.h"
 # A fortified longjmp refuses to go to another stack.
 COMPILE = ["c++", "-std=c++17", "-O1", "-U_FORTIFY_SOURCE", "-shared", "-fPIC", "-include", SHIM]
 
@@ -52,8 +52,8 @@ class _Device:
 
 
 class _Array:
-    def __init__(self, shape, dtype, card):
-        self.values, self.card = np.empty(shape, dtype), card
+    def __init__(self, shape, dtype, device):
+        self.values, self.device = np.empty(shape, dtype), device
 
     def set(self, array):
         assert (array.shape, array.dtype) == (self.values.shape, self.values.dtype)
@@ -73,16 +73,16 @@ class _Kernel:
         return _library(*self._code)
 
     def __call__(self, grid, block, arguments):
-        values, codes, card = [], [], self._cupy.current
+        values, codes, device = [], [], self._cupy.current
         for each in arguments:
             is_array = isinstance(each, _Array)
-            assert each.card == card if is_array else isinstance(each, np.generic)
+            assert each.device == device if is_array else isinstance(each, np.generic)
             dtype = each.values.dtype if is_array else each.dtype
             values.append(
                 np.array(each.values.ctypes.data, np.uintp) if is_array else np.array(each)
             )
             codes.append(ord("P") * is_array << 16 | ord(dtype.kind) << 8 | dtype.itemsize)
-        self._cupy.launches.append(SimpleNamespace(card=card, blocks=grid[0]))
+        self._cupy.launches.append(SimpleNamespace(device=device, blocks=grid[0]))
         addresses = (ctypes.c_void_p * len(values))(*(each.ctypes.data for each in values))
         codes = (ctypes.c_int * len(codes))(*codes)
         status = self.compile().launch(*grid, *block, len(values), addresses, codes)
@@ -93,13 +93,13 @@ class HostCupy:
     """The module. Its attributes describe the machine, and record what was done on it."""
 
     def __init__(self):
-        self.cards, self.free_bytes, self.largest_array = 2, 10**10, 10**10
+        self.devices, self.free_bytes, self.largest_array = 2, 10**10, 10**10
         self.facts = {"name": b"Stand-in", "multiProcessorCount": 4, "major": 7, "minor": 5}
         self.current, self.launches = None, []
         self.cuda = SimpleNamespace(
             Device=lambda index: _Device(self, index),
             runtime=SimpleNamespace(
-                getDeviceCount=lambda: self.cards, getDeviceProperties=lambda _: self.facts
+                getDeviceCount=lambda: self.devices, getDeviceProperties=lambda _: self.facts
             ),
             memory=SimpleNamespace(OutOfMemoryError=OutOfMemoryError),
             compiler=SimpleNamespace(CompileException=CompileException),

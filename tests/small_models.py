@@ -9,7 +9,7 @@ from ct2vec._core import train as core
 from ct2vec._corpus import LINE_END, Vocabulary
 from ct2vec._model.parameters import Parameters
 from ct2vec._model.word_rows import WordRows
-from ct2vec._training.start import add_missing
+from ct2vec._training.initializers import add_missing
 from ct2vec._vectors.ngrams import Ngrams
 
 SKIPGRAM, CBOW, BOTH = ("skipgram",), ("cbow",), ("skipgram", "cbow")

@@ -40,10 +40,10 @@ class InTurn:
         return self._counted_once(totals)
 
     @contextmanager
-    def at_home(self) -> Iterator[None]:
+    def on_host(self) -> Iterator[None]:
         with ExitStack() as stack:
             for trainer in self.trainers:
-                stack.enter_context(trainer.at_home())
+                stack.enter_context(trainer.on_host())
             yield
 
     def shared_write_share(self) -> float:

@@ -123,7 +123,7 @@ class ProcessorTrainer:
         chunks = _CHUNKS_BETWEEN_PAUSES * len(self.workers)
         return min(start + chunks / max(len(self._chunks), 1), 1)
 
-    def at_home(self) -> AbstractContextManager[object]:
+    def on_host(self) -> AbstractContextManager[object]:
         """The threads work on the parameters themselves, and merge their copies as they stop."""
         return nullcontext()
 

@@ -1,4 +1,4 @@
-"""What the epoch loop asks of a back end, be it the processor, a graphics card or a cluster."""
+"""What the epoch loop asks of a back end, be it the processor, a GPU or a cluster."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -72,7 +72,7 @@ class EpochPlan:
 class Trainer(Protocol):
     """Takes one kind of step on one set of parameters.
 
-    It may keep the matrices where it likes, so nothing else uses them outside ``at_home``.
+    It may keep the matrices where it likes, so nothing else uses them outside ``on_host``.
     """
 
     @property
@@ -91,7 +91,7 @@ class Trainer(Protocol):
     def train(self, start: float, stop: float, watch: Watch) -> Totals:
         """Train from one point of the epoch to another. Each is 0, 1 or a pause."""
 
-    def at_home(self) -> AbstractContextManager[object]:
+    def on_host(self) -> AbstractContextManager[object]:
         """Inside, the parameters hold all that has been learnt, and may be changed."""
 
     def shared_write_share(self) -> float:

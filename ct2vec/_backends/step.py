@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._model.parameters import Architecture, Key, Role
+from ct2vec._model.parameters import Architecture, MatrixKey, Role
 
 Rule = Literal["plain", "advantage", "magnitude", "full-gradient"]
 
@@ -69,7 +69,7 @@ class Step:
         return tuple(role for role, on in used.items() if on)
 
     @property
-    def matrices(self) -> set[Key]:
+    def matrices(self) -> set[MatrixKey]:
         return {(each, role) for each in self.architectures for role in self.roles(each)}
 
     @property

@@ -87,9 +87,9 @@ class ClusterTrainer:
         return self._local.shared_write_share()
 
     @contextmanager
-    def at_home(self) -> Iterator[None]:
+    def on_host(self) -> Iterator[None]:
         """Every row has been merged, since training stops only at a pause."""
-        with self._local.at_home():
+        with self._local.on_host():
             yield
             for table in self._tables:
                 table.take_edits()
@@ -98,7 +98,7 @@ class ClusterTrainer:
         self._epoch = plan
         self._local.begin_epoch(replace(plan, rank=self._team.rank, rounds=self._schedule.rounds))
         if self._balanced:
-            with self._local.at_home(), self._team.exchange():
+            with self._local.on_host(), self._team.exchange():
                 balance.aim(self._team, self._balanced)
         for table, rate in zip(self._tables, self._rates(0), strict=True):
             table.plan(rate)
@@ -118,7 +118,7 @@ class ClusterTrainer:
         while start < stop:
             end = start + 1 / self._schedule.rounds  # exact, since that is a power of two
             own = self._local.train(start, end, partial(watch_round, totals))
-            with self._local.at_home(), self._team.exchange():
+            with self._local.on_host(), self._team.exchange():
                 self._merge(start, end)
                 sums = self._team.allreduce(np.array(astuple(own), np.float64)).tolist()
             totals += Totals(*(int(each) if each.is_integer() else each for each in sums))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus import blocks
-from ct2vec._corpus.blocks import IntegerBlock, Source
+from ct2vec._corpus.blocks import BlockOrigin, IntegerBlock
 from ct2vec._corpus.token_lists import share_of
 from ct2vec._errors import InputError, warn
 
@@ -29,7 +29,7 @@ def array_blocks(
     array: NDArray[Any], share: tuple[int, int]
 ) -> Generator[IntegerBlock, None, None]:
     """The masked places of a masked array are left out."""
-    source = Source("the corpus", nul_separates=True)
+    source = BlockOrigin("the corpus", nul_separates=True)
     array = array[share_of(array, share)]
     wide = np.uint64 if array.dtype.kind == "u" else np.int64
     most, width = max(blocks.BLOCK_BYTES // 8, 1), max(array.shape[1], 1)

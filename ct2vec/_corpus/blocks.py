@@ -11,7 +11,7 @@ BLOCK_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Source:
+class BlockOrigin:
     """Where text comes from, as a message tells it."""
 
     name: str
@@ -35,7 +35,7 @@ class Source:
 class Block:
     """Whole words, in UTF-8 that is not yet checked. A source's last block ends with a line end."""
 
-    source: Source
+    source: BlockOrigin
     text: bytes
     sentence_count: int | None = None
     """How many of its source's sentences end in it, if those are not simply its lines."""
@@ -45,7 +45,7 @@ class Block:
 class IntegerBlock:
     """Ids, as int64 or uint64, and how many of them come before each end of a sentence."""
 
-    source: Source
+    source: BlockOrigin
     values: NDArray[Any]
     ends: NDArray[np.int64]
 

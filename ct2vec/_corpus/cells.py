@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ct2vec._corpus import blocks
-from ct2vec._corpus.blocks import Block, IntegerBlock, Source
+from ct2vec._corpus.blocks import Block, BlockOrigin, IntegerBlock
 from ct2vec._corpus.token_lists import described, string_fault, token_list_blocks
 from ct2vec._corpus.tokenizers import Tokenizer
 from ct2vec._errors import InputError, SettingsError, option, warn
@@ -92,7 +92,7 @@ def _texts(every: Iterable[object], cells: Cells) -> Iterator[str]:
 
 
 def _text_blocks(texts: Iterable[str], cells: Cells, tokenizer: Tokenizer) -> Iterator[Block]:
-    source = Source(cells.name, is_raw=tokenizer.name == "words")
+    source = BlockOrigin(cells.name, is_raw=tokenizer.name == "words")
     lines: list[bytes] = []
     size = 0
     for text in texts:

@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from ct2vec._core.text import MAX_WORD_BYTES
 from ct2vec._corpus import blocks
-from ct2vec._corpus.blocks import Block, Source
+from ct2vec._corpus.blocks import Block, BlockOrigin
 from ct2vec._corpus.shares import Cursor, file_parts
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, open_input
@@ -92,7 +92,7 @@ def _part_blocks(
                 deque(cursor.read_through(start), maxlen=0)
             position = cursor.position
             chunks = cursor.read_through(stop)
-        source = Source(name, encoding, is_raw=is_raw, first_byte=position)
+        source = BlockOrigin(name, encoding, is_raw=is_raw, first_byte=position)
         for index, text in enumerate(_whole_words(chunks)):
             at_start = index == 0 and position == 0
             yield Block(source, text.removeprefix(codecs.BOM_UTF8) if at_start else text)

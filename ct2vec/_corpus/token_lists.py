@@ -10,7 +10,7 @@ import numpy as np
 
 from ct2vec._core.token_lists import BadToken, Packer
 from ct2vec._corpus import blocks
-from ct2vec._corpus.blocks import Block, IntegerBlock, Source
+from ct2vec._corpus.blocks import Block, BlockOrigin, IntegerBlock
 from ct2vec._errors import InputError, option
 
 # An array of more tokens is not turned into a list at one go.
@@ -44,7 +44,7 @@ def token_list_blocks(
     sentences: Iterable[object], name: str, place: Callable[[int], str]
 ) -> Generator[Block | IntegerBlock, None, None]:
     """``place`` says in a message where the sentence of an index is."""
-    source = Source(name, nul_separates=True)
+    source = BlockOrigin(name, nul_separates=True)
     packer = Packer(sentences, lambda sentence, index: _tokens_of(sentence, index, place))
     done = 0
     while True:

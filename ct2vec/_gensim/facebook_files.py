@@ -15,7 +15,7 @@ from ct2vec._gensim.subword_vectors import FastTextKeyedVectors, InputRows
 from ct2vec._gensim.word2vec import Word2Vec
 from ct2vec._model.fasttext_files import header_of, settings_of
 from ct2vec._model.model import Model, parameters_of
-from ct2vec._model.parameters import Key
+from ct2vec._model.parameters import MatrixKey
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.conversion import as_vectors, is_vectors
 from ct2vec._vectors.formats import fasttext_fields as fields
@@ -92,9 +92,9 @@ def load_facebook_model(path: File, encoding: str = "utf-8") -> FastText:
 def _opened(path: File, encoding: str) -> tuple[FastTextFile, FastTextKeyedVectors]:
     codec = text_codec(encoding).removesuffix("-sig")
     file = open_fasttext(path, codec)
-    vectors, oddities = file.vectors(codec)
-    for oddity in oddities:
-        warn(f"{display_name(path)} {oddity}")
+    vectors, notes = file.vectors(codec)
+    for note in notes:
+        warn(f"{display_name(path)} {note}")
     return file, FastTextKeyedVectors._from_file(vectors)
 
 
@@ -135,7 +135,7 @@ def save_facebook_model(
         wv, header = model.wv, header_of(settings)
         if isinstance(model, Word2Vec) and model.hs:  # as gensim has it, beside any negatives
             header = header._replace(loss=fields.HIERARCHICAL_SOFTMAX)
-        key: Key = "skipgram" if settings.sg else "cbow", "outputs"
+        key: MatrixKey = "skipgram" if settings.sg else "cbow", "outputs"
         if key in parameters.matrices and wv.index_to_key == parameters.vocabulary.words:
             outputs = parameters.rows(*key)
     else:

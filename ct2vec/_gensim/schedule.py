@@ -43,7 +43,7 @@ class Pace:
             reach = text.tokens / total_words if total_words else 1
         return cls(max(text.tokens / _BATCH_WORDS / file_threads, 1), reach / file_threads)
 
-    def believed(self, progress: float) -> float:
+    def estimate(self, progress: float) -> float:
         return int(min(progress, 0.999999) * self.batches) / self.batches * self.reach
 
 
@@ -55,7 +55,7 @@ class _GensimPhase(Phase):
     def rates(self, epoch: int, progress: float) -> tuple[float, float]:
         first, last = self.model.alpha, self.model.min_alpha
         rate = max(
-            first + (last - first) * (epoch + self.pace.believed(progress)) / self.epochs, last
+            first + (last - first) * (epoch + self.pace.estimate(progress)) / self.epochs, last
         )
         self.model.min_alpha_yet_reached = rate
         return rate, rate

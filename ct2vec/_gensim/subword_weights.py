@@ -12,7 +12,7 @@ from ct2vec._model.parameters import Architecture, Parameters
 from ct2vec._model.settings import Settings
 from ct2vec._model.word_rows import ngrams_of
 from ct2vec._row_blocks import row_blocks
-from ct2vec._training.start import new_parameters
+from ct2vec._training.initializers import new_parameters
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.ngrams import Ngrams
 from ct2vec._vectors.search import Floats

@@ -20,7 +20,7 @@ from ct2vec._errors import SettingsError
 from ct2vec._machine.memory import check_memory
 from ct2vec._model.fusion import fuse, turned_onto
 from ct2vec._model.growth import grow_tree
-from ct2vec._model.parameters import Architecture, Key, Matrix, Parameters, Role, randomize
+from ct2vec._model.parameters import Architecture, Matrix, MatrixKey, Parameters, Role, randomize
 from ct2vec._model.settings import Settings
 from ct2vec._model.tree import Tree
 from ct2vec._row_blocks import non_finite_rows
@@ -121,7 +121,7 @@ class Weights:
             wv.vectors = after + (wv.vectors - before)
         self.is_fused, self._fusion = True, after
 
-    def _is_shown(self, key: Key) -> bool:
+    def _is_shown(self, key: MatrixKey) -> bool:
         """Whether one of the owner's arrays holds this matrix."""
         return key[0] == self.architecture and not (self.is_fused and key[1] == "inputs")
 

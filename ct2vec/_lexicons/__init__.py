@@ -2,15 +2,15 @@
 
 from ct2vec._lexicons.entries import ATTRACTING, Relation
 from ct2vec._lexicons.lexicon import Coverage, Lexicon, Request, load_lexicon
-from ct2vec._lexicons.reading import Paths, Sources
+from ct2vec._lexicons.reading import LexiconSources, Paths
 
 __all__ = [
     "ATTRACTING",
     "Coverage",
     "Lexicon",
+    "LexiconSources",
     "Paths",
     "Relation",
     "Request",
-    "Sources",
     "load_lexicon",
 ]

@@ -20,9 +20,9 @@ from ct2vec._lexicons.entries import ATTRACTING, Relation
 from ct2vec._lexicons.matching import MISSING, Matcher
 from ct2vec._lexicons.pairs import Pairs
 from ct2vec._lexicons.reading import (
+    LexiconSource,
+    LexiconSources,
     Paths,
-    Source,
-    Sources,
     listed_sources,
     read_parts,
     source_files,
@@ -64,8 +64,8 @@ class Coverage:
 class Request:
     """The lexicons to read, and what to take out of them."""
 
-    lexicons: list[Source]
-    antonyms: list[Source]
+    lexicons: list[LexiconSource]
+    antonyms: list[LexiconSource]
     exclude: list[str]
     exclude_words: list[str]
     encoding: str
@@ -74,8 +74,8 @@ class Request:
     @classmethod
     def of(
         cls,
-        lexicons: Sources,
-        antonyms: Sources = (),
+        lexicons: LexiconSources,
+        antonyms: LexiconSources = (),
         exclude: Paths = (),
         exclude_words: Iterable[str] = (),
         encoding: str = "utf-8",
@@ -144,7 +144,9 @@ def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool)
         is_out = pairs.among(found, forbidden) | is_held_out[heads] | is_held_out[others]
         return np.asarray(found[~is_out])
 
-    roles: list[tuple[Source, Relation]] = [(source, "synonym") for source in request.lexicons]
+    roles: list[tuple[LexiconSource, Relation]] = [
+        (source, "synonym") for source in request.lexicons
+    ]
     roles += [(source, "antonym") for source in request.antonyms]
     read = [_match(*role, request, matcher, allowed) for role in roles]
     lexicon = Lexicon([found for found, _ in read], forbidden, tuple(c for _, c in read))
@@ -169,7 +171,7 @@ def _tested(path: str, request: Request, matcher: Matcher) -> Pairs:
 
 
 def _match(
-    source: Source,
+    source: LexiconSource,
     role: Relation,
     request: Request,
     matcher: Matcher,

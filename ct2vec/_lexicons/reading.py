@@ -28,8 +28,8 @@ _PUBLISHED = {
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 
 # A file, a folder of files, or head words with their neighbours.
-Source = str | Mapping[str, Iterable[str]]
-Sources = StrPath | Source | Iterable[StrPath | Source]
+LexiconSource = str | Mapping[str, Iterable[str]]
+LexiconSources = StrPath | LexiconSource | Iterable[StrPath | LexiconSource]
 Paths = StrPath | Iterable[StrPath]
 
 
@@ -41,11 +41,11 @@ class Part:
     entries: Iterable[Entry]
 
 
-def listed_sources(keyword: str, sources: Any) -> list[Source]:
+def listed_sources(keyword: str, sources: Any) -> list[LexiconSource]:
     """``sources`` as a list, whether it is one or several."""
     if isinstance(sources, str | Mapping) or not isinstance(sources, Iterable):
         sources = [sources]
-    listed: list[Source] = []
+    listed: list[LexiconSource] = []
     for source in sources:
         if not isinstance(source, str | os.PathLike | Mapping):
             raise SettingsError(
@@ -56,11 +56,11 @@ def listed_sources(keyword: str, sources: Any) -> list[Source]:
     return listed
 
 
-def source_name(source: Source) -> str:
+def source_name(source: LexiconSource) -> str:
     return "the mapping" if isinstance(source, Mapping) else display_name(source)
 
 
-def source_files(source: Source) -> list[str]:
+def source_files(source: LexiconSource) -> list[str]:
     if isinstance(source, Mapping):
         return []
     if not os.path.isdir(source):
@@ -72,7 +72,7 @@ def source_files(source: Source) -> list[str]:
 
 
 def read_parts(
-    source: Source, encoding: str, relation: Relation, namings: Mapping[str, Naming]
+    source: LexiconSource, encoding: str, relation: Relation, namings: Mapping[str, Naming]
 ) -> Iterator[Part]:
     """Use up each part before taking the next. ``relation`` is that of a plain list's words."""
     if isinstance(source, Mapping):

@@ -44,7 +44,7 @@ class Choices:
             self.given.setdefault("recipe", recipe or ("fused" if method == "ct" else "tuned"))
         if old_weight is not None:
             self.given.setdefault("old_weight", old_weight)
-        self.outline = self.resolve(0)
+        self.provisional = self.resolve(0)
         """Complete, but good only for the settings that do not follow the length of the text."""
 
     def going_on_from(self, begun: Settings) -> "Choices":

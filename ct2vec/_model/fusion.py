@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 
 from ct2vec._corpus import Vocabulary
 from ct2vec._interruptible import interruptible
-from ct2vec._model.parameters import Key, Matrix, Parameters
+from ct2vec._model.parameters import Matrix, MatrixKey, Parameters
 from ct2vec._model.spelling import add_spelling
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.search import lengths, unit
 from ct2vec._vectors.subwords import Subwords
 
 # The weight of each table. Skip-gram's outputs add nothing to these.
-_TABLES: dict[Key, float] = {
+_TABLES: dict[MatrixKey, float] = {
     ("skipgram", "inputs"): 1,
     ("cbow", "inputs"): 0.7,
     ("cbow", "outputs"): 0.7,
@@ -95,7 +95,7 @@ def _most_used(counts: NDArray[np.int64]) -> NDArray[np.intp]:
     return np.argsort(-counts, kind="stable")[:_FITTED_WORDS]
 
 
-def _fuse(tables: Mapping[Key, Matrix], vocabulary: Vocabulary, spelling: float) -> Matrix:
+def _fuse(tables: Mapping[MatrixKey, Matrix], vocabulary: Vocabulary, spelling: float) -> Matrix:
     """Each vector is as long as skip-gram's centered one, so means weigh words alike."""
     skipgram = tables["skipgram", "inputs"]
     size = skipgram.shape[1]
@@ -139,7 +139,7 @@ def _project(tables: list[tuple[float, Matrix]], counts: NDArray[np.int64], out:
         out[rows] = unit(side_by_side(rows) @ projection)
 
 
-def _table(parameters: Parameters, key: Key) -> Matrix:
+def _table(parameters: Parameters, key: MatrixKey) -> Matrix:
     return (
         parameters.read(key[0], slice(None), None) if key[1] == "inputs" else parameters.rows(*key)
     )

@@ -237,7 +237,7 @@ class TrainingAccess:
         del self.model._is_training
 
     @contextmanager
-    def lent(self) -> Iterator[Model]:
+    def paused(self) -> Iterator[Model]:
         """The model, for callbacks to read and edit. No training goes on inside."""
         yield self.model
         self.model._take_edits()
@@ -254,9 +254,9 @@ class TrainingAccess:
             )
         self.parameters.centers, self.parameters.fused = self._centers, None
 
-    def finish(self, last_word: Callable[[Parameters], None] | None) -> None:
-        if last_word:
-            last_word(self.parameters)
+    def finish(self, finalize: Callable[[Parameters], None] | None) -> None:
+        if finalize:
+            finalize(self.parameters)
         if self.model.settings.fusion:
             self.model._fused()
 

@@ -20,7 +20,7 @@ Architecture = Literal["skipgram", "cbow"]
 # The words' own vectors, the tree nodes', and the words' as targets of negative sampling,
 # and CBOW's weights for the positions in a window.
 Role = Literal["inputs", "nodes", "outputs", "positions"]
-Key = tuple[Architecture, Role]
+MatrixKey = tuple[Architecture, Role]
 
 ARCHITECTURES: tuple[Architecture, ...] = ("skipgram", "cbow")
 ROLES: tuple[Role, ...] = ("inputs", "nodes", "outputs", "positions")
@@ -36,7 +36,7 @@ class Parameters:
     vocabulary: Vocabulary
     size: int
     tree: Tree | None = None
-    matrices: dict[Key, Matrix] = field(default_factory=dict)
+    matrices: dict[MatrixKey, Matrix] = field(default_factory=dict)
     centers: dict[Architecture, Matrix] = field(default_factory=dict)
     """What centering takes off a model's vectors, where that is fixed and no longer their mean."""
     word_rows: dict[Architecture, WordRows] = field(default_factory=dict)
@@ -59,7 +59,7 @@ class Parameters:
     def row_bytes(self) -> int:
         return core.aligned_zeros(1, self.size).nbytes
 
-    def bytes_for(self, keys: Iterable[Key]) -> int:
+    def bytes_for(self, keys: Iterable[MatrixKey]) -> int:
         return self.row_bytes * sum(self.row_count(*key) for key in keys)
 
     def row_count(self, architecture: Architecture, role: Role) -> int:
@@ -84,7 +84,7 @@ class Parameters:
         for key in other.matrices:
             self.add_zeros(*key)[:] = other.rows(*key)
 
-    def extend_from(self, other: "Parameters", source: Architecture, key: Key) -> None:
+    def extend_from(self, other: "Parameters", source: Architecture, key: MatrixKey) -> None:
         """Copy a matrix of the model ``source`` in ``other``, whose words are the first of these.
 
         The other rows are left as they are.

@@ -25,7 +25,7 @@ class Size:
 
 
 @dataclass(frozen=True)
-class _Recipe:
+class _Definition:
     defaults: Callable[[Size], dict[str, Any]]
     methods: tuple[Method, ...]
     """Those that it is for. Naming the recipe alone chooses the first."""
@@ -119,9 +119,9 @@ def _rounded(value: float, low: float, high: float) -> float:
 
 
 RECIPES = {
-    "fused": _Recipe(_fused, TWO_MODELS, since=2, implied=_implied_in_fused),
-    "tuned": _Recipe(_tuned, TWO_MODELS),
-    "paper": _Recipe(_paper, TWO_MODELS),
-    "items": _Recipe(_items, ("word2vec",), since=2),
-    "walks": _Recipe(_walks, ("word2vec",), since=2),
+    "fused": _Definition(_fused, TWO_MODELS, since=2, implied=_implied_in_fused),
+    "tuned": _Definition(_tuned, TWO_MODELS),
+    "paper": _Definition(_paper, TWO_MODELS),
+    "items": _Definition(_items, ("word2vec",), since=2),
+    "walks": _Definition(_walks, ("word2vec",), since=2),
 }

@@ -10,7 +10,7 @@ from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath, resolve_path
 from ct2vec._files.columns import Columns
 from ct2vec._files.packed_words import as_words
-from ct2vec._lexicons import Coverage, Paths, Request, Sources, load_lexicon
+from ct2vec._lexicons import Coverage, LexiconSources, Paths, Request, load_lexicon
 from ct2vec._model.model import Model, load_model, parameters_of
 from ct2vec._model.parameters import Matrix
 from ct2vec._model.saving import is_model
@@ -62,9 +62,9 @@ class Specialized:
 
 def specialize(
     vectors: StrPath | KeyedVectors | Model,
-    lexicon: Sources = (),
+    lexicon: LexiconSources = (),
     *,
-    antonyms: Sources = (),
+    antonyms: LexiconSources = (),
     method: Method = "mixed",
     aim: Aim = "both",
     exclude: Paths = (),

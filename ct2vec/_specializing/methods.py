@@ -13,7 +13,7 @@ from ct2vec._model.parameters import Architecture, Matrix, randomize
 from ct2vec._specializing import graph
 from ct2vec._specializing.directions import Directions
 from ct2vec._specializing.options import Options
-from ct2vec._specializing.recipes import Recipe, choose_groups, choose_recipe
+from ct2vec._specializing.recipes import Hyperparameters, choose_groups, choose_recipe
 from ct2vec._specializing.steps import LexiconTraining, working_rows
 from ct2vec._specializing.unlisted import follow
 
@@ -86,7 +86,7 @@ def _finish(
     *,
     lexicon: Lexicon,
     listed: Rows,
-    recipe: Recipe,
+    recipe: Hyperparameters,
     options: Options,
 ) -> Matrix:
     if options.unlisted == "follow" and len(listed):

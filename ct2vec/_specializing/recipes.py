@@ -10,7 +10,7 @@ from ct2vec._specializing.sentences import Groups
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class Hyperparameters:
     architectures: tuple[Architecture, ...] = ("skipgram",)
     rule: Rule = "plain"
     has_tree: bool = False
@@ -24,8 +24,8 @@ class Recipe:
     """How many of a word's associations share one sentence with it."""
 
 
-_PAPERS: dict[Method, Recipe] = {
-    "complementary": Recipe(
+_PAPERS: dict[Method, Hyperparameters] = {
+    "complementary": Hyperparameters(
         architectures=("skipgram", "cbow"),
         rule="advantage",
         has_tree=True,
@@ -33,15 +33,17 @@ _PAPERS: dict[Method, Recipe] = {
         alpha=0.05,
         kept=0.25,
     ),
-    "skipgram": Recipe(epochs=5, alpha=0.05, kept=0.15),
-    "rcm": Recipe(architectures=("cbow",), epochs=5, alpha=0.05, kept=0.15),
-    "fit": Recipe(epochs=20, alpha=0.1),
-    "graph": Recipe(epochs=10, alpha=0),
+    "skipgram": Hyperparameters(epochs=5, alpha=0.05, kept=0.15),
+    "rcm": Hyperparameters(architectures=("cbow",), epochs=5, alpha=0.05, kept=0.15),
+    "fit": Hyperparameters(epochs=20, alpha=0.1),
+    "graph": Hyperparameters(epochs=10, alpha=0),
 }
-_AIMS: dict[Aim, Recipe] = {
-    "both": Recipe(epochs=4, alpha=0.06, kept=0.25, antonym_push=0.38, associations=2),
-    "similarity": Recipe(epochs=4, alpha=0.07, kept=0, antonym_push=0.4, associations=1),
-    "relatedness": Recipe(epochs=4, alpha=0.06, kept=0.45, antonym_push=0.1, associations=4),
+_AIMS: dict[Aim, Hyperparameters] = {
+    "both": Hyperparameters(epochs=4, alpha=0.06, kept=0.25, antonym_push=0.38, associations=2),
+    "similarity": Hyperparameters(epochs=4, alpha=0.07, kept=0, antonym_push=0.4, associations=1),
+    "relatedness": Hyperparameters(
+        epochs=4, alpha=0.06, kept=0.45, antonym_push=0.1, associations=4
+    ),
 }
 
 
@@ -50,7 +52,7 @@ _LINKS_IN_A_RUN = 100_000
 _MOST_EPOCHS = 60
 
 
-def choose_recipe(options: Options, links: int) -> Recipe:
+def choose_recipe(options: Options, links: int) -> Hyperparameters:
     """The method's figures for a lexicon of so many ``links``, with the user's on top."""
     recipe = _AIMS[options.aim] if options.method == "mixed" else _PAPERS[options.method]
     epochs = options.epochs or max(recipe.epochs, min(_LINKS_IN_A_RUN // (links + 1), _MOST_EPOCHS))
@@ -59,7 +61,7 @@ def choose_recipe(options: Options, links: int) -> Recipe:
     return replace(recipe, epochs=int(epochs), alpha=float(options.alpha or recipe.alpha))
 
 
-def choose_groups(options: Options, recipe: Recipe, lexicon: Lexicon) -> list[Groups]:
+def choose_groups(options: Options, recipe: Hyperparameters, lexicon: Lexicon) -> list[Groups]:
     """How the method turns the lexicon into sentences."""
     method = options.method
     if method == "mixed":
@@ -79,7 +81,7 @@ def choose_groups(options: Options, recipe: Recipe, lexicon: Lexicon) -> list[Gr
     return [Groups(links[pairs.ascend(links)], size=2)]
 
 
-def _mixed_groups(recipe: Recipe, lexicon: Lexicon) -> list[Groups]:
+def _mixed_groups(recipe: Hyperparameters, lexicon: Lexicon) -> list[Groups]:
     """Synonyms of one word are mostly synonyms of each other. Its associations are less so."""
     opposites = lexicon.pairs_of("antonym")
     apart = pairs.union([lexicon.forbidden, opposites])

@@ -20,11 +20,11 @@ from ct2vec._model.tree import Counts
 from ct2vec._row_blocks import row_blocks
 from ct2vec._specializing.directions import Directions, unit
 from ct2vec._specializing.options import Options
-from ct2vec._specializing.recipes import Recipe
+from ct2vec._specializing.recipes import Hyperparameters
 from ct2vec._specializing.sentences import Groups, shuffled_ids
 from ct2vec._training.fit import Sentences, fit
+from ct2vec._training.initializers import add_missing
 from ct2vec._training.phases import Phase, plan_phases
-from ct2vec._training.start import add_missing
 
 # Negatives drawn from a short list alone would push its own words apart, so others join them.
 _BYSTANDERS = 10_000
@@ -49,7 +49,7 @@ class LexiconTraining:
 
     groups: Sequence[Groups]
     rows: Rows
-    recipe: Recipe
+    recipe: Hyperparameters
     options: Options
 
     def continue_model(self, model: Model) -> Model | None:

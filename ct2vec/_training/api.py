@@ -11,20 +11,20 @@ from ct2vec._corpus.tokenizers import Tokenize
 from ct2vec._errors import SettingsError
 from ct2vec._files import StrPath, check_outputs, resolve_path
 from ct2vec._files.columns import Columns
-from ct2vec._lexicons import Paths, Sources
+from ct2vec._lexicons import LexiconSources, Paths
 from ct2vec._model.choices import given_settings
 from ct2vec._model.model import Model
 from ct2vec._model.settings import FIELDS, Method, Recipe, Settings, Update
-from ct2vec._training.blueprint import Blueprint
 from ct2vec._training.callbacks import Callbacks, as_observers
 from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, open_checkpoint
+from ct2vec._training.config import RunConfig
+from ct2vec._training.corpus import read_text
 from ct2vec._training.hardware import Hardware
+from ct2vec._training.initializers import open_initializer
 from ct2vec._training.joint import JointRule, choose_joint
 from ct2vec._training.log import LogMessages, logger, records
 from ct2vec._training.progress import headline, progress_display
 from ct2vec._training.run import train_on
-from ct2vec._training.start import open_start
-from ct2vec._training.text import read_text
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import refuse
 
@@ -108,7 +108,7 @@ def train(
     init_vectors: StrPath | KeyedVectors | None = None,
     checkpoint: StrPath | None = None,
     checkpoint_seconds: int = CHECKPOINT_SECONDS,
-    lexicon: Sources = (),
+    lexicon: LexiconSources = (),
     joint: JointRule | None = None,
     exclude: Paths = (),
     columns: Columns = None,
@@ -133,7 +133,7 @@ def train(
         corpus_file: gensim's other name for ``corpus``.
         settings: Those of an earlier run, to repeat it. Other keywords override them.
         workers: The threads, by default the usable cores.
-        device: ``"cpu"``, or an NVIDIA card as ``"cuda"`` or ``"cuda:1"``. A card trains only
+        device: ``"cpu"``, or an NVIDIA GPU as ``"cuda"`` or ``"cuda:1"``. A GPU trains only
             skip-gram with negative sampling, and needs the extra ``cuda``.
         tokenize: How texts are split: at ``"spaces"``, into Unicode's lower-case ``"words"``, or by
             a function. By default at spaces, or by the rule of the model that is continued.
@@ -186,25 +186,25 @@ def train(
         )
         hardware = Hardware.of(workers, team, device)
         reading = Reading.of(sources[0], encoding, scratch_dir, tokenize, column)
-        start = open_start(init_model, init_vectors)
-        choices = start.choices(given_settings(keywords | unknown, settings))
-        blueprint = Blueprint(
-            start,
+        initializer = open_initializer(init_model, init_vectors)
+        choices = initializer.choices(given_settings(keywords | unknown, settings))
+        config = RunConfig(
+            initializer,
             choices,
             read_vocab,
             choose_joint(lexicon, joint, exclude, encoding, columns, one_way),
         )
         observers = as_observers(callbacks)
         if team.is_root:
-            check_outputs([save_vocab, log, checkpoint], [*reading.paths, *blueprint.paths])
+            check_outputs([save_vocab, log, checkpoint], [*reading.paths, *config.paths])
             shown = [displays.enter_context(progress_display(sys.stderr))] if progress else []
             observers = [*records(log, save_vocab), LogMessages(), *shown, *observers]
         resumable = open_checkpoint(checkpoint, checkpoint_seconds, choices, team)
         if team.is_root:
-            outline = (resumable.choices if resumable else choices).outline
-            logger.info(headline(outline, hardware.description))
-        text = read_text(reading, blueprint, hardware, observers)
-        return train_on(text, blueprint, hardware, observers, resumable)
+            provisional = (resumable.choices if resumable else choices).provisional
+            logger.info(headline(provisional, hardware.description))
+        text = read_text(reading, config, hardware, observers)
+        return train_on(text, config, hardware, observers, resumable)
 
 
 def _without_gensims(keywords: dict[str, Any]) -> dict[str, Any]:

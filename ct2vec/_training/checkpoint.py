@@ -17,9 +17,9 @@ from ct2vec._model.choices import Choices
 from ct2vec._model.model import Model, parameters_of, restore, save_with_notes
 from ct2vec._model.saving import Saved, map_model
 from ct2vec._model.settings import FIELDS, Settings
+from ct2vec._training.corpus import TrainingCorpus
 from ct2vec._training.fingerprints import fingerprint
 from ct2vec._training.phases import Phase
-from ct2vec._training.text import Text
 
 CHECKPOINT_SECONDS = 600
 
@@ -63,9 +63,9 @@ class Checkpoint:
         if os.path.exists(path) and os.path.getsize(path):
             self._found = self._open()
             self.choices = choices.going_on_from(self._found.settings)
-            self._check_settings(self._found.settings, self.choices.outline, self.choices.given)
+            self._check_settings(self._found.settings, self.choices.provisional, self.choices.given)
 
-    def resume(self, model: Model, text: Text, phases: Sequence[Phase]) -> bool:
+    def resume(self, model: Model, text: TrainingCorpus, phases: Sequence[Phase]) -> bool:
         """Bring the untrained ``model`` to where the file is, and say whether there was one."""
         parameters = parameters_of(model)
         digests = self._team.allgather(text.stream.digest())

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._model.fusion import fuse, turned_onto
-from ct2vec._model.parameters import Key, Matrix, Parameters
+from ct2vec._model.parameters import Matrix, MatrixKey, Parameters
 from ct2vec._model.settings import Settings
 from ct2vec._model.tree import Counts
 from ct2vec._row_blocks import row_blocks
@@ -55,7 +55,7 @@ class Continuation:
         if self._settings.fusion and old.fused is not None:
             parameters.fused = self._fused(parameters, old.fused, absent)
 
-    def _weigh(self, parameters: Parameters, key: Key) -> None:
+    def _weigh(self, parameters: Parameters, key: MatrixKey) -> None:
         before = replace(parameters, matrices={})
         before.add_zeros(*key)[:] = parameters.rows(*key)
         before.extend_from(self._old, key[0], key)
@@ -79,7 +79,9 @@ def _shares(new: NDArray[np.float64], old: NDArray[np.float64]) -> NDArray[np.fl
     return np.asarray(np.divide(new, new + old, out=np.zeros_like(new), where=new > 0), np.float64)
 
 
-def _row_uses(parameters: Parameters, key: Key, uses: NDArray[np.float64]) -> NDArray[np.float64]:
+def _row_uses(
+    parameters: Parameters, key: MatrixKey, uses: NDArray[np.float64]
+) -> NDArray[np.float64]:
     """How often each row of a matrix is used, from how often each word is."""
     model, role = key
     if role == "positions":

@@ -14,9 +14,9 @@ from ct2vec._model.model import Epoch, Model, TrainingAccess
 from ct2vec._model.parameters import Parameters
 from ct2vec._model.tree import Counts
 from ct2vec._training.checkpoint import Checkpoint, Position
+from ct2vec._training.initializers import add_missing
 from ct2vec._training.observer import Observer, Progress
 from ct2vec._training.phases import Phase
-from ct2vec._training.start import add_missing
 
 # Sums taken in another order differ in their last digits, and a resumed run's must not.
 _LOSS_DIGITS = 6
@@ -54,7 +54,7 @@ def fit(
     """
     with TrainingAccess(model) as access:
         add_missing(access.parameters, phases[0].step, model.settings.seed)
-        with access.lent():
+        with access.paused():
             for observer in observers:
                 observer.training_began(model)
         position = checkpoint.position if checkpoint else Position()
@@ -99,12 +99,12 @@ class _Loop:
         for observer in self.observers:
             observer.phase_began(phase.name, trainer.shared_write_share)
         for epoch in range(first_epoch, phase.epochs):
-            with trainer.at_home(), self.access.lent() as model:
+            with trainer.on_host(), self.access.paused() as model:
                 for observer in self.observers:
                     observer.epoch_began(model)
             self.access.outdate_vectors()
             self._run_epoch(trainer, phase, epoch)
-            with trainer.at_home(), self.access.lent() as model:
+            with trainer.on_host(), self.access.paused() as model:
                 record = self._end_epoch(phase)
                 if record.epoch == sum(each.epochs for each in self.phases):
                     self._check_finite()
@@ -134,7 +134,7 @@ class _Loop:
             at.totals += trainer.train(at.fraction, stop, watch)
             at.fraction, at.seconds = stop, time.perf_counter() - start
             if stop < 1 and checkpoint and checkpoint.is_due():
-                with trainer.at_home(), self.access.lent():
+                with trainer.on_host(), self.access.paused():
                     self._save(trainer)
                 self.access.outdate_vectors()
 

@@ -1,4 +1,4 @@
-"""What a run trains on: this machine's threads or its card, and the ranks that share the work."""
+"""What a run trains on: this machine's threads or its GPU, and the ranks that share the work."""
 
 import os
 import platform
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ct2vec._backends.cuda.backend import Cuda
-from ct2vec._backends.cuda.card import USE_THE_PROCESSOR, Card
+from ct2vec._backends.cuda.device import USE_THE_PROCESSOR, Device
 from ct2vec._backends.processor import Processor
 from ct2vec._backends.protocol import Backend
 from ct2vec._cluster.team import Team
@@ -73,7 +73,5 @@ def _cuda(device: object, team: Team) -> Cuda:
     if not named:
         raise SettingsError(f"{option('device')} is {device!r}; choose cpu, cuda, cuda:1 or so on")
     if team.size > 1:
-        raise SettingsError(
-            f"a cluster cannot train on cards; use one rank, or {USE_THE_PROCESSOR}"
-        )
-    return Cuda(Card(int(named[1] or 0)))
+        raise SettingsError(f"a cluster cannot train on GPUs; use one rank, or {USE_THE_PROCESSOR}")
+    return Cuda(Device(int(named[1] or 0)))

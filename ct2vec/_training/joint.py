@@ -10,7 +10,7 @@ from ct2vec._backends.step import Links
 from ct2vec._errors import SettingsError, option
 from ct2vec._files.columns import Columns
 from ct2vec._files.packed_words import as_words
-from ct2vec._lexicons import ATTRACTING, Paths, Request, Sources, load_lexicon, pairs
+from ct2vec._lexicons import ATTRACTING, LexiconSources, Paths, Request, load_lexicon, pairs
 from ct2vec._training.observer import Observers
 
 JointRule = Literal["sampled", "all"]
@@ -32,7 +32,7 @@ class Joint:
 
 
 def choose_joint(
-    lexicon: Sources,
+    lexicon: LexiconSources,
     rule: JointRule | None,
     exclude: Paths,
     encoding: str,

@@ -86,7 +86,7 @@ def progress_display(out: TextIO) -> Iterator[Observer]:
         output.update(Pretty(""))
 
 
-class Counts(Observer):
+class Summary(Observer):
     """Says what the run starts from."""
 
     def __init__(self, say: Say) -> None:
@@ -110,7 +110,7 @@ class Counts(Observer):
         self.say(f"Resuming from {name}, after {round(epochs, 2):g} epoch{'s' * (epochs != 1)}")
 
 
-class Lines(Counts):
+class Lines(Summary):
     """Adds a line for each epoch, and one of status when it has been quiet for a while."""
 
     def __init__(self, say: Say) -> None:

@@ -9,35 +9,35 @@ from ct2vec._machine.memory import check_memory
 from ct2vec._model.model import Model, parameters_of
 from ct2vec._model.parameters import Parameters
 from ct2vec._model.settings import Settings
-from ct2vec._training.blueprint import Blueprint
 from ct2vec._training.checkpoint import Checkpoint
+from ct2vec._training.config import RunConfig
+from ct2vec._training.corpus import TrainingCorpus, check_trainable
 from ct2vec._training.fingerprints import fingerprint
 from ct2vec._training.fit import Sentences, fit
 from ct2vec._training.hardware import Hardware
+from ct2vec._training.initializers import new_parameters
 from ct2vec._training.observer import Observer
 from ct2vec._training.phases import Phase, plan_phases
-from ct2vec._training.start import new_parameters
-from ct2vec._training.text import Text, check_trainable
 
 
 def train_on(
-    text: Text,
-    blueprint: Blueprint,
+    text: TrainingCorpus,
+    config: RunConfig,
     hardware: Hardware,
     observers: Sequence[Observer],
     checkpoint: Checkpoint | None,
 ) -> Model:
-    start, team, vocabulary = blueprint.start, hardware.team, text.vocabulary
+    initializer, team, vocabulary = config.initializer, hardware.team, text.vocabulary
     length = text.tokens / max(text.sentences, 1)
-    choices = checkpoint.choices if checkpoint else blueprint.choices
+    choices = checkpoint.choices if checkpoint else config.choices
     settings = choices.resolve(int(vocabulary.counts.sum()), len(vocabulary), length)
     check_trainable(text, settings.min_count)
-    links = blueprint.joint.links(vocabulary.words, observers) if blueprint.joint else None
+    links = config.joint.links(vocabulary.words, observers) if config.joint else None
     phases = plan_phases(settings, links)
-    if continuation := start.continuation(settings, text.counts):
+    if continuation := initializer.continuation(settings, text.counts):
         phases = continuation.adapted(phases)
 
-    parameters = new_parameters(vocabulary, settings, start.buckets(settings))
+    parameters = new_parameters(vocabulary, settings, initializer.buckets(settings))
     parameters.tokenizer = text.tokenizer
     matrices = set().union(*(phase.step.matrices for phase in phases))
     copies = 1 + (team.size > 1) / team.size  # a rank keeps its part of the last merge
@@ -46,7 +46,7 @@ def train_on(
         int(copies * parameters.bytes_for(matrices)) + settings.fusion * fusion_bytes,
         f"lower {option('vector_size')}, or raise {option('min_count')}",
     )
-    known = start.fill(parameters, matrices, text.counts, settings.seed)
+    known = initializer.fill(parameters, matrices, text.counts, settings.seed)
     model = Model(parameters, settings)
     if checkpoint and checkpoint.resume(model, text, phases):
         at = checkpoint.position
@@ -54,7 +54,7 @@ def train_on(
             observer.resumed(checkpoint.name, at.epochs + at.fraction)
     elif known:
         for observer in observers:
-            observer.started_from(start.name, known, len(vocabulary))
+            observer.started_from(initializer.name, known, len(vocabulary))
     if team.size > 1:
         _check_same_start(team, settings, phases, checkpoint, parameters_of(model))
 

@@ -9,8 +9,8 @@ from ct2vec._errors import InputError, warn
 from ct2vec._files import File, display_name
 from ct2vec._files.packed_words import are_integers, as_words
 from ct2vec._vectors.formats import VectorFile, inspect_vectors
+from ct2vec._vectors.formats.diagnostics import UNDECODABLE, some
 from ct2vec._vectors.formats.fields import quote
-from ct2vec._vectors.formats.oddities import UNDECODABLE, some
 from ct2vec._vectors.keywords import refuse
 
 
@@ -36,10 +36,10 @@ def read_as_gensim(
     if counts_path is not None:
         for _, word, count in read_word_counts(counts_path, encoding, "surrogateescape"):
             counts.setdefault(word, count)
-    file, oddities = inspect_vectors(path, limit=limit, encoding=encoding)
-    for oddity in oddities:
-        if errors == "surrogateescape" or not oddity.startswith(UNDECODABLE):
-            warn(f"{name} {oddity}")
+    file, notes = inspect_vectors(path, limit=limit, encoding=encoding)
+    for note in notes:
+        if errors == "surrogateescape" or not note.startswith(UNDECODABLE):
+            warn(f"{name} {note}")
     if counts_path is not None:
         words = as_words(file.words)
         file.counts = np.array([counts.get(word, 0) for word in words], np.int64)

@@ -16,13 +16,13 @@ from ct2vec._model.fasttext_files import header_of
 from ct2vec._model.model import Model, parameters_of
 from ct2vec._model.parameters import Architecture, Matrix, randomize
 from ct2vec._row_blocks import row_blocks
-from ct2vec._training.blueprint import Blueprint
+from ct2vec._training.config import RunConfig
+from ct2vec._training.corpus import read_text
 from ct2vec._training.hardware import Hardware
+from ct2vec._training.initializers import open_initializer
 from ct2vec._training.observer import Observer
-from ct2vec._training.progress import Counts, headline, printer, progress_display
+from ct2vec._training.progress import Summary, headline, printer, progress_display
 from ct2vec._training.run import train_on
-from ct2vec._training.start import open_start
-from ct2vec._training.text import read_text
 from ct2vec._vectors.formats import write_vectors
 from ct2vec._vectors.formats.fasttext_writing import own_rows_for, write_fasttext
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
@@ -36,21 +36,21 @@ def train(args: argparse.Namespace, *, sg: bool) -> None:
     outputs = [f"{args.output}.{kind}" for kind in ("vec", "bin", *["output"] * args.saveOutput)]
     check_outputs(outputs, [*reading.paths, *filter(None, [args.pretrainedVectors])])
     pretrained = None if args.pretrainedVectors is None else load_vectors(args.pretrainedVectors)
-    start = open_start(None, pretrained)
-    start.name = args.pretrainedVectors or ""
-    blueprint = Blueprint(start, start.choices(settings))
+    initializer = open_initializer(None, pretrained)
+    initializer.name = args.pretrainedVectors or ""
+    config = RunConfig(initializer, initializer.choices(settings))
     with ExitStack() as stack:
         observers: list[Observer] = []
         if args.verbose > 0:
-            printer(sys.stderr)(headline(blueprint.choices.outline, hardware.description))
+            printer(sys.stderr)(headline(config.choices.provisional, hardware.description))
             shows_progress = args.verbose > 1
             observers.append(
                 stack.enter_context(progress_display(sys.stderr))
                 if shows_progress
-                else Counts(printer(sys.stderr))
+                else Summary(printer(sys.stderr))
             )
-        text = read_text(reading, blueprint, hardware, observers)
-        model = train_on(text, blueprint, hardware, observers, None)
+        text = read_text(reading, config, hardware, observers)
+        model = train_on(text, config, hardware, observers, None)
     _write(model, text.sentences, pretrained, *outputs)
 
 

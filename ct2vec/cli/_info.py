@@ -11,7 +11,7 @@ from ct2vec._files import display_name, resolve_path
 from ct2vec._files.packed_words import are_integers
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.formats import VectorFile, inspect_vectors
-from ct2vec._vectors.formats.oddities import non_finite_note, some
+from ct2vec._vectors.formats.diagnostics import non_finite_note, some
 from ct2vec._vectors.subwords import Subwords
 from ct2vec.cli._display import printable
 from ct2vec.cli._options import add_reading_options
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    file, oddities = inspect_vectors(args.path, limit=args.limit, encoding=args.encoding)
+    file, notes = inspect_vectors(args.path, limit=args.limit, encoding=args.encoding)
     facts = {
         "file": display_name(args.path),
         "bytes": os.path.getsize(args.path) if os.path.isfile(args.path) else None,
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
         "subwords": file.subwords and _subwords(file.subwords),
         "lengths": _lengths(file),
         "first_words": file.words[:_FIRST_WORDS],
-        "oddities": list(dict.fromkeys([*oddities, *_further_oddities(file)])),
+        "oddities": list(dict.fromkeys([*notes, *_further_notes(file)])),
     }
     print(json.dumps(facts, indent=2) if args.json else _as_text(facts))
 
@@ -66,7 +66,7 @@ def _lengths(file: VectorFile) -> dict[str, float] | None:
     return {"min": lengths.min(), "median": float(np.median(lengths)), "max": lengths.max()}
 
 
-def _further_oddities(file: VectorFile) -> list[str]:
+def _further_notes(file: VectorFile) -> list[str]:
     """What is too common to warn of on every load, or would make opening a map slow."""
     notes = []
     if rows := non_finite_rows(file.vectors):
@@ -94,6 +94,6 @@ def _as_text(facts: dict[str, Any]) -> str:
         ("subwords", _SUBWORDS.format_map(facts["subwords"]) if facts["subwords"] else ""),
         ("lengths", ", ".join(f"{name} {value:.4g}" for name, value in lengths.items())),
         ("first words", " ".join(map(str, facts["first_words"]))),
-        *(("odd", oddity) for oddity in facts["oddities"] or ["nothing"]),
+        *(("odd", note) for note in facts["oddities"] or ["nothing"]),
     ]
     return "\n".join(f"{label:<13}{printable(value)}" for label, value in rows if value)

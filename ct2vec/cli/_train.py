@@ -22,16 +22,16 @@ from ct2vec._model.model import Model
 from ct2vec._model.parameters import randomize
 from ct2vec._model.settings import Settings
 from ct2vec._model.word_rows import ngrams_of
-from ct2vec._training.blueprint import Blueprint
 from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, open_checkpoint
+from ct2vec._training.config import RunConfig
+from ct2vec._training.corpus import read_text
 from ct2vec._training.hardware import Hardware
+from ct2vec._training.initializers import open_initializer
 from ct2vec._training.joint import choose_joint
 from ct2vec._training.log import records
 from ct2vec._training.observer import Observer
-from ct2vec._training.progress import Counts, Details, headline, printer, progress_display
+from ct2vec._training.progress import Details, Summary, headline, printer, progress_display
 from ct2vec._training.run import train_on
-from ct2vec._training.start import open_start
-from ct2vec._training.text import read_text
 from ct2vec._vectors.classes import find_classes, write_classes
 from ct2vec._vectors.formats import Layout, write_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
@@ -70,48 +70,50 @@ def _train(flags: dict[str, Any], team: Team) -> None:
         flags.get("tokenize"),
         flags.get("column"),
     )
-    blueprint = _blueprint(flags, reading.encoding)
-    outline = blueprint.choices.outline
+    config = _config(flags, reading.encoding)
+    provisional = config.choices.provisional
     checked_count("classes", flags.setdefault("classes", 0), 0, 2**31 - 1)
-    if "output_cb" in flags and not outline.has_two_models:
+    if "output_cb" in flags and not provisional.has_two_models:
         raise SettingsError("-output-cb needs two models; leave it out, or set -method to ct")
     outputs = [flags[key] for key in ("save_vocab", *_RESULTS) if key in flags]
     observers: list[Observer] = []
     out: TextIO = io.StringIO()
     if team.is_root:
-        check_outputs(outputs, [*reading.paths, *blueprint.paths])
+        check_outputs(outputs, [*reading.paths, *config.paths])
         observers = records(flags.get("log"), flags.get("save_vocab"))
         out = sys.stderr if any(map(is_standard_output, outputs)) else sys.stdout
     seconds = flags.get("checkpoint_seconds", CHECKPOINT_SECONDS)
-    checkpoint = open_checkpoint(flags.get("checkpoint"), seconds, blueprint.choices, team)
+    checkpoint = open_checkpoint(flags.get("checkpoint"), seconds, config.choices, team)
 
-    outline = checkpoint.choices.outline if checkpoint else outline
-    printer(out)(headline(outline, hardware.description))
+    provisional = checkpoint.choices.provisional if checkpoint else provisional
+    printer(out)(headline(provisional, hardware.description))
     if team.is_root:
-        _warn_if_subwords_go_unsaved(outline, flags)
+        _warn_if_subwords_go_unsaved(provisional, flags)
     with _reporter(flags.get("debug", 2), out) as reporter:
         observers.append(reporter)
-        text = read_text(reading, blueprint, hardware, observers)
+        text = read_text(reading, config, hardware, observers)
         if not flags.keys() & _RESULTS:
             print("There is no -output, so the words were only counted.", file=out)
             return
-        model = train_on(text, blueprint, hardware, observers, checkpoint)
+        model = train_on(text, config, hardware, observers, checkpoint)
     if team.is_root:
         _write_results(model, flags)
 
 
-def _blueprint(flags: dict[str, Any], encoding: str) -> Blueprint:
+def _config(flags: dict[str, Any], encoding: str) -> RunConfig:
     lexicon, exclude = flags.get("lexicon", ()), flags.get("exclude", ())
     columns, one_way = columns_from_flags(flags.get("columns", ())), flags.get("one_way", False)
     joint = choose_joint(lexicon, flags.get("joint"), exclude, encoding, columns, one_way)
-    start = open_start(flags.get("init_model"), flags.get("init_vectors"))
-    return Blueprint(start, start.choices(chosen_settings(flags)), flags.get("read_vocab"), joint)
+    initializer = open_initializer(flags.get("init_model"), flags.get("init_vectors"))
+    return RunConfig(
+        initializer, initializer.choices(chosen_settings(flags)), flags.get("read_vocab"), joint
+    )
 
 
-def _warn_if_subwords_go_unsaved(outline: Settings, flags: dict[str, Any]) -> None:
+def _warn_if_subwords_go_unsaved(provisional: Settings, flags: dict[str, Any]) -> None:
     """Before training, while stopping costs nothing."""
     writes_vectors = flags.keys() & {"output", "output_cb"} and not flags["classes"]
-    if ngrams_of(outline) and writes_vectors and "save_model" not in flags:
+    if ngrams_of(provisional) and writes_vectors and "save_model" not in flags:
         warn(
             "word2vec's files have no subwords, so there a word that is not listed has no vector; "
             "to keep them, add -save-model FILE"
@@ -123,7 +125,7 @@ def _reporter(level: int, out: TextIO) -> AbstractContextManager[Observer]:
     if level == 2:
         return progress_display(out)
     return nullcontext(
-        Observer() if level < 1 else (Details if level > 2 else Counts)(printer(out))
+        Observer() if level < 1 else (Details if level > 2 else Summary)(printer(out))
     )
 
 

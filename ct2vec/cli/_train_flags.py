@@ -86,9 +86,7 @@ SECTIONS: dict[str, list[Flag]] = {
     "two models": [_setting_flag(name) for name, each in DECLARATIONS.items() if each.methods],
     "hardware": [
         Flag("threads", "N", "the threads that train (the usable cores)", "workers"),
-        Flag(
-            "device", "NAME", "cpu, or for skip-gram an NVIDIA card: cuda, cuda:1 and so on (cpu)"
-        ),
+        Flag("device", "NAME", "cpu, or for skip-gram an NVIDIA GPU: cuda, cuda:1 and so on (cpu)"),
         Flag("distributed", "0|1", "under mpiexec, all the ranks train one model (0)"),
     ],
     "continuing": [

@@ -1,4 +1,4 @@
-"""NVIDIA's own compiler accepts the source. That takes no card."""
+"""NVIDIA's own compiler accepts the source. That takes no GPU."""
 
 import ctypes
 import re

@@ -1,4 +1,4 @@
-"""The card's kernel against the reference, on the batches that the processor draws."""
+"""The GPU's kernel against the reference, on the batches that the processor draws."""
 
 import numpy as np
 import pytest
@@ -33,12 +33,12 @@ def noise_step(**changes):
     return make_step(**{"tree_gain": 0, "negative": 5} | changes)
 
 
-def train(card, parameters, step, texts, warps=1, rate=RATES["skipgram"]):
+def train(device, parameters, step, texts, warps=1, rate=RATES["skipgram"]):
     """Each text is a run, whose seed is its place."""
     counts, bounds = parameters.vocabulary.counts, np.cumsum([0, *map(len, texts)])
     tables = kernel.Tables.of(step, counts, step.noise_weights(counts))
-    compiled = card.compile(kernel.source(step.negative), kernel.NAME)
-    model = kernel.ModelOnCard(card, compiled, parameters, step, tables)
+    compiled = device.compile(kernel.source(step.negative), kernel.NAME)
+    model = kernel.DeviceModel(device, compiled, parameters, step, tables)
     seeds, rates = np.arange(len(texts), dtype=np.uint64), np.full(len(texts), rate, np.float32)
     totals = model.start(
         Runs(np.concatenate(texts), bounds[:-1], bounds[1:], seeds, rates), warps
@@ -47,12 +47,12 @@ def train(card, parameters, step, texts, warps=1, rate=RATES["skipgram"]):
     return totals
 
 
-def assert_matches(card, step, texts, **shape):
+def assert_matches(device, step, texts, **shape):
     start, parameters = (random_parameters(step, **shape) for _ in range(2))
     reference = make_reference(start, step)
     for seed, ids in enumerate(texts):
         reference.train(batches_of(make_workers(start, step)[0], ids, seed))
-    totals, logs = train(card, parameters, step, texts), reference.log_probabilities["skipgram"]
+    totals, logs = train(device, parameters, step, texts), reference.log_probabilities["skipgram"]
     assert totals.tokens == np.count_nonzero(np.concatenate(texts) != LINE_END)
     assert totals.skipgram_predictions == len(logs)
     assert totals.skipgram_log_likelihood == pytest.approx(sum(logs), rel=1e-5)
@@ -63,31 +63,31 @@ def assert_matches(card, step, texts, **shape):
 
 
 @pytest.mark.parametrize("name", STEPS)
-def test_each_step(card, name):
-    assert_matches(card, noise_step(**STEPS[name]), [zipf_ids(60, 400), zipf_ids(60, 50, seed=1)])
+def test_each_step(device, name):
+    assert_matches(device, noise_step(**STEPS[name]), [zipf_ids(60, 400), zipf_ids(60, 50, seed=1)])
 
 
 @pytest.mark.parametrize("size", [1, 31, 32, 33, 200, 520])
-def test_any_size(card, size):
-    assert_matches(card, noise_step(), [zipf_ids(60, 70)], size=size)
+def test_any_size(device, size):
+    assert_matches(device, noise_step(), [zipf_ids(60, 70)], size=size)
 
 
-def test_sentences_of_awkward_lengths(card):
+def test_sentences_of_awkward_lengths(device):
     """They end around a warp's width and around the cut, and some runs hold no pair."""
     lengths = [0, 1, 2, 31, 32, 33, 64, 1, core.BATCH_WORDS - 1, core.MAX_SENTENCE, 3]
     lines = [np.append(zipf_ids(60, n, seed=n, line=1e9), np.uint32(LINE_END)) for n in lengths]
     uncut = zipf_ids(60, core.MAX_SENTENCE + 40, line=1e9)
     texts = [np.concatenate(lines[:8]), lines[0], lines[1], np.concatenate(lines[8:]), uncut]
-    assert_matches(card, noise_step(window=1), texts, size=4)
+    assert_matches(device, noise_step(window=1), texts, size=4)
 
 
 @pytest.mark.parametrize("warps", [7, 64])
-def test_many_warps_take_each_run_once_and_lose_no_update(card, warps):
+def test_many_warps_take_each_run_once_and_lose_no_update(device, warps):
     """At a low rate the order of the steps hardly matters."""
     step, texts = noise_step(), [zipf_ids(60, 40 + seed, seed) for seed in range(40)]
     start, alone, together = (random_parameters(step) for _ in range(3))
-    expected = train(card, alone, step, texts, rate=1e-4)
-    found = train(card, together, step, texts, warps, rate=1e-4)
+    expected = train(device, alone, step, texts, rate=1e-4)
+    found = train(device, together, step, texts, warps, rate=1e-4)
     assert found.tokens == expected.tokens
     assert found.skipgram_predictions == expected.skipgram_predictions
     for key, matrix in alone.matrices.items():

@@ -79,7 +79,7 @@ def test_a_missing_extra(monkeypatch):
     assert "pip install '.[cuda]'" in refusal()
 
 
-def test_no_driver_no_such_card_and_an_old_card(stand_in):
+def test_no_driver_no_such_gpu_and_an_old_gpu(stand_in):
     def no_driver():
         raise RuntimeError("cudaErrorInsufficientDriver: too old\nand more")
 
@@ -87,7 +87,7 @@ def test_no_driver_no_such_card_and_an_old_card(stand_in):
     stand_in.facts["minor"] = 0
     assert "older than Turing" in refusal()
     stand_in.cuda.runtime.getDeviceCount = no_driver
-    assert re.match(r"no NVIDIA card .*Driver: too old\); .* set device to cpu", refusal())
+    assert re.match(r"no NVIDIA GPU .*Driver: too old\); .* set device to cpu", refusal())
 
 
 def test_a_kernel_that_does_not_compile(stand_in, monkeypatch):
@@ -129,6 +129,6 @@ def test_the_self_check_stops_a_spoiled_kernel(stand_in, monkeypatch, right, wro
     ("size", "changes"),
     [(1, {"window": 1}), (3000, {"shuffle": True}), (8, {"window": 1000, "negative": 33})],
 )
-def test_the_self_check_passes_a_sound_kernel_at_far_settings(card, size, changes):
+def test_the_self_check_passes_a_sound_kernel_at_far_settings(device, size, changes):
     step = make_step(**{"tree_gain": 0, "negative": 5} | changes)
-    check_one_batch(card, card.compile(kernel.source(step.negative), kernel.NAME), step, size)
+    check_one_batch(device, device.compile(kernel.source(step.negative), kernel.NAME), step, size)

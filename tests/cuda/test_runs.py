@@ -1,4 +1,4 @@
-"""How the card's work is laid out."""
+"""How the GPU's work is laid out."""
 
 import numpy as np
 import pytest
@@ -35,7 +35,7 @@ def test_one_long_line_is_shared_out_and_no_run_joins_two_chunks():
     assert all(len(text) < 2048 and (np.diff(text) == 1).all() for text in texts)
 
 
-def test_the_card_the_text_the_vocabulary_and_the_rate_each_bound_the_warps():
+def test_the_gpu_the_text_the_vocabulary_and_the_rate_each_bound_the_warps():
     def warps(multiprocessors=100, tokens=10**9, words=10**5, rate=0.025):
         step, counts = make_step(negative=5), np.full(words, 100)
         busiest = busiest_row(step, counts, step.noise_weights(counts))
@@ -47,7 +47,7 @@ def test_the_card_the_text_the_vocabulary_and_the_rate_each_bound_the_warps():
 
 
 def test_the_bound_is_what_keeps_a_tiny_vocabulary_from_running_away(stand_in, monkeypatch):
-    """The stand-in keeps all the warps' windows in flight, as a card does."""
+    """The stand-in keeps all the warps' windows in flight, as a GPU does."""
     random = np.random.default_rng(0)
     text = 3 * random.integers(2, size=(1500, 1)) + random.integers(3, size=(1500, 20))
     settings = {"sg": 1, "epochs": 2, "alpha": 0.05, "vector_size": 4}

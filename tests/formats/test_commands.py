@@ -81,7 +81,7 @@ def test_info(capsys):
     ]
 
 
-def test_info_lists_each_oddity_once(capsys):
+def test_info_lists_each_warning_once(capsys):
     Path("odd").write_bytes(b"ika 3 4\nika 1 2\nsea cow 0 0\n\x1b[2Jab\xe8 nan 1\n")
     assert main(["info", "odd", "--json"]) == 0
     facts = json.loads(capsys.readouterr().out)

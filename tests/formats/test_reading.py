@@ -156,7 +156,7 @@ def test_numbers_can_be_words(saved):
         (b"w\t0\t1\t2\nika\t.5\t1\t2\n", "headings", {"w": [0, 1, 2], "ika": [0.5, 1, 2]}),
     ],
 )
-def test_each_oddity_is_one_warning(saved, content, message, expected):
+def test_each_odd_thing_is_one_warning(saved, content, message, expected):
     assert warned(saved(content), message) == expected
 
 

@@ -1,1 +1,1 @@
-"""An NVIDIA graphics card as a back end. Only ``card`` knows CuPy."""
+"""An NVIDIA GPU as a back end. Only ``device`` knows CuPy."""

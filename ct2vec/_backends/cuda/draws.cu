@@ -1,5 +1,5 @@
 // A warp turns a run of tokens into batches. From the same seed they are the very batches of
-// csrc/train/batch.c, so the processor can check all that the card does.
+// csrc/train/batch.c, so the processor can check all that the GPU does.
 //
 // kernel.py joins this file to skipgram.cu, after the constants that they share with the core. No
 // header is included. A block is one warp, and all its lanes make every call in both files.

@@ -1,4 +1,4 @@
-"""The kernel's source and its arguments: a model on the card, and launches on runs of text."""
+"""The kernel's source and its arguments: a model on the GPU, and launches on runs of text."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._backends.cuda.card import Card
+from ct2vec._backends.cuda.device import Device
 from ct2vec._backends.cuda.runs import Runs
 from ct2vec._backends.protocol import Totals
 from ct2vec._backends.step import Step
 from ct2vec._core import train as core
-from ct2vec._model.parameters import Key, Parameters
+from ct2vec._model.parameters import MatrixKey, Parameters
 from ct2vec._model.tree import Counts
 
 NAME = "skipgram"
-MATRICES: tuple[Key, ...] = (("skipgram", "inputs"), ("skipgram", "outputs"))
+MATRICES: tuple[MatrixKey, ...] = (("skipgram", "inputs"), ("skipgram", "outputs"))
 TABLE_BYTES_PER_WORD = 20
 _LANES = 32
 
@@ -52,37 +52,37 @@ class Tables:
         return cls(step.decays(counts), keep.astype(np.uint32), core.build_alias(noise_weights))
 
 
-class ModelOnCard:
+class DeviceModel:
     """A copy of ``parameters``, which trains apart from them until it is brought home."""
 
     def __init__(
-        self, card: Card, kernel: Any, parameters: Parameters, step: Step, tables: Tables
+        self, device: Device, kernel: Any, parameters: Parameters, step: Step, tables: Tables
     ) -> None:
-        self._card, self._kernel = card, kernel
+        self._device, self._kernel = device, kernel
         self._home = [parameters.matrices[key] for key in MATRICES]
         words, stride = self._home[0].shape
         gains = np.ones(words, np.float32) if step.word_gains is None else step.word_gains
         per_word = [*self._home, gains, tables.decays, tables.keep, tables.noise]
         if any(len(each) != words for each in per_word):  # the kernel trusts every index
-            raise ValueError("the card was given tables for another vocabulary")
-        self._arrays = [card.upload(each) for each in per_word]
+            raise ValueError("the GPU was given tables for another vocabulary")
+        self._arrays = [device.upload(each) for each in per_word]
         drawing = step.window, step.shrink, step.shuffle, step.negative_reuse
         self._numbers = [np.int32(each) for each in (words, parameters.size, stride, *drawing)]
 
     def start(self, runs: Runs, warps: int) -> Callable[[], Totals]:
         """Launch the kernel. The function that is returned waits for it."""
-        card, sums = self._card, np.zeros(3, np.float64)
+        device, sums = self._device, np.zeros(3, np.float64)
         piece: list[NDArray[Any]] = [runs.ids, runs.starts, runs.stops, runs.seeds, runs.rates]
         work = [
-            *map(card.upload, piece),
+            *map(device.upload, piece),
             np.int32(len(runs.starts)),
-            card.upload(np.zeros(1, np.uint32)),
-            card.upload(sums),
+            device.upload(np.zeros(1, np.uint32)),
+            device.upload(sums),
         ]
-        card.launch(self._kernel, warps, _LANES, *self._arrays, *self._numbers, *work)
+        device.launch(self._kernel, warps, _LANES, *self._arrays, *self._numbers, *work)
 
         def finish() -> Totals:
-            card.download(work[-1], sums)
+            device.download(work[-1], sums)
             work.clear()
             return Totals(int(sums[0]), float(sums[1]), int(sums[2]))
 
@@ -90,4 +90,4 @@ class ModelOnCard:
 
     def bring_home(self) -> None:
         for copy, matrix in zip(self._arrays, self._home, strict=False):
-            self._card.download(copy, matrix)
+            self._device.download(copy, matrix)

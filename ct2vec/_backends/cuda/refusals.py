@@ -1,8 +1,8 @@
-"""What the card cannot train. Each refusal says what to use."""
+"""What the GPU cannot train. Each refusal says what to use."""
 
 from dataclasses import fields
 
-from ct2vec._backends.cuda.card import USE_THE_PROCESSOR
+from ct2vec._backends.cuda.device import USE_THE_PROCESSOR
 from ct2vec._backends.step import Step
 from ct2vec._errors import SettingsError, option
 from ct2vec._model.settings import Settings
@@ -19,7 +19,7 @@ _UNDERSTOOD = {
 
 def refusal(what: str, remedy: str) -> SettingsError:
     return SettingsError(
-        f"a card trains only skip-gram with negative sampling, not {what}; "
+        f"a GPU trains only skip-gram with negative sampling, not {what}; "
         f"{remedy}, or {USE_THE_PROCESSOR}"
     )
 

@@ -1,4 +1,4 @@
-"""Lays out the card's work: how many warps train at once, and the runs of text that they take."""
+"""Lays out the GPU's work: how many warps train at once, and the runs of text that they take."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -22,7 +22,7 @@ _FEWEST_TOKENS_PER_WARP = 2048
 # the usual rate, a small vocabulary runs away somewhere between two and four times this many.
 _MOST_PAIRS_ON_A_ROW = 120
 _USUAL_RATE = 0.025
-# A launch cannot be interrupted, and a card that drives a display ends one that takes seconds.
+# A launch cannot be interrupted, and a GPU that drives a display ends one that takes seconds.
 _PRODUCTS_PER_WARP_AND_LAUNCH = 6 * 10**7
 _MOST_RUNS_PER_WARP_AND_LAUNCH = 8
 

@@ -1,12 +1,12 @@
-"""Before a run, the card and the processor each train on one batch, and must agree."""
+"""Before a run, the GPU and the processor each train on one batch, and must agree."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ct2vec._backends.cuda.card import USE_THE_PROCESSOR, Card
-from ct2vec._backends.cuda.kernel import MATRICES, ModelOnCard, Tables
+from ct2vec._backends.cuda.device import USE_THE_PROCESSOR, Device
+from ct2vec._backends.cuda.kernel import MATRICES, DeviceModel, Tables
 from ct2vec._backends.cuda.runs import Runs
 from ct2vec._backends.processor import Processor
 from ct2vec._backends.protocol import Totals
@@ -21,7 +21,7 @@ _WORDS, _TOKENS, _LINE, _SEED = 64, 256, 41, 1
 _TOLERANCE = 2e-3
 
 
-def check_one_batch(card: Card, kernel: Any, step: Step, size: int) -> None:
+def check_one_batch(device: Device, kernel: Any, step: Step, size: int) -> None:
     """The model is made up, since a new one's outputs are zeros, which hide half of each sum."""
     random = np.random.default_rng(_SEED)
     counts = 1000 // np.arange(3, _WORDS + 3, dtype=np.int64)
@@ -39,8 +39,8 @@ def check_one_batch(card: Card, kernel: Any, step: Step, size: int) -> None:
     (worker,) = Processor(1).trainer(theirs, step, counts).workers
     expected = Totals(*worker.train(ids, _SEED, rate, rate))
 
-    model = ModelOnCard(
-        card, kernel, ours, step, Tables.of(step, counts, step.noise_weights(counts))
+    model = DeviceModel(
+        device, kernel, ours, step, Tables.of(step, counts, step.noise_weights(counts))
     )
     whole = np.array([0], np.int64), np.array([len(ids)], np.int64)
     found = model.start(Runs(ids, *whole, np.array([_SEED], np.uint64), np.array([rate], "f")), 1)()
@@ -56,7 +56,7 @@ def check_one_batch(card: Card, kernel: Any, step: Step, size: int) -> None:
         errors[key[1]] = float(np.linalg.norm(off) / np.linalg.norm(change))
     if wrong := [name for name, error in errors.items() if not error <= _TOLERANCE]:
         raise SettingsError(
-            f"{card.name} ({card.product}) and the processor disagree on a test batch, in its "
+            f"{device.name} ({device.product}) and the processor disagree on a test batch, in its "
             f"{' and '.join(wrong)}; {USE_THE_PROCESSOR}, and report this"
         )
 

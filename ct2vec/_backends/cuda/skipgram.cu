@@ -31,7 +31,7 @@ struct Totals {
     long long predictions;
 };
 
-#ifdef __CUDACC__ // The tests' stand-in for a card has its own.
+#ifdef __CUDACC__ // The tests' stand-in for a GPU has its own.
 template <class T> __device__ inline T &shared_memory() {
     __shared__ T memory;
     return memory;

@@ -24,7 +24,7 @@ _CONTROL = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
 @dataclass(frozen=True)
-class Start:
+class Preamble:
     """What the start of a file says about the rest."""
 
     layout: Layout
@@ -35,7 +35,7 @@ class Start:
     body: bytes  # what was read beyond the header
 
 
-def detect(name: str, head: bytes, read: Callable[[int], bytes]) -> Start:
+def detect(name: str, head: bytes, read: Callable[[int], bytes]) -> Preamble:
     """``head`` is the first ``HEAD_BYTES`` of the file, and ``read`` gives more."""
     refuse_by_signature(name, head)
     whole = len(head) < HEAD_BYTES
@@ -62,7 +62,7 @@ def detect(name: str, head: bytes, read: Callable[[int], bytes]) -> Start:
                 f"are {MAX_ROWS:,} words and 1 to {MAX_DIMENSIONS:,} dimensions; mend the header"
             )
         layout: Layout = "binary" if _is_binary(body, sample, size, whole) else "text"
-        return Start(layout, rows, size, line_end, header[0].count(line_end), body)
+        return Preamble(layout, rows, size, line_end, header[0].count(line_end), body)
 
     votes = Counter(map(final_numbers, sample))
     # On a tie the longer row wins: a short row is then an error, not a word with a number in it.
@@ -82,7 +82,7 @@ def detect(name: str, head: bytes, read: Callable[[int], bytes]) -> Start:
         )
     if size > MAX_DIMENSIONS:
         raise InputError(f"{name} has {size:,} dimensions, and the limit is {MAX_DIMENSIONS:,}")
-    return Start("glove", None, size, line_end, 0, body)
+    return Preamble("glove", None, size, line_end, 0, body)
 
 
 def _is_binary(body: bytes, lines: list[bytes], size: int, whole: bool) -> bool:

@@ -13,6 +13,7 @@ from ct2vec._files import File, display_name, open_input
 from ct2vec._files.mapping import mapped_bytes
 from ct2vec._files.tensors import damaged
 from ct2vec._vectors.composed_rows import ComposedRows
+from ct2vec._vectors.formats.diagnostics import repeats_note, undecodable_notes
 from ct2vec._vectors.formats.fasttext_fields import (
     ENTRY_END,
     HEADER,
@@ -28,7 +29,6 @@ from ct2vec._vectors.formats.fasttext_fields import (
 )
 from ct2vec._vectors.formats.layouts import Matrix, VectorFile
 from ct2vec._vectors.formats.limits import MAX_DIMENSIONS
-from ct2vec._vectors.formats.oddities import repeats_note, undecodable_notes
 from ct2vec._vectors.ngrams import MAX_NGRAM, Ngrams
 from ct2vec._vectors.subwords import Subwords
 
@@ -57,12 +57,12 @@ class FastTextFile:
         else:
             rows = ComposedRows(self.words, self.own_rows, self.subwords)
         file = VectorFile(self.words, rows, "fasttext", self.counts, subwords=self.subwords)
-        oddities = undecodable_notes(self.words, encoding)
+        notes = undecodable_notes(self.words, encoding)
         if len(set(self.words)) < len(self.words):
             first: dict[str, int] = {}
             repeats = [w for row, w in enumerate(self.words) if first.setdefault(w, row) != row]
-            file, oddities = file.select(list(first.values())), [*oddities, repeats_note(repeats)]
-        return file, oddities
+            file, notes = file.select(list(first.values())), [*notes, repeats_note(repeats)]
+        return file, notes
 
 
 def is_fasttext(head: bytes) -> bool:

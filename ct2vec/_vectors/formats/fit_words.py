@@ -9,10 +9,10 @@ from ct2vec._core.numbers import is_number
 from ct2vec._errors import OutputError
 from ct2vec._files import File, display_name
 from ct2vec._files.packed_words import as_words
+from ct2vec._vectors.formats.diagnostics import later_fields
 from ct2vec._vectors.formats.fields import quote
 from ct2vec._vectors.formats.layouts import Layout
 from ct2vec._vectors.formats.limits import MAX_WORD_CHARACTERS
-from ct2vec._vectors.formats.oddities import later_fields
 
 
 def check_words(path: File, words: Sequence[Any], layout: Layout) -> None:

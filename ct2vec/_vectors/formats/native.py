@@ -12,8 +12,8 @@ from ct2vec._files.packed_words import count_words, holds_integers, pack_words, 
 from ct2vec._files.tensors import Tensors, check_version, damaged, foreign, write_tensors
 from ct2vec._row_blocks import non_finite_rows
 from ct2vec._vectors.formats.attributes import pack_attributes, unpack_attributes
+from ct2vec._vectors.formats.diagnostics import non_finite_note
 from ct2vec._vectors.formats.layouts import Matrix, VectorFile
-from ct2vec._vectors.formats.oddities import non_finite_note
 from ct2vec._vectors.formats.subwords import pack_subwords, unpack_subwords
 from ct2vec._vectors.subwords import Subwords
 

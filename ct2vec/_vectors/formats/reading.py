@@ -11,11 +11,11 @@ from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._files.reading import text_codec
 from ct2vec._files.tensors import is_safetensors, map_opened
 from ct2vec._vectors.formats.detection import HEAD_BYTES, detect
+from ct2vec._vectors.formats.diagnostics import diagnose, drop_repeats, repeats_note, some
 from ct2vec._vectors.formats.fasttext_reading import is_fasttext, map_fasttext
 from ct2vec._vectors.formats.foreign import refuse_by_likeness
 from ct2vec._vectors.formats.layouts import VectorFile
 from ct2vec._vectors.formats.native import read_native
-from ct2vec._vectors.formats.oddities import describe_oddities, drop_repeats, repeats_note, some
 from ct2vec._vectors.formats.rows import read_rows
 from ct2vec._vectors.keywords import check_row_count
 
@@ -25,10 +25,10 @@ _Read = Callable[[int], bytes]
 def read_vectors(
     path: File, *, limit: int | None = None, encoding: str = "utf-8", integer_keys: bool = False
 ) -> VectorFile:
-    """The first ``limit`` rows of a file, or all of them. Each kind of oddity is one warning."""
-    file, oddities = inspect_vectors(path, limit=limit, encoding=encoding)
-    for oddity in oddities:
-        warn(f"{display_name(path)} {oddity}")
+    """The first ``limit`` rows of a file, or all of them. Each kind of odd thing is one warning."""
+    file, notes = inspect_vectors(path, limit=limit, encoding=encoding)
+    for note in notes:
+        warn(f"{display_name(path)} {note}")
     return _with_integer_keys(display_name(path), file) if integer_keys else file
 
 
@@ -49,7 +49,7 @@ def _with_integer_keys(name: str, file: VectorFile) -> VectorFile:
 def inspect_vectors(
     path: File, *, limit: int | None = None, encoding: str = "utf-8"
 ) -> tuple[VectorFile, list[str]]:
-    """``read_vectors``, with the oddities returned."""
+    """``read_vectors``, which returns its warnings."""
     check_row_count("limit", limit)
     name, codec = display_name(path), text_codec(encoding).removesuffix("-sig")
     if "0 \n".encode(codec) != b"0 \n":  # such as UTF-16, in which only text can be written
@@ -91,7 +91,7 @@ def _read_rows(
         raise InputError(f"{name} has a word that is not {codec}; name its encoding") from error
     if rows.wordless and not rows.words:
         raise InputError(f"{name} has numbers but no words; start each row with its word")
-    oddities = list(describe_oddities(start, rows, codec))
+    notes = list(diagnose(start, rows, codec))
     if repeats := drop_repeats(rows):
-        oddities.append(repeats_note(repeats))
-    return VectorFile(rows.words, rows.vectors, start.layout), oddities
+        notes.append(repeats_note(repeats))
+    return VectorFile(rows.words, rows.vectors, start.layout), notes

@@ -9,7 +9,7 @@ import numpy as np
 from ct2vec._core.numbers import parse_binary, parse_text
 from ct2vec._errors import CutFileError, InputError
 from ct2vec._row_blocks import BLOCK_BYTES, non_finite_rows
-from ct2vec._vectors.formats.detection import Start
+from ct2vec._vectors.formats.detection import Preamble
 from ct2vec._vectors.formats.fields import explain_line
 from ct2vec._vectors.formats.layouts import Matrix
 from ct2vec._vectors.formats.limits import MAX_ROW_BYTES
@@ -33,7 +33,7 @@ class Rows:
 
 def read_rows(
     name: str,
-    start: Start,
+    start: Preamble,
     read: Callable[[int], bytes],
     encoding: str,
     limit: int | None,
@@ -81,11 +81,11 @@ def read_rows(
     return rows
 
 
-def _block_rows(start: Start) -> int:
+def _block_rows(start: Preamble) -> int:
     return BLOCK_BYTES // (4 * start.size) + 1
 
 
-def _first_room(name: str, start: Start, wanted: int, file_bytes: int | None) -> Matrix:
+def _first_room(name: str, start: Preamble, wanted: int, file_bytes: int | None) -> Matrix:
     """Room for what the header claims, but never for more than the file could hold."""
     # GloVe's header leaves out its last row, and the end is only found with room for one more.
     count = min(wanted, 0 if start.rows is None else start.rows + 2)
@@ -119,7 +119,7 @@ def _too_large(name: str, count: int, size: int) -> InputError:
     )
 
 
-def _bad_row(name: str, start: Start, number: int, data: bytes) -> InputError:
+def _bad_row(name: str, start: Preamble, number: int, data: bytes) -> InputError:
     if start.layout == "binary":
         return InputError(
             f"{name}, binary row {number}: expected a word, so the row before it does not have "
@@ -129,7 +129,7 @@ def _bad_row(name: str, start: Start, number: int, data: bytes) -> InputError:
     return InputError(f"{name}, line {number}: {explain_line(line, start.size)}")
 
 
-def _check_end(name: str, start: Start, found: int, rest: bytes) -> None:
+def _check_end(name: str, start: Preamble, found: int, rest: bytes) -> None:
     if start.rows is None:
         return
     if found < start.rows:

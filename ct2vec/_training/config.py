@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from ct2vec._files import StrPath
 from ct2vec._model.choices import Choices
+from ct2vec._training.initializers import Initializer
 from ct2vec._training.joint import Joint
-from ct2vec._training.start import Start
 
 
 @dataclass(frozen=True)
-class Blueprint:
-    start: Start
+class RunConfig:
+    initializer: Initializer
     choices: Choices
     read_vocab: str | None = None
     joint: Joint | None = None
@@ -18,4 +18,8 @@ class Blueprint:
     @property
     def paths(self) -> list[StrPath | None]:
         """The files that it is read from, which no output may replace."""
-        return [self.start.path, self.read_vocab, *(self.joint.request.files if self.joint else ())]
+        return [
+            self.initializer.path,
+            self.read_vocab,
+            *(self.joint.request.files if self.joint else ()),
+        ]

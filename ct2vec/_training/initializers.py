@@ -18,7 +18,14 @@ from ct2vec._model.choices import WORD2VEC_KEYWORDS, Choices
 from ct2vec._model.fasttext_files import map_any_model
 from ct2vec._model.growth import grow_tree
 from ct2vec._model.model import Model, parameters_of
-from ct2vec._model.parameters import ARCHITECTURES, Architecture, Key, Parameters, Role, randomize
+from ct2vec._model.parameters import (
+    ARCHITECTURES,
+    Architecture,
+    MatrixKey,
+    Parameters,
+    Role,
+    randomize,
+)
 from ct2vec._model.recipes import RECIPES, recipe_of
 from ct2vec._model.settings import DECLARATIONS, Settings
 from ct2vec._model.tree import Counts, Tree
@@ -29,7 +36,7 @@ from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.subwords import Subwords
 
-Needed = set[Key]
+Needed = set[MatrixKey]
 
 
 def new_parameters(
@@ -64,7 +71,7 @@ def _add(parameters: Parameters, architecture: Architecture, role: Role, seed: i
         rows[:] = 1
 
 
-class Start:
+class Initializer:
     """Starts from nothing. The other kinds let go of their source once they have filled in."""
 
     path: StrPath | None = None
@@ -97,7 +104,9 @@ class Start:
         return {**given, "vector_size": size}
 
 
-def open_start(model: StrPath | Model | None, vectors: StrPath | KeyedVectors | None) -> Start:
+def open_initializer(
+    model: StrPath | Model | None, vectors: StrPath | KeyedVectors | None
+) -> Initializer:
     if model is not None and vectors is not None:
         raise SettingsError(f"give {option('init_model')} or {option('init_vectors')}, not both")
     if not isinstance(model, str | os.PathLike | Model | None):
@@ -106,10 +115,10 @@ def open_start(model: StrPath | Model | None, vectors: StrPath | KeyedVectors | 
         vectors = as_vectors(vectors, "init_vectors")
     if model is not None:
         return _FromModel(model)
-    return Start() if vectors is None else _FromVectors(vectors)
+    return Initializer() if vectors is None else _FromVectors(vectors)
 
 
-class _FromModel(Start):
+class _FromModel(Initializer):
     def __init__(self, source: StrPath | Model) -> None:
         if isinstance(source, Model):
             self.name = "init_model"
@@ -174,7 +183,7 @@ def _kind_of(settings: Settings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in ("sg", "min_n", "max_n", "bucket", "fusion")}
 
 
-class _FromVectors(Start):
+class _FromVectors(Initializer):
     def __init__(self, source: StrPath | KeyedVectors) -> None:
         if isinstance(source, KeyedVectors):
             self.name, self._vectors = "init_vectors", source

@@ -8,7 +8,7 @@ from statistics import median_low
 from ct2vec._core.numbers import is_number
 from ct2vec._files.exported_words import export_note
 from ct2vec._row_blocks import row_blocks
-from ct2vec._vectors.formats.detection import Start
+from ct2vec._vectors.formats.detection import Preamble
 from ct2vec._vectors.formats.fields import quote, split_fields
 from ct2vec._vectors.formats.rows import Rows
 
@@ -48,7 +48,7 @@ def later_fields(word: str) -> list[bytes]:
     return split_fields(word.encode(errors="replace"))[1:]
 
 
-def describe_oddities(start: Start, rows: Rows, encoding: str) -> Iterator[str]:
+def diagnose(start: Preamble, rows: Rows, encoding: str) -> Iterator[str]:
     """Each continues a sentence that starts with the file's name."""
     if start.rows is not None and len(rows) > start.rows:
         yield f"has more rows than the {start.rows:,} of its header; {len(rows):,} were read"
@@ -88,7 +88,7 @@ def describe_oddities(start: Start, rows: Rows, encoding: str) -> Iterator[str]:
             yield f"seems to start with column headings; they were read as {some(rows.words[:1])}"
 
 
-def _ends_inside_a_number(start: Start, line: bytes) -> bool:
+def _ends_inside_a_number(start: Preamble, line: bytes) -> bool:
     """Whether a last line that has no end stops in a number with fewer digits than the others.
 
     The missing line end alone is no sign, since editors and ``"\\n".join`` leave it out too.
@@ -109,7 +109,7 @@ def _ends_inside_a_number(start: Start, line: bytes) -> bool:
     return len(last) < min(usual, _DECIMALS_THAT_MATTER)
 
 
-def _starts_with_headings(start: Start) -> bool:
+def _starts_with_headings(start: Preamble) -> bool:
     """Whether the first row counts the columns, as a data frame's does, above real numbers."""
     first, _, rest = start.body.lstrip().partition(start.line_end)
     headings = split_fields(first)[1:]

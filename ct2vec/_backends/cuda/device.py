@@ -1,4 +1,4 @@
-"""One graphics card. Every call into CuPy is here, and each failure leaves as one line."""
+"""One GPU. Every call into CuPy is here, and each failure leaves as one line."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ USE_THE_PROCESSOR = f"set {option('device')} to cpu"
 SHRINK_THE_MODEL = f"lower {option('vector_size')}, raise {option('min_count')}"
 
 
-class Card:
+class Device:
     """Its work is done in the order asked for, and only ``download`` waits for it."""
 
     def __init__(self, index: int) -> None:
@@ -27,14 +27,14 @@ class Card:
             count = cupy.cuda.runtime.getDeviceCount()
         except RuntimeError as error:
             raise SettingsError(
-                f"no NVIDIA card with a driver for CUDA 12 was found ({_cause(error)}); "
+                f"no NVIDIA GPU with a driver for CUDA 12 was found ({_cause(error)}); "
                 f"check with nvidia-smi, or {USE_THE_PROCESSOR}"
             ) from error
         self.name = f"cuda:{index}"
         if index >= count:
             names = [*(f"cuda:{each}" for each in range(count)), "cpu"]
             raise SettingsError(
-                f"there is no card {self.name}; set {option('device')} to {' or '.join(names)}"
+                f"there is no GPU {self.name}; set {option('device')} to {' or '.join(names)}"
             )
         self._device = cupy.cuda.Device(index)
         with self._in_use():
@@ -44,7 +44,7 @@ class Card:
         if 10 * facts["major"] + facts["minor"] < _TURING:
             raise SettingsError(
                 f"{self.name} ({self.product}) is older than Turing, compute capability 7.5; "
-                f"use a newer card, or {USE_THE_PROCESSOR}"
+                f"use a newer GPU, or {USE_THE_PROCESSOR}"
             )
 
     def free_bytes(self) -> int:

@@ -19,14 +19,14 @@ from ct2vec._errors import InputError, option
 from ct2vec._files import display_name
 from ct2vec._files.packed_words import are_integers, pack_words
 from ct2vec._model.tree import Counts
-from ct2vec._training.blueprint import Blueprint
+from ct2vec._training.config import RunConfig
 from ct2vec._training.hardware import Hardware
+from ct2vec._training.initializers import Initializer
 from ct2vec._training.observer import Observers
-from ct2vec._training.start import Start
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class TrainingCorpus:
     name: str
     vocabulary: Vocabulary
     """The model's, which for a continued model also counts the earlier texts."""
@@ -40,13 +40,13 @@ class Text:
 
 
 def read_text(
-    reading: Reading, blueprint: Blueprint, hardware: Hardware, observers: Observers
-) -> Text:
-    team, known, outline = hardware.team, blueprint.start.known, blueprint.choices.outline
-    hardware.check(outline, len(known), has_lexicon=blueprint.joint is not None)
-    listed = None if blueprint.read_vocab is None else read_vocabulary(blueprint.read_vocab)
+    reading: Reading, config: RunConfig, hardware: Hardware, observers: Observers
+) -> TrainingCorpus:
+    team, known, provisional = hardware.team, config.initializer.known, config.choices.provisional
+    hardware.check(provisional, len(known), has_lexicon=config.joint is not None)
+    listed = None if config.read_vocab is None else read_vocabulary(config.read_vocab)
     share = team.rank, team.size
-    limits = outline.min_count, outline.max_final_vocab
+    limits = provisional.min_count, provisional.max_final_vocab
 
     def counting(tokens: int) -> None:
         team.check()
@@ -55,7 +55,7 @@ def read_text(
 
     def chosen_words(scan: Scan, has_integers: bool) -> Vocabulary:
         if listed is not None:
-            name = display_name(blueprint.read_vocab or "")
+            name = display_name(config.read_vocab or "")
             return (as_integers(listed, name) if has_integers else listed).pruned(*limits)
         if team.size == 1:
             return scan.vocabulary(*limits)
@@ -63,25 +63,25 @@ def read_text(
 
     with (
         hardware.starting_threads(),
-        reading.scan(hardware.threads, counting, share, blueprint.start.tokenizer) as scan,
+        reading.scan(hardware.threads, counting, share, config.initializer.tokenizer) as scan,
     ):
         kinds = set(team.allgather(scan.has_integers if scan.token_count else None)) - {None}
         if not kinds:
             raise reading.no_words()
-        _check_one_kind(kinds, reading.name, blueprint.start)
+        _check_one_kind(kinds, reading.name, config.initializer)
         vocabulary = chosen_words(scan, True in kinds)
         if scan.may_be_raw and team.is_root:
             hint_if_raw(vocabulary.words, reading.name)
         if not len(vocabulary) + len(known):
-            source = display_name(blueprint.read_vocab or reading.name)
+            source = display_name(config.read_vocab or reading.name)
             raise InputError(
-                f"no word of {source} occurs {outline.min_count} times; lower {option('min_count')}"
+                f"no word of {source} occurs {limits[0]} times; lower {option('min_count')}"
             )
         words = list(dict.fromkeys(known.words + vocabulary.words)) if known else vocabulary.words
         if known and True in kinds:
             pack_words(words)  # which refuses ids that could not be saved together
         # Training cuts a longer sentence into pieces, and shuffles only within each.
-        stream = scan.encode(words, MAX_SENTENCE if outline.shuffle else None)
+        stream = scan.encode(words, MAX_SENTENCE if provisional.shuffle else None)
     with team.exchange():
         found = team.allreduce(stream.counts)
         lines, length = team.allreduce(np.array([scan.line_count, len(stream.ids)])).tolist()
@@ -90,20 +90,22 @@ def read_text(
         vocabulary = Vocabulary(words, counts + np.pad(known.counts, (0, len(words) - len(known))))
     for observer in observers:
         observer.counted(vocabulary, tokens, lines)
-    return Text(reading.name, vocabulary, stream, counts, tokens, length - tokens, scan.tokenizer)
+    return TrainingCorpus(
+        reading.name, vocabulary, stream, counts, tokens, length - tokens, scan.tokenizer
+    )
 
 
-def _check_one_kind(kinds: set[bool | None], name: str, start: Start) -> None:
+def _check_one_kind(kinds: set[bool | None], name: str, initializer: Initializer) -> None:
     """``kinds`` says of each rank's share whether it holds integers."""
     advice = "make them all strings or all integers"
     if len(kinds) > 1:
         raise InputError(f"{name} holds both words and integer ids; {advice}")
-    if start.known and are_integers(start.known.words) not in kinds:
-        words, ids = (start.name, name) if True in kinds else (name, start.name)
+    if initializer.known and are_integers(initializer.known.words) not in kinds:
+        words, ids = (initializer.name, name) if True in kinds else (name, initializer.name)
         raise InputError(f"{words} holds words, and {ids} holds integer ids; {advice}")
 
 
-def check_trainable(text: Text, min_count: int) -> None:
+def check_trainable(text: TrainingCorpus, min_count: int) -> None:
     """Refuse a text that would leave the vectors as they started."""
     advice = f"lower {option('min_count')}" if min_count > 1 else "give more text"
     if len(text.vocabulary) < 2:
