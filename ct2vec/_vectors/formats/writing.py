@@ -1,8 +1,7 @@
 """Writes vectors in any layout."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice, repeat
+from itertools import islice
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from ct2vec._core.numbers import print_rows
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import OutputError, warn
-from ct2vec._files import File, StrPath, check_outputs, open_output
+from ct2vec._files import File, open_output
 from ct2vec._files.packed_words import as_words
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.formats.fasttext_fields import Header
@@ -21,9 +20,6 @@ from ct2vec._vectors.formats.layouts import Layout, Matrix, VectorFile
 from ct2vec._vectors.formats.limits import MAX_DIMENSIONS
 from ct2vec._vectors.formats.native import write_native
 from ct2vec._vectors.subwords import Subwords
-
-# The projector skips a blank label, splits one at a tab or a line end, and reads only UTF-8.
-_UNFIT_LABEL = re.compile("[\t\n\r\ud800-\udfff]|\\A[\\s\ufeff]*\\Z")
 
 
 def write_vectors(
@@ -42,7 +38,7 @@ def write_vectors(
 
     ``first_row`` goes before the others, with count 0.
     """
-    _check_shape(path, words, vectors)
+    check_shape(path, words, vectors)
     parts = [vectors.astype(np.float32, copy=False)]
     if layout != "native" or first_row is not None:
         words = as_words(words)
@@ -63,7 +59,7 @@ def write_vectors(
         if layout != "glove":
             file.write(b"%d %d\n" % (len(words), vectors.shape[1]))
         labels = (word.encode("utf-8", "surrogateescape") for word in words)
-        _write_rows(file, labels, parts, None if layout == "binary" else b" ")
+        write_rows(file, labels, parts, None if layout == "binary" else b" ")
 
 
 def write_file(path: File, file: VectorFile) -> None:
@@ -89,20 +85,7 @@ def warn_if_subwords_are_lost(has_subwords: bool, layout: str) -> None:
         )
 
 
-def write_projector(
-    path: StrPath, metadata_path: StrPath, words: Sequence[Any], vectors: Matrix
-) -> None:
-    """Write the two files of TensorBoard's projector: the numbers, and a label for each row."""
-    _check_shape(path, words, vectors)
-    check_outputs([path, metadata_path])
-    with open_output(metadata_path) as metadata, open_output(path) as file:
-        labels = (repr(word) if _UNFIT_LABEL.search(word) else word for word in as_words(words))
-        metadata.writelines(f"{label}\n".encode() for label in labels)
-        metadata.flush()  # so that a full disk is met before either file is replaced
-        _write_rows(file, repeat(b""), [vectors], b"\t")
-
-
-def _check_shape(path: File, words: Sequence[str], vectors: Matrix) -> None:
+def check_shape(path: File, words: Sequence[str], vectors: Matrix) -> None:
     if (
         vectors.ndim != 2
         or len(vectors) != len(words)
@@ -114,7 +97,7 @@ def _check_shape(path: File, words: Sequence[str], vectors: Matrix) -> None:
         )
 
 
-def _write_rows(
+def write_rows(
     file: BinaryIO, labels: Iterable[bytes], parts: Sequence[Matrix], separator: bytes | None
 ) -> None:
     remaining, buffer = iter(labels), bytearray()
