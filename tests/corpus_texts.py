@@ -10,7 +10,7 @@ from unittest import mock
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from ct2vec._corpus import LINE_END, blocks, scan_corpus
+from ct2vec._corpus import LINE_END, Reading, blocks
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
@@ -70,6 +70,12 @@ def decoded(stream, words):
 
 def listed(vocabulary):
     return list(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))
+
+
+def scan_corpus(
+    corpus, threads, encoding="utf-8", scratch_dir=None, chosen=None, column=None, **options
+):
+    return Reading(corpus, encoding, scratch_dir, chosen, column).scan(threads, **options)
 
 
 def read(corpus, threads=1, **options):

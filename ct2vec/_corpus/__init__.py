@@ -2,13 +2,13 @@
 
 On one machine::
 
-    with scan_corpus(corpus, threads=threads) as scan:
+    with reading.scan(threads) as scan:
         vocabulary = scan.vocabulary(min_count, max_words)
         stream = scan.encode(vocabulary.words)
 
 On a cluster, where every rank names the same files in the same order::
 
-    with scan_corpus(corpus, threads=threads, share=(rank, rank_count)) as scan:
+    with reading.scan(threads, share=(rank, rank_count)) as scan:
         parts = ...  # on one rank: each rank's scan.first_seen(), in rank order
         vocabulary = merge_vocabularies(parts).pruned(min_count, max_words)  # sent to all
         stream = scan.encode(vocabulary.words)
@@ -20,7 +20,7 @@ That vocabulary is one machine's, ties included. The ranks' ``scan.token_count``
 from ct2vec._core.text import LINE_END
 from ct2vec._corpus.encoded import EncodedCorpus
 from ct2vec._corpus.reading import Reading, read_corpus
-from ct2vec._corpus.scan import Scan, scan_corpus
+from ct2vec._corpus.scan import Scan
 from ct2vec._corpus.sources import Corpus, corpus_paths
 from ct2vec._corpus.stream import TokenStream
 from ct2vec._corpus.vocabulary import (
@@ -42,6 +42,5 @@ __all__ = [
     "merge_vocabularies",
     "read_corpus",
     "read_vocabulary",
-    "scan_corpus",
     "write_vocabulary",
 ]

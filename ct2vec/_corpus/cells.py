@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sized
-from itertools import chain, repeat
+from itertools import chain, islice, repeat, tee
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,14 @@ import numpy as np
 from ct2vec._corpus import blocks
 from ct2vec._corpus.blocks import Block, BlockOrigin, IntegerBlock
 from ct2vec._corpus.token_lists import described, string_fault, token_list_blocks
-from ct2vec._corpus.tokenizers import Tokenizer
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import InputError, SettingsError, option, warn
+from ct2vec._files.printed_lists import printed_list
 
 # A cell, after a function and a number that it turns into the cell's place for a message.
 Placed = tuple[Callable[[int], str], int, Any]
+
+_JUDGED_CELLS = 200
 
 
 class Cells:
@@ -42,6 +45,33 @@ class Cells:
             yield cell
         if self._tells_of_empty and 0 < empty < count:
             warn(f"{self.name}: skipped {empty:,} of {count:,} cells as empty")
+
+
+def with_lists_read(placed: Iterable[Placed], rule: Tokenizer = SPACES) -> Iterator[Placed]:
+    """A column. If most of its first cells are printed lists, each becomes its items.
+
+    A function gets the cells as they are, and the rule ``words`` gets the items as one text.
+    """
+    placed, ahead = tee(placed)
+    lead = size = 0
+    for cell in islice((each[2] for each in ahead if not is_empty(each[2])), _JUDGED_CELLS):
+        if rule.is_function or not isinstance(cell, str) or size > blocks.BLOCK_BYTES:
+            break
+        items, size = printed_list(cell.strip()), size + len(cell)
+        # A cell such as [deleted] is found among texts as well as among lists.
+        lead += -1 if items is None else items != [cell.strip()[1:-1]]
+    return (_list_read(*each, rule) for each in placed) if lead > 0 else placed
+
+
+def _list_read(place: Callable[[int], str], number: int, cell: Any, rule: Tokenizer) -> Placed:
+    if not isinstance(cell, str) or (items := printed_list(cell.strip())) is None:
+        return place, number, cell
+    if ... in items:
+        raise InputError(
+            f"{place(number)} is a list that was cut short with ... when it was saved; "
+            "save lists and not arrays, or save the table as Parquet"
+        )
+    return place, number, " ".join(map(str, items)) if rule.name == "words" else items
 
 
 def is_empty(cell: object) -> bool:

@@ -1,32 +1,16 @@
 """Takes the columns of pandas, Polars, Arrow and NumPy, without importing the first three."""
 
-import difflib
-import reprlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ct2vec._corpus.cells import Cells
+from ct2vec._corpus.cells import Cells, Placed, with_lists_read
 from ct2vec._corpus.token_lists import share_of
+from ct2vec._corpus.tokenizers import Tokenizer
 from ct2vec._errors import InputError, SettingsError, option
-
-ROWS_AT_ONCE = 4096
-_LISTED_COLUMNS = 30
-
-
-def no_such_column(name: str, column: object, columns: Sequence[Any], more: str = "") -> InputError:
-    """The error for a table without ``column``, or for one whose column was not chosen."""
-    listed = ", ".join(map(reprlib.repr, columns[:_LISTED_COLUMNS])) or "none"
-    listed += ", and more" * (len(columns) > _LISTED_COLUMNS)
-    if column is None:
-        choice = f"choose one with {option('column')}"
-        return InputError(f"{name} is a table, with the columns {listed}; {choice}{more}")
-    folded = {str(each).casefold(): each for each in columns}
-    close = difflib.get_close_matches(str(column).casefold(), folded, 1)
-    advice = f"did you mean {folded[close[0]]!r}?" if close else f"choose one of them{more}"
-    return InputError(f"{name} has no column {column!r}, but has {listed}; {advice}")
+from ct2vec._files.records import ROWS_AT_ONCE, find_column
 
 
 def chosen_column(corpus: Any, column: str | int | None) -> Any:
@@ -38,11 +22,7 @@ def chosen_column(corpus: Any, column: str | int | None) -> Any:
                 f"{type(corpus).__name__}; leave it out, and give the column itself"
             )
         return corpus
-    if names.count(column) > 1:
-        raise InputError(f"the corpus has several columns called {column!r}; rename the others")
-    if column not in names:
-        raise no_such_column("the corpus", column, names)
-    return corpus[column]
+    return corpus[names[find_column("the corpus", column, names)]]
 
 
 def is_column(corpus: object) -> bool:
@@ -53,19 +33,14 @@ def is_column(corpus: object) -> bool:
     return hasattr(corpus, "to_pylist") or hasattr(corpus, "to_list")
 
 
-def column_cells(corpus: Iterable[Any], share: tuple[int, int]) -> Cells:
+def column_cells(corpus: Iterable[Any], share: tuple[int, int], rule: Tokenizer) -> Cells:
     """A column, or any other iterable that may hold texts."""
-    part, noun = share_of(corpus, share), "row" if is_column(corpus) else "sentence"
+    part = share_of(corpus, share)
     if is_column(corpus):
-        cells = _plain_values(corpus, part)
-    else:
-        cells = islice(corpus, part.start, part.stop)
-
-    def place(number: int) -> str:
-        return f"{noun} {number} of the corpus"
-
-    placed = ((place, number, cell) for number, cell in enumerate(cells, part.start + 1))
-    return Cells("the corpus", placed, tells_of_empty=is_column(corpus))
+        rows = _placed("row {} of the corpus", _plain_values(corpus, part), part.start)
+        return Cells("the corpus", with_lists_read(rows, rule), tells_of_empty=True)
+    placed = _placed("sentence {} of the corpus", islice(corpus, part.start, part.stop), part.start)
+    return Cells("the corpus", placed, tells_of_empty=False)
 
 
 def values_of(column: Any, name: str) -> Iterator[Any]:
@@ -74,7 +49,14 @@ def values_of(column: Any, name: str) -> Iterator[Any]:
         raise InputError(
             f"{name} is a {type(column).__name__}; give a list of texts, or one column of a table"
         )
-    return _plain_values(column, slice(None)) if is_column(column) else iter(column)
+    if not is_column(column):
+        return iter(column)
+    rows = _placed(f"row {{}} of {name}", _plain_values(column, slice(None)), 0)
+    return (cell for _, _, cell in with_lists_read(rows))
+
+
+def _placed(place: str, cells: Iterable[Any], before: int) -> Iterator[Placed]:
+    return ((place.format, number, cell) for number, cell in enumerate(cells, before + 1))
 
 
 def _column_names(table: Any) -> list[Any] | None:

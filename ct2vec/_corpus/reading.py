@@ -1,17 +1,30 @@
 """``ct2vec.read_corpus``, and the description of a text that training reads for itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
-from ct2vec._corpus.columns import chosen_column
+from ct2vec._corpus.arrays import array_blocks, as_id_array
+from ct2vec._corpus.blocks import Block, IntegerBlock
+from ct2vec._corpus.cells import Cells, cell_blocks, with_lists_read
+from ct2vec._corpus.columns import chosen_column, column_cells, is_column
+from ct2vec._corpus.counting import count_words
 from ct2vec._corpus.encoded import EncodedCorpus
-from ct2vec._corpus.file_names import are_texts, expanded, names_of
-from ct2vec._corpus.scan import Scan, rule_of_encoded, scan_corpus
+from ct2vec._corpus.file_names import are_texts, check_readable, expanded, names_of
+from ct2vec._corpus.lines import line_cells
+from ct2vec._corpus.rereading import EncodedShare
+from ct2vec._corpus.scan import Scan
+from ct2vec._corpus.scratch import Scratch
 from ct2vec._corpus.sources import Corpus, Texts, corpus_paths, opened_if_encoded
+from ct2vec._corpus.tables import table_cells
+from ct2vec._corpus.text_files import file_blocks
+from ct2vec._corpus.token_lists import shared_list_blocks
 from ct2vec._corpus.tokenizers import SPACES, Tokenize, Tokenizer, hint_if_raw
-from ct2vec._errors import InputError
+from ct2vec._errors import InputError, SettingsError, option, warn
 from ct2vec._files import StrPath, resolve_path
+from ct2vec._files.reading import text_codec
+from ct2vec._files.records import checked_separator, refuse_table
 from ct2vec._machine.cores import checked_threads
 
 
@@ -26,6 +39,8 @@ class Reading:
     """The rule that the user chose."""
     column: str | None = None
     """That of the files."""
+    separator: str | None = None
+    """That of the files' cells. Without a column, each row is a list of tokens."""
 
     @classmethod
     def of(
@@ -35,15 +50,19 @@ class Reading:
         scratch_dir: StrPath | None,
         tokenize: Tokenize | None = None,
         column: str | int | None = None,
+        separator: str | None = None,
     ) -> Self:
         folder = None if scratch_dir is None else resolve_path(scratch_dir)
         tokenizer = None if tokenize is None else Tokenizer.of(tokenize)
+        separator = checked_separator(separator)
         if not (paths := corpus_paths(corpus)):
+            if separator:
+                raise SettingsError(f"{option('separator')} is only for files; leave it out")
             return cls(chosen_column(corpus, column), encoding, folder, tokenizer)
         if tokenizer and column is None and isinstance(corpus, list | tuple) and are_texts(corpus):
             return cls(Texts(corpus), encoding, folder, tokenizer)
         heading = None if column is None else str(column)
-        return cls(expanded(paths), encoding, folder, tokenizer, heading)
+        return cls(expanded(paths), encoding, folder, tokenizer, heading, separator)
 
     @property
     def paths(self) -> list[StrPath]:
@@ -60,17 +79,82 @@ class Reading:
         share: tuple[int, int] = (0, 1),
         inherited: Tokenizer = SPACES,
     ) -> Scan:
-        return scan_corpus(
-            self.corpus,
-            threads=threads,
-            encoding=self.encoding,
-            scratch_dir=self.scratch_dir,
-            on_progress=on_progress,
-            share=share,
-            column=self.column,
-            chosen=self.tokenizer,
-            inherited=inherited,
-        )
+        """Count the words, and keep the text as numbers in a scratch file.
+
+        ``on_progress`` gets the tokens read so far, on the calling thread. With ``share=(r, n)``
+        only part r of n is read. In rank order the n parts are the whole text, and some may be
+        empty. They meet at line ends, unless a line is longer than 1 MiB, which may then count as
+        several. Unless the user chose a rule, texts are split by the ``inherited`` one.
+        """
+        if not 0 <= share[0] < share[1]:
+            raise ValueError(f"there is no share {share[0]} of {share[1]}")
+        if isinstance(encoded := opened_if_encoded(self.corpus), EncodedCorpus):
+            tokenizer = self.rule_of_encoded(encoded, inherited)
+            return Scan(EncodedShare(encoded, share), Scratch(self.scratch_dir), tokenizer)
+        tokenizer = self.tokenizer or inherited
+        with closing(self.blocks(share, tokenizer)) as blocks:
+            scratch = Scratch(self.scratch_dir)
+            try:
+                tally = count_words(blocks, scratch, threads, on_progress or (lambda _: None))
+            except BaseException:
+                scratch.close()
+                raise
+        may_be_raw = not self.tokenizer and tally.is_from_spaces
+        return Scan(tally, scratch, tokenizer, may_be_raw=may_be_raw)
+
+    def blocks(
+        self, share: tuple[int, int], tokenizer: Tokenizer
+    ) -> Generator[Block | IntegerBlock, None, None]:
+        """Check the corpus now, and return its text in blocks, to be read on demand."""
+        corpus: Any = self.corpus
+        text_codec(encoding := self.encoding)
+        if paths := self.paths:
+            is_table = self.column is not None or self.separator is not None
+            for path in paths:
+                check_readable(path, is_alone=len(paths) == 1, is_divided=share[1] > 1)
+                if not is_table:
+                    refuse_table(path, encoding, splits_at_spaces=tokenizer.name == "spaces")
+            if is_table:
+                placed = table_cells(paths, self.column, encoding, self.separator, share)
+                placed = with_lists_read(placed, tokenizer)
+            elif tokenizer.is_function:
+                placed = line_cells(file_blocks(paths, encoding, share))
+            else:
+                return file_blocks(paths, encoding, share, is_raw=tokenizer.name == "words")
+            cells = Cells(self.name, placed, tells_of_empty=is_table)
+        elif isinstance(corpus, bytes) or not (
+            isinstance(corpus, Iterable) or hasattr(corpus, "__getitem__")
+        ):
+            raise InputError(
+                "the corpus must be a path, a list of paths or an iterable of token lists, "
+                f"not {type(corpus).__name__}"
+            )
+        elif (array := as_id_array(corpus)) is not None:
+            if self.tokenizer and tokenizer.name != "spaces":
+                raise SettingsError(f"{option('tokenize')} has no effect on ids; leave it out")
+            return array_blocks(array, share)
+        elif self.tokenizer or tokenizer.name != "spaces" or is_column(corpus):
+            cells = column_cells(corpus, share, tokenizer)
+        else:
+            return shared_list_blocks(corpus, share)
+        return cell_blocks(cells, tokenizer, is_chosen=self.tokenizer is not None)
+
+    def rule_of_encoded(self, corpus: EncodedCorpus, inherited: Tokenizer) -> Tokenizer:
+        """The rule that a model of ``corpus`` keeps. Options that come too late are refused."""
+        own, chosen = corpus._tokenizer, self.tokenizer
+        differs = chosen and chosen.name != own.name
+        given = {"column": self.column, "separator": self.separator, "tokenize": differs}
+        for keyword in filter(given.get, given):
+            raise SettingsError(
+                f"the corpus is encoded already, so {option(keyword)} has no effect; "
+                "leave it out, or give it when the text is encoded"
+            )
+        if not chosen and inherited.name not in ("spaces", own.name):
+            warn(
+                f"the corpus was encoded with {option('tokenize')} set to {own.name}, "
+                f"and the model's text with {inherited.name}; their words may not match"
+            )
+        return chosen or (inherited if own.name in ("spaces", inherited.name) else own)
 
     def no_words(self) -> InputError:
         return InputError(f"{self.name} has no words; give a text to train on")
@@ -81,6 +165,7 @@ def read_corpus(
     *,
     tokenize: Tokenize | None = None,
     column: str | int | None = None,
+    separator: str | None = None,
     encoding: str = "utf-8",
     workers: int | None = None,
     scratch_dir: StrPath | None = None,
@@ -93,6 +178,7 @@ def read_corpus(
         tokenize: How texts are split: at ``"spaces"``, into Unicode's lower-case ``"words"``, or by
             a function. A model that is trained on the result keeps the rule.
         column: The column of a table that holds the texts, or the lists.
+        separator: What separates the cells of the files. Without ``column``, each row is a basket.
         encoding: That of the text files.
         workers: The threads that count, by default the usable cores.
         scratch_dir: The folder for the encoded text, by default the system's temporary one.
@@ -108,9 +194,9 @@ def read_corpus(
         >>> models = [ct2vec.train(corpus, window=window) for window in (2, 10)]
     """
     threads = checked_threads(workers)
-    reading = Reading.of(source, encoding, scratch_dir, tokenize, column)
+    reading = Reading.of(source, encoding, scratch_dir, tokenize, column, separator)
     if isinstance(encoded := opened_if_encoded(reading.corpus), EncodedCorpus):
-        rule_of_encoded(encoded, reading.column, reading.tokenizer, SPACES)
+        reading.rule_of_encoded(encoded, SPACES)
         return encoded
     with reading.scan(threads) as scan:
         if not scan.token_count:

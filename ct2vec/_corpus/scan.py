@@ -1,23 +1,16 @@
 """A counted text, from which a vocabulary is chosen and a token stream is made."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._core.text import ABSENT, LINE_END, Shape, renumber
-from ct2vec._corpus.counting import count_words
-from ct2vec._corpus.encoded import EncodedCorpus
-from ct2vec._corpus.rereading import EncodedShare
 from ct2vec._corpus.scratch import Scratch
-from ct2vec._corpus.sources import Corpus, corpus_blocks, opened_if_encoded
 from ct2vec._corpus.stream import TokenStream
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._corpus.vocabulary import Vocabulary, most_frequent
-from ct2vec._errors import SettingsError, option, warn
-from ct2vec._files import StrPath
 from ct2vec._row_blocks import row_blocks
 
 Ids = NDArray[np.uint32]
@@ -45,59 +38,6 @@ class Counted(Protocol):
 
     def blocks(self, new_ids: Ids) -> Iterator[tuple[Ids, Ids]]:
         """Each block in a numbering of its own, with ``new_ids`` rearranged for that numbering."""
-
-
-def scan_corpus(
-    corpus: Corpus,
-    *,
-    threads: int,
-    encoding: str = "utf-8",
-    scratch_dir: StrPath | None = None,
-    on_progress: Callable[[int], object] | None = None,
-    share: tuple[int, int] = (0, 1),
-    column: str | None = None,
-    chosen: Tokenizer | None = None,
-    inherited: Tokenizer = SPACES,
-) -> "Scan":
-    """Count the words of ``corpus``, and keep its text as numbers in a scratch file.
-
-    ``on_progress`` gets the tokens read so far, on the calling thread. With ``share=(r, n)`` only
-    part r of n is read. In rank order the n parts are the whole text, and some may be empty. They
-    meet at line ends, unless a line is longer than 1 MiB, which may then count as several.
-    Texts are split by the rule that the user has ``chosen``, or else by the ``inherited`` one.
-    """
-    if not 0 <= share[0] < share[1]:
-        raise ValueError(f"there is no share {share[0]} of {share[1]}")
-    corpus = opened_if_encoded(corpus)
-    if isinstance(corpus, EncodedCorpus):
-        tokenizer = rule_of_encoded(corpus, column, chosen, inherited)
-        return Scan(EncodedShare(corpus, share), Scratch(scratch_dir), tokenizer)
-    with closing(corpus_blocks(corpus, encoding, share, column, chosen, inherited)) as blocks:
-        scratch = Scratch(scratch_dir)
-        try:
-            tally = count_words(blocks, scratch, threads, on_progress or (lambda _: None))
-        except BaseException:
-            scratch.close()
-            raise
-    return Scan(tally, scratch, chosen or inherited, may_be_raw=not chosen and tally.is_from_spaces)
-
-
-def rule_of_encoded(
-    corpus: EncodedCorpus, column: str | None, chosen: Tokenizer | None, inherited: Tokenizer
-) -> Tokenizer:
-    """The rule that a model of ``corpus`` keeps. Options that come too late are refused."""
-    own = corpus._tokenizer
-    if column is not None or (chosen and chosen.name != own.name):
-        raise SettingsError(
-            f"the corpus is encoded already, so {option('column' if column else 'tokenize')} has "
-            "no effect; leave it out, or give it when the text is encoded"
-        )
-    if not chosen and inherited.name not in ("spaces", own.name):
-        warn(
-            f"the corpus was encoded with {option('tokenize')} set to {own.name}, "
-            f"and the model's text with {inherited.name}; their words may not match"
-        )
-    return chosen or (inherited if own.name in ("spaces", inherited.name) else own)
 
 
 class Scan:

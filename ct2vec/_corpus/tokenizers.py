@@ -45,7 +45,7 @@ class Tokenizer:
 
     @property
     def metadata(self) -> dict[str, str]:
-        """What a file holds of it. A file that holds any is of version 2 or later."""
+        """What a file holds of it."""
         return {} if self.name == "spaces" else {"tokenize": self.name}
 
     @property

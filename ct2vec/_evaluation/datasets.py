@@ -3,9 +3,9 @@
 from ct2vec._evaluation import pair_files, question_files
 from ct2vec._evaluation.pair_files import Pair
 from ct2vec._evaluation.question_files import Analogy
-from ct2vec._files import StrPath, display_name
+from ct2vec._files import StrPath
 from ct2vec._files.columns import Naming
-from ct2vec._files.table import Table, open_lines
+from ct2vec._files.table import Table, open_table
 
 
 def read_pairs(
@@ -15,8 +15,7 @@ def read_pairs(
     separator: str | None = None,
 ) -> list[Pair]:
     """Word pairs with the scores that people gave them."""
-    with open_lines(path, encoding) as lines:
-        table = Table(display_name(path), lines, encoding, [3], separator)
+    with open_table(path, encoding, separator, words=3) as table:
         return pair_files.scored_pairs(table, naming)
 
 
@@ -24,8 +23,7 @@ def read_synonym_questions(
     path: StrPath, encoding: str = "utf-8", naming: Naming | None = None
 ) -> list[tuple[str, ...]]:
     """Each question's word, then its synonym, then the wrong choices."""
-    with open_lines(path, encoding) as lines:
-        table = Table(display_name(path), lines, encoding, [3])
+    with open_table(path, encoding, words=3) as table:
         return question_files.synonym_questions(table, naming)
 
 
@@ -33,8 +31,8 @@ def read_analogies(
     path: StrPath, encoding: str = "utf-8", naming: Naming | None = None
 ) -> list[Analogy]:
     """Questions of four words, with their sections."""
-    with open_lines(path, encoding) as lines:
-        return question_files.analogies(Table(display_name(path), lines, encoding, [4]), naming)
+    with open_table(path, encoding, words=4) as table:
+        return question_files.analogies(table, naming)
 
 
 def read_tested_pairs(
@@ -44,8 +42,7 @@ def read_tested_pairs(
 
     The file has scored pairs, bare pairs, or synonym questions (each word with its answer).
     """
-    with open_lines(path, encoding) as lines:
-        table = Table(display_name(path), lines, encoding, [3, 2])
+    with open_table(path, encoding, words=3) as table:
         if naming:
             naming.check(table.name, dict.fromkeys(pair_files.ROLES + question_files.SYNONYM_ROLES))
         if _has_scores(table, naming):

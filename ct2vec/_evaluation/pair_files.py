@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ct2vec._errors import InputError, SettingsError, option
+from ct2vec._errors import InputError, SettingsError, option, warn
 from ct2vec._files.columns import PART_OF_SPEECH, WORD_HEADING, Naming, heading, with_role
-from ct2vec._files.table import NAME_THE_COLUMNS, Row, Table, warn
+from ct2vec._files.table import NAME_THE_COLUMNS, Row, Table
 
 ROLES = ("word", "score")
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")

@@ -4,7 +4,7 @@ import re
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from ct2vec._errors import InputError, SettingsError, option
+from ct2vec._errors import InputError, SettingsError, option, warn
 from ct2vec._evaluation.pair_files import NUMBER, is_hashed
 from ct2vec._files.columns import (
     SKIP,
@@ -16,7 +16,7 @@ from ct2vec._files.columns import (
     overruled,
     with_role,
 )
-from ct2vec._files.table import NAME_THE_COLUMNS, Row, Table, warn
+from ct2vec._files.table import NAME_THE_COLUMNS, Row, Table
 
 SYNONYM_ROLES = ("word", "answer", "choice")
 _CHOICE = "choice|option|candidate|alternative|[a-e]"

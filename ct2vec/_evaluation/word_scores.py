@@ -9,14 +9,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import InputError, SettingsError
+from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._evaluation import answers, datasets, statistics
 from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
 from ct2vec._evaluation.results import Comparison, Score, SectionScore
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES, Values
 from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.columns import Columns, Naming, namings
-from ct2vec._files.table import warn
 from ct2vec._row_blocks import non_finite_rows
 from ct2vec._vectors.table import VectorTable
 

@@ -1,39 +1,41 @@
-"""Splits a text table into rows of cells, for lexicons, test sets and labelled texts alike.
+"""The one reader of delimited text: corpora, lexicons, test sets and labelled texts alike.
 
-The ``csv`` module parses it. What each column means is for the caller to say.
+The ``csv`` module parses what is quoted. What each column means is for the caller to say.
 """
 
 import csv
 import re
 import reprlib
-import warnings
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice, tee
+from statistics import mode
 from typing import NamedTuple, TextIO
 
-from ct2vec._errors import InputError, InputWarning, option
+from ct2vec._errors import InputError, option, warn
 from ct2vec._files.paths import StrPath, display_name
 from ct2vec._files.reading import open_text
 
-LONGEST_LINE = 1 << 24
+LONGEST_ROW = 1 << 26
+HEAD_ROWS = 20
 NAME_THE_COLUMNS = f"name the columns with the option {option('columns')}"
 
-# The lines that are not blank, each with its number and without its line end.
+# Each line with its number, and without its line end.
 Lines = Iterator[tuple[int, str]]
 
-# In order of trust: a file of semicolons may hold decimal commas, and any may hold spaces.
-_SEPARATORS = "\t|;, "
+# In order of trust: a file of semicolons may hold decimal commas.
+_SEPARATORS = "\t|;,"
+# Programs that write the other separators often quote nothing.
+_ALWAYS_QUOTED = (";", ",")
 _SAMPLE_LINES = 2000
 _SAMPLE_CHARACTERS = 1 << 20
 _SHOWN_CHARACTERS = 60
 
 _COMMENT = re.compile(r"#+( |$)")
 _EXCEL_SEPARATOR = re.compile(r'"?sep=(.)"?')
-_HEAD_AND_COLON = re.compile(r'^([^\s,;|":]+): ')
-_QUOTED_CELL = re.compile(r'(?<![^\t|;,\n]) *"(?:[^"]|"")*+" *(?![^\t|;,\n])')
+_QUOTED_CELL = re.compile(r'(?<![^\t|;,\n]) *+"(?:[^"]|"")*+" *+(?![^\t|;,\n])')
 _COMMA_IN_NUMBER = re.compile(r"(?<=\d),(?=\d)")
 _SPACED_WORD = re.compile(r"[^ \t]+")
 _NOT_TABLES = {
@@ -43,12 +45,14 @@ _NOT_TABLES = {
 
 
 class Row(NamedTuple):
-    """A row's cells, without the empty ones at its end."""
+    """A row's cells, without the spaces around them, and without the empty ones at its end."""
 
     line: int
     cells: list[str]
-    is_split: bool
-    """Whether the line has the table's separator, if only before empty cells."""
+    width: int
+    """The number of its cells, with the empty ones."""
+    is_broken: bool
+    """Whether it is a row of CSV with a quotation mark that had to be taken for text."""
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -63,10 +67,11 @@ class Row(NamedTuple):
 
 
 class Table:
-    """The rows of one file, less blank ones and comments. It can be gone through once.
+    """The rows of one file, less the blank ones. It can be gone through once.
 
-    Unless ``separator`` is given, it is the first that splits most lines into ``widths[0]`` cells,
-    or failing that ``widths[1]``. With ``head_colon``, ``big: large`` is two cells as well.
+    Unless ``separator`` is given, it is the one that sets ``heading`` apart, or else the one that
+    splits the most lines, or else the ``usual`` one. A list has ``words`` words or more in a row:
+    it may also be split at spaces, have comments, and have rows of any length.
     """
 
     def __init__(
@@ -74,33 +79,46 @@ class Table:
         name: str,
         lines: Lines,
         encoding: str,
-        widths: Sequence[int],
         separator: str | None = None,
         *,
-        comments: bool = True,
-        head_colon: bool = False,
+        words: int = 0,
+        heading: str = "",
+        usual: str = "\t",
     ) -> None:
-        self.name = name
+        self.name, self._is_list = name, words > 0
         lines, ahead = tee(lines)
-        texts = [line for line in _sample(ahead) if not (comments and _COMMENT.match(line))]
-        for kind, start in _NOT_TABLES.items():
-            if re.match(start, "\n".join(texts).lstrip()):
-                raise InputError(f"{name} is {kind}")
-        if texts and (stated := _EXCEL_SEPARATOR.fullmatch(texts[0])):
-            separator, lines = separator or stated[1], islice(lines, 1, None)
-        if head_colon:
-            texts = [_HEAD_AND_COLON.sub("", line) or line for line in texts]
-        self.separator = separator or _separator(texts, widths)
-        if head_colon:
-            lines = ((n, _HEAD_AND_COLON.sub(rf"\1{self.separator}", line)) for n, line in lines)
-        self._later = (row for row in self._rows(lines, encoding, comments) if row.cells)
-        self.first = list(islice(self._later, _SAMPLE_LINES))
+        sample = _sample(each for each in ahead if not self._is_passed_over(each[1]))
+        if sample and (stated := _EXCEL_SEPARATOR.fullmatch(sample[0][1])):
+            separator, stated_on = separator or stated[1], sample.pop(0)[0]
+            lines = (numbered for numbered in lines if numbered[0] > stated_on)
+        self._start = "\n".join(line for _, line in sample)[:_SAMPLE_CHARACTERS]
+        # The added mark closes a cell in which the sample ends.
+        bare = _QUOTED_CELL.sub("x", self._start + '"').split("\n")
+        self.separator = (
+            separator
+            or _separator_of_heading(self._start, heading, usual)
+            or _commonest_separator(bare, words)
+            or (" " if words else usual)
+        )
+        self._width = 2 if words else mode(line.count(self.separator) + 1 for line in bare)
+        self._later = self._rows(lines, encoding)
+        self.first: list[Row] = []
         """The rows to judge the columns by. One that is deleted from here is not read."""
-        if not self.first:
-            raise InputError(f"{name} is empty")
+        for row in self._later:
+            self.first.append(row)
+            if row.line >= sample[-1][0]:
+                break
 
     def __iter__(self) -> Iterator[Row]:
         return chain(self.first, self._later)
+
+    def check(self) -> None:
+        """Refuse a file that has no rows, or that is no table at all."""
+        for kind, start in _NOT_TABLES.items():
+            if re.match(start, self._start.lstrip()):
+                raise InputError(f"{self.name} is {kind}")
+        if not self.first:
+            raise InputError(f"{self.name} is empty")
 
     def drop_title(self) -> None:
         """Start at the first row that fills two cells, if there is one."""
@@ -109,30 +127,72 @@ class Table:
     def error(self, row: Row, expected: str) -> InputError:
         return bad_line(self.name, row.line, row.shown, expected)
 
-    def _rows(self, lines: Lines, encoding: str, comments: bool) -> Iterator[Row]:
+    def _is_passed_over(self, line: str) -> bool:
+        return not line or line.isspace() or bool(self._is_list and _COMMENT.match(line))
+
+    def _rows(self, lines: Lines, encoding: str) -> Iterator[Row]:
         separator = self.separator
-        while numbered := next(lines, None):
-            number, line = numbered
-            if comments and _COMMENT.match(line):
+        ahead: deque[tuple[int, str]] = deque()
+        while numbered := ahead.popleft() if ahead else next(lines, None):
+            (number, line), is_broken = numbered, False
+            if self._is_passed_over(line):
                 continue
             if separator == " ":
                 # A word may hold a no-break space, unless the line has no other kind.
                 cells = words if len(words := _SPACED_WORD.findall(line)) > 1 else line.split()
-            elif '"' in line and len(separator) == 1:
-                lines, ahead = tee(lines)
-                cells, more = _parsed(line, (text for _, text in ahead), separator)
-                del ahead  # else it would hold on to every later line
-                for _ in range(more):
-                    next(lines)
-            else:
+            elif '"' not in line or len(separator) > 1:
                 cells = line.split(separator)
+            elif not (cells := self._quoted(number, line, ahead, lines)):
+                cells, is_broken = line.split(separator), separator in _ALWAYS_QUOTED
             checked_text(self.name, number, "".join(cells), encoding)
-            is_split = len(cells) > 1
+            width = len(cells)
             if separator != " ":
                 cells = list(map(str.strip, cells))
             while cells and not cells[-1]:
                 cells.pop()
-            yield Row(number, cells, is_split)
+            if cells:
+                yield Row(number, cells, width, is_broken)
+
+    def _quoted(
+        self, number: int, line: str, ahead: deque[tuple[int, str]], lines: Lines
+    ) -> list[str]:
+        """The cells of the row that starts with ``line``, or none if its marks are only text.
+
+        Lines that were looked at in vain stay in ``ahead``. No cell may run on from those, so that
+        marks which chain from row to row take linear time.
+        """
+        may_run_on, size = not ahead, len(line)
+
+        def texts() -> Iterator[str]:
+            nonlocal size
+            yield line
+            if may_run_on:
+                yield from (text for _, text in ahead)
+                while size <= LONGEST_ROW and (numbered := next(lines, None)):
+                    ahead.append(numbered)
+                    size += len(numbered[1]) + 1
+                    yield numbered[1]
+
+        cells, count = _parsed(texts(), self.separator)
+        if not cells or not (self._is_list or len(cells) == self._width):
+            other, its_count = _parsed(map(self._as_csv, texts()), self.separator)
+            if not cells or len(other) == self._width:
+                cells, count = other, its_count
+        if self.separator not in _ALWAYS_QUOTED and self._width > 1:
+            spanned = [line, *(text for _, text in islice(ahead, count - 1) if text)]
+            are_rows = all(text.count(self.separator) + 1 >= self._width for text in spanned)
+            if are_rows and (count > 1 or len(cells) < self._width):
+                return []
+        if size > LONGEST_ROW and not cells:
+            raise _too_long(self.name, number, "close its quotation mark, or split it")
+        for _ in range(count - 1 if cells else 0):
+            ahead.popleft()
+        return cells
+
+    def _as_csv(self, line: str) -> str:
+        """``line`` without Spark's backslashes, and without spaces after a closing mark."""
+        line = re.sub(r'\\([\\"])', lambda match: match[1].replace('"', '""'), line)
+        return re.sub(f'" +(?={re.escape(self.separator)}|$)', '"', line)
 
 
 class Tally:
@@ -159,8 +219,15 @@ class Tally:
             warn(str(self))
 
 
-def warn(message: str) -> None:
-    warnings.warn(InputWarning(message), stacklevel=2)
+@contextmanager
+def open_table(
+    path: StrPath, encoding: str, separator: str | None = None, *, words: int = 0
+) -> Iterator[Table]:
+    """A table with one row or more. For columns that are chosen by heading, see ``records``."""
+    with open_lines(path, encoding) as lines:
+        table = Table(display_name(path), lines, encoding, separator, words=words)
+        table.check()
+        yield table
 
 
 @contextmanager
@@ -168,6 +235,10 @@ def open_lines(path: StrPath, encoding: str) -> Iterator[Lines]:
     """Bytes that ``encoding`` lacks are let through, for ``checked_text`` to find."""
     with open_text(path, encoding, "surrogateescape") as file:
         yield _lines(display_name(path), file, encoding)
+
+
+def not_blank(lines: Lines) -> Lines:
+    return (numbered for numbered in lines if numbered[1].strip())
 
 
 def bad_line(name: str, number: int, line: str, expected: str) -> InputError:
@@ -184,65 +255,69 @@ def checked_text(name: str, number: int, text: str, encoding: str) -> str:
     return text
 
 
-def _not_text(name: str, number: int, encoding: str) -> InputError:
+def _not_text(name: str, number: int, encoding: str, sign: str = "") -> InputError:
     return InputError(
-        f"{name}, line {number}: this is not {encoding} text; "
+        f"{name}, line {number}: this is not {encoding} text{sign}; "
         f"save it as text or CSV in UTF-8, or name its encoding with {option('encoding')}"
     )
 
 
+def _too_long(name: str, number: int, advice: str) -> InputError:
+    return InputError(
+        f"{name}, line {number}: the row is over the limit of {LONGEST_ROW:,} characters; {advice}"
+    )
+
+
 def _lines(name: str, file: TextIO, encoding: str) -> Lines:
-    for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
+    for number, line in enumerate(iter(partial(file.readline, LONGEST_ROW + 1), ""), 1):
         if "\0" in line:
-            raise _not_text(name, number, encoding)
+            raise _not_text(name, number, encoding, ", since it holds a NUL character")
         line = line.rstrip("\n").removeprefix("\ufeff")  # where two files were joined
-        if len(line) > LONGEST_LINE:
-            raise InputError(f"{name}, line {number}: over {LONGEST_LINE:,} characters; split it")
-        if line and not line.isspace():
-            yield number, line
+        if len(line) > LONGEST_ROW:
+            raise _too_long(name, number, "split it")
+        yield number, line
 
 
-def _sample(lines: Lines) -> Iterator[str]:
-    characters = 0
-    for _, line in islice(lines, _SAMPLE_LINES):
-        yield line
-        if (characters := characters + len(line)) > _SAMPLE_CHARACTERS:
-            return
-
-
-def _separator(sample: list[str], widths: Sequence[int]) -> str:
-    lines = _QUOTED_CELL.sub("x", "\n".join(sample)).split("\n")
-    sizes = [_sizes(line.strip()) for line in lines]
-    for width in widths:
-        split = [each for each in sizes if max(each.values()) >= width]
-        if 2 * len(split) >= len(lines):
+def _sample(lines: Lines) -> list[tuple[int, str]]:
+    sample, characters = [], 0
+    for numbered in islice(lines, _SAMPLE_LINES):
+        sample.append(numbered)
+        if (characters := characters + len(numbered[1])) > _SAMPLE_CHARACTERS:
             break
-    votes = {s: sum(each[s] >= width for each in split) for s in _SEPARATORS}
-    most = (s for s in _SEPARATORS if 2 * votes[s] > len(split))
-    return next(most, max(votes, key=votes.__getitem__) if split else " ")
+    return sample
 
 
-def _sizes(line: str) -> dict[str, int]:
-    """The cells that each separator would give. Between spaces, 1,800 is a word."""
-    words = len(line.split())
-    if words > 1:
-        line = _COMMA_IN_NUMBER.sub("", line)
-    return {separator: line.count(separator) + 1 for separator in _SEPARATORS} | {" ": words}
+def _separator_of_heading(start: str, heading: str, usual: str) -> str | None:
+    widths = {
+        (separator, len(cells)): None
+        for separator in usual + _SEPARATORS
+        for cells in (line.split(separator) for line in start.split("\n")[:HEAD_ROWS])
+        if heading and heading.casefold() in (cell.strip(' "').casefold() for cell in cells)
+    }
+    return max(widths, key=lambda each: each[1])[0] if widths else None
 
 
-def _parsed(line: str, later: Iterator[str], separator: str) -> tuple[list[str], int]:
-    """The cells of the row that starts on ``line``, and how many ``later`` lines it runs over."""
-    line = re.sub(f'" +(?={re.escape(separator)}|$)', '"', line)
-    texts = (text + "\n" for text in chain([line], later))
+def _commonest_separator(lines: list[str], words: int) -> str | None:
+    """The one that splits the most lines, if it splits half of them."""
+    if words:  # between spaces, 1,800 is a word
+        lines = [_COMMA_IN_NUMBER.sub("", line) if line.split()[1:] else line for line in lines]
+    for width in max(words, 2), 2:
+        votes = {s: sum(line.count(s) + 1 >= width for line in lines) for s in _SEPARATORS}
+        if 2 * votes[best := max(votes, key=votes.__getitem__)] >= len(lines):
+            return best
+        if words and 2 * sum(len(line.split()) >= width for line in lines) >= len(lines):
+            return " "
+    return None
+
+
+def _parsed(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
+    """The cells of the first row, or none if it is not CSV, and how many lines were read."""
+    texts = (line + "\n" for line in lines)
     reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
-    limit = csv.field_size_limit(LONGEST_LINE)
+    limit = csv.field_size_limit(LONGEST_ROW)  # one for the whole process, by default 128 KiB
     try:
-        cells = next(reader)
-        # Files of tabs are seldom quoted, so a cell that takes in whole rows is no cell.
-        if not any("\n" in cell and separator == "\t" and "\t" in cell for cell in cells):
-            return cells, reader.line_num - 1
+        return next(reader), reader.line_num
     except csv.Error:
-        pass
+        return [], reader.line_num
     finally:
         csv.field_size_limit(limit)
-    return line.split(separator), 0  # its quotation marks are part of the text

@@ -9,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from ct2vec._errors import InputError, SettingsError, option
+from ct2vec._errors import InputError, SettingsError, option, warn
 from ct2vec._evaluation.datasets import read_tested_pairs
 from ct2vec._files import display_name, open_input
 from ct2vec._files.columns import Columns, Naming, namings
 from ct2vec._files.reading import text_codec
-from ct2vec._files.table import NAME_THE_COLUMNS, warn
+from ct2vec._files.table import NAME_THE_COLUMNS
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.entries import ATTRACTING, Relation
 from ct2vec._lexicons.matching import MISSING, Matcher

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 
 from ct2vec._errors import InputError
 from ct2vec._files.columns import Naming, heading
+from ct2vec._files.printed_lists import printed_list
 from ct2vec._files.table import NAME_THE_COLUMNS, Lines, Table, Tally
 from ct2vec._lexicons.entries import Entry, Relation, relation_named
+from ct2vec._lexicons.keyed_lists import keyed_as_table
 from ct2vec._lexicons.sheet_columns import find_columns
 
 # Between the words of one cell. "1,800" is a word.
 _WITHIN_CELL = re.compile(r"(?<!\d),|,(?!\d)|[;\n]|=>")
-# A list, a set or a tuple as Python prints it, which is how pandas saves one.
-_PRINTED_LIST = re.compile(r"\[.*\]|\{.*\}|\(['\"].*\)|set\(\)", re.DOTALL)
-_PRINTED_WORD = re.compile(r"""(['"])((?:\\.|(?!\1)[^\\])*+)\1""")
-# The first word of such a list, if the table's separator has cut the list up.
+# The first word of a printed list, if the table's separator has cut the list up.
 _PART_OF_PRINTED_LIST = re.compile(r"""[\[{]['"]\w|^[\[{]\w[^\]}]*$""")
 _ANY_SEPARATOR = re.compile(r"\w[ \t]+\w|[^\W\d][,;|] ?\w")
 
@@ -23,7 +22,8 @@ def read_list(
     name: str, lines: Lines, encoding: str, relation: Relation, naming: Naming | None
 ) -> Iterator[Entry]:
     """``relation`` is that of the words which no heading or label says otherwise of."""
-    table = Table(name, lines, encoding, [2], head_colon=True)
+    table = Table(name, keyed_as_table(name, lines), encoding, words=2)
+    table.check()
     columns = find_columns(table, relation, naming)
     odd_labels = Tally(
         name,
@@ -52,7 +52,7 @@ def read_list(
         if fellows:
             groups.setdefault(relation, [])[:0] = fellows
         if row.filled == 1 and not fellows:
-            if not row.is_split and _ANY_SEPARATOR.search(head):
+            if row.width == 1 and _ANY_SEPARATOR.search(head):
                 odd_lines.add(row.line, row.shown)
             continue
         listed = [word for words in groups.values() for word in words]
@@ -77,8 +77,6 @@ def read_list(
 
 
 def _words(cell: str) -> list[str]:
-    if _PRINTED_LIST.fullmatch(cell):
-        if quoted := _PRINTED_WORD.findall(cell):
-            return [re.sub(r"\\(.)", r"\1", word) for _, word in quoted]
-        cell = cell.removeprefix("set")[1:-1]
+    if (listed := printed_list(cell)) is not None:
+        return [str(word) for word in listed if word not in (None, ...)]
     return [word for word in map(str.strip, _WITHIN_CELL.split(cell)) if word]

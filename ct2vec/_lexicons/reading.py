@@ -13,7 +13,7 @@ from typing import Any
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.columns import Naming
-from ct2vec._files.table import Lines, checked_text, open_lines
+from ct2vec._files.table import Lines, checked_text, not_blank, open_lines
 from ct2vec._lexicons import mythes, published
 from ct2vec._lexicons.entries import Entry, Relation
 from ct2vec._lexicons.lists import read_list
@@ -85,6 +85,7 @@ def read_parts(
 def _part(
     name: str, lines: Lines, encoding: str, relation: Relation, naming: Naming | None
 ) -> Part:
+    lines = not_blank(lines)
     first = list(islice(lines, _FIRST_LINES))
     if not first:
         raise InputError(f"{name} is empty")

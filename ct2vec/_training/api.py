@@ -98,6 +98,7 @@ def train(
     device: str = "cpu",
     tokenize: Tokenize | None = None,
     column: str | int | None = None,
+    separator: str | None = None,
     encoding: str = "utf-8",
     scratch_dir: StrPath | None = None,
     read_vocab: StrPath | None = None,
@@ -138,6 +139,7 @@ def train(
         tokenize: How texts are split: at ``"spaces"``, into Unicode's lower-case ``"words"``, or by
             a function. By default at spaces, or by the rule of the model that is continued.
         column: The column of a table that holds the texts, or the lists of tokens or ids.
+        separator: What separates the cells of the files. Without ``column``, each row is a basket.
         encoding: That of the text and the lexicons.
         scratch_dir: The folder for the encoded text, by default the system's temporary one.
         read_vocab: A file of words and counts, to use in place of the text's own.
@@ -185,7 +187,7 @@ def train(
             for path in (read_vocab, save_vocab, log, checkpoint)
         )
         hardware = Hardware.of(workers, team, device)
-        reading = Reading.of(sources[0], encoding, scratch_dir, tokenize, column)
+        reading = Reading.of(sources[0], encoding, scratch_dir, tokenize, column, separator)
         initializer = open_initializer(init_model, init_vectors)
         choices = initializer.choices(given_settings(keywords | unknown, settings))
         config = RunConfig(

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus.cells import is_empty
-from ct2vec._corpus.columns import ROWS_AT_ONCE, values_of
+from ct2vec._corpus.columns import values_of
 from ct2vec._corpus.token_lists import described
 from ct2vec._corpus.tokenizers import Tokenize, Tokenizer
 from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._files.packed_words import are_integers
+from ct2vec._files.records import ROWS_AT_ONCE
 from ct2vec._vectors import search
 from ct2vec._vectors.keys import plain_keys
 from ct2vec._vectors.search import Floats

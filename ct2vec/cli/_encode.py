@@ -40,6 +40,7 @@ def run(args: argparse.Namespace) -> None:
         files,
         tokenize=args.tokenize,
         column=args.column,
+        separator=args.separator,
         encoding=args.encoding,
         workers=args.threads,
         scratch_dir=args.scratch_dir,

@@ -16,11 +16,16 @@ def at_least(lowest: int) -> Callable[[str], int]:
 
 
 def add_text_options(parser: argparse.ArgumentParser, dashes: tuple[str, ...] = ("--",)) -> None:
-    """``--column`` and ``--tokenize``, as ``read_corpus`` takes them."""
+    """``--column``, ``--separator`` and ``--tokenize``, as ``read_corpus`` takes them."""
     parser.add_argument(
         *(f"{each}column" for each in dashes),
         metavar="NAME",
         help="the column that holds the text, in CSV, TSV, JSON lines or Parquet",
+    )
+    parser.add_argument(
+        *(f"{each}separator" for each in dashes),
+        metavar="TEXT",
+        help="between cells, such as , or tab; without a column, each row is a list of tokens",
     )
     parser.add_argument(
         *(f"{each}tokenize" for each in dashes),

@@ -42,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    reading = Reading.of(FileNames(args.train), args.encoding, None, args.tokenize, args.column)
+    reading = Reading.of(
+        FileNames(args.train), args.encoding, None, args.tokenize, args.column, args.separator
+    )
     check_output(args.output, reading.paths)
     with reading.scan(_THREADS) as scan:
         if not scan.token_count:

@@ -9,7 +9,7 @@ from typing import get_args
 from ct2vec._errors import SettingsError
 from ct2vec._files import check_outputs, resolve_path, write_all
 from ct2vec._files.columns import columns_from_flags
-from ct2vec._files.table import checked_text, open_lines
+from ct2vec._files.table import checked_text, not_blank, open_lines
 from ct2vec._lexicons import Request
 from ct2vec._specializing import api
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
@@ -120,7 +120,9 @@ def run(args: argparse.Namespace) -> None:
 
 def _words(path: str, encoding: str) -> list[str]:
     with open_lines(path, encoding) as lines:
-        return [checked_text(path, number, line, encoding).strip() for number, line in lines]
+        return [
+            checked_text(path, number, line, encoding).strip() for number, line in not_blank(lines)
+        ]
 
 
 def _layout(output: str, source: str, layout: Layout) -> Layout:

@@ -69,6 +69,7 @@ def _train(flags: dict[str, Any], team: Team) -> None:
         flags.get("scratch_dir"),
         flags.get("tokenize"),
         flags.get("column"),
+        flags.get("separator"),
     )
     config = _config(flags, reading.encoding)
     provisional = config.choices.provisional

@@ -65,6 +65,7 @@ SECTIONS: dict[str, list[Flag]] = {
             repeats=True,
         ),
         Flag("column", "NAME", "the column that holds it, in CSV, TSV, JSON lines or Parquet"),
+        Flag("separator", "TEXT", "between cells; without -column, each row is a list of tokens"),
         Flag("tokenize", "NAME", "spaces, or words for lower-case words without punctuation"),
         Flag("encoding", "NAME", "the text's encoding (utf-8)"),
         Flag("read-vocab", "FILE", "take the words and their counts from a -save-vocab file"),

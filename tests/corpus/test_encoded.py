@@ -4,13 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from corpus_texts import counts_in, saved, seeded, sentences_in, texts
+from corpus_texts import counts_in, saved, scan_corpus, seeded, sentences_in, texts
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from topic_runs import matrices, sentences, text_file, train
 
 import ct2vec
-from ct2vec._corpus import scan_corpus
 from ct2vec.cli import _main, _train
 
 UNEVEN = [*sentences(count=300), ["x", "a0", "y"], ["x", "y"], ["z"]]

@@ -153,10 +153,10 @@ def test_an_iterables_own_error_comes_through_and_the_threads_end():
 
 ENDLESS_SCAN = """
 import itertools, signal, sys
-from ct2vec._corpus import scan_corpus
+from ct2vec._corpus import Reading
 signal.signal(signal.SIGINT, signal.default_int_handler)
 sentences = itertools.repeat(["word" * 99] * 99)
-scan_corpus(sentences, threads=2, scratch_dir=sys.argv[1], on_progress=lambda n: print(n, flush=1))
+Reading(sentences, "utf-8", sys.argv[1]).scan(2, lambda n: print(n, flush=1))
 """
 
 

@@ -4,13 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from corpus_texts import block_sizes, blocks_of, read, seeded
+from corpus_texts import block_sizes, blocks_of, read, scan_corpus, seeded
 from hypothesis import given
 from hypothesis import strategies as st
 from topic_runs import matrices, train
 
 import ct2vec
-from ct2vec._corpus import scan_corpus
 from ct2vec._files.tensors import map_tensors
 from ct2vec.cli import _main, _train
 

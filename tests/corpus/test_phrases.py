@@ -9,11 +9,11 @@ from itertools import pairwise
 from unittest import mock
 
 import pytest
-from corpus_texts import block_sizes, blocks_of, saved, seeded
+from corpus_texts import block_sizes, blocks_of, saved, scan_corpus, seeded
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ct2vec._corpus import phrases, scan_corpus
+from ct2vec._corpus import phrases
 from ct2vec.cli._main import main
 
 

@@ -16,6 +16,7 @@ from corpus_texts import (
     listed,
     read,
     saved,
+    scan_corpus,
     seeded,
     sentences_in,
     texts,
@@ -25,7 +26,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ct2vec._core.text import MAX_WORD_BYTES
-from ct2vec._corpus import LINE_END, scan_corpus
+from ct2vec._corpus import LINE_END
 
 TEXT = "the café is open\nthe end\n"
 SENTENCES = [["the", "café", "is", "open"], ["the", "end"]]

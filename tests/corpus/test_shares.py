@@ -12,6 +12,7 @@ from corpus_texts import (
     listed,
     read,
     saved,
+    scan_corpus,
     seeded,
     sentences_in,
     texts,
@@ -20,7 +21,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ct2vec import InputError
-from ct2vec._corpus import merge_vocabularies, scan_corpus, shares
+from ct2vec._corpus import merge_vocabularies, shares
 
 files = st.lists(st.tuples(texts, st.sampled_from([".txt", ".gz"])), min_size=1, max_size=3)
 

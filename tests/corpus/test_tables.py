@@ -51,11 +51,11 @@ def sentences(corpus, **keywords):
 def test_files_as_pandas_writes_them(name, kind):
     WRITERS[name](pd.DataFrame(data_with_gaps(kind)), name)
     with pytest.warns(ct2vec.InputWarning, match=r"skipped 2 of \d cells as empty"):
-        assert sentences(name, column="body") == CELLS[kind][1]
+        assert sentences(name, column="body") == sentences(name, column="BODY") == CELLS[kind][1]
     with pytest.raises(ct2vec.InputError, match=r"is a table, with the columns .*'n', 'body'"):
         sentences(name)
-    with pytest.raises(ct2vec.InputError, match=r"no column 'Body', .*did you mean 'body'"):
-        sentences(name, column="Body")
+    with pytest.raises(ct2vec.InputError, match=r"no column 'Bodi', .*did you mean 'body'"):
+        sentences(name, column="Bodi")
 
 
 def test_the_array_behind_a_column_of_pandas():
@@ -97,6 +97,13 @@ def test_arrays_that_pandas_printed_into_a_csv_file(kind):
         ("t.tsv", 'id\ttext\n"1\ta b\n"2" x\tc\n', "text"),
         ("t.tsv", "2\ta b\n1\tc\n", 2),
         ("t.txt", '{"text": "a b"}\n\n{}\n{"id": 1, "text": "c"}', "text"),
+        ("t.csv", "Text\nMade by;Ann\nid;TEXT;n\n1;a b;1,5\n2;c;2,5\n", "text"),
+        ("t.csv", "tags,text\nx|y;z,a b\nx|z;y,c\n", "text"),
+        ("t.csv", "Text,text\nx,a b\ny,c\n", "text"),
+        ("t.csv", "0,1\nx,a b\ny,c\n", "1"),
+        ("t.csv", ",0,1\n0,a b,7\n1,c,8\n", 0),
+        ("t.csv", "id,2024,1\n7,x,a b\n8,y,c\n", "1"),
+        ("t.tsv", "2\ta b\n3.5\tc\n", "2"),
         ("t.txt", "id,text\n1,a b\n2,c\n", "text"),
     ],
 )
@@ -108,7 +115,7 @@ def test_files_as_people_save_them(tmp_path, monkeypatch, name, content, column)
 
 
 @pytest.mark.parametrize("content", ["a b\nc\n", "a\tb\nc\n"])
-def test_a_text_that_is_only_named_like_a_table_reads_as_before(tmp_path, content):
+def test_a_text_that_is_only_named_like_a_table_is_text(tmp_path, content):
     assert sentences(saved(tmp_path, content, "t.tsv")) == [["a", "b"], ["c"]]
 
 
@@ -124,9 +131,9 @@ def test_a_text_that_is_only_named_like_a_table_reads_as_before(tmp_path, conten
         ("t.csv", 'id,t\n1,a\n2,"cut\nshort', "line 3: a quotation mark is not closed"),
         ("t.tsv", 'id\tt\n1\t"a\n2\tb\n3\tc\td\n', "line 4: the row has 3 cells"),
         ("t.csv", "t,t\na,b\n", "several columns called 't'"),
-        ("t.csv", "t\n[1 2 ... 9]\n", "line 2: the list was cut short"),
-        ("t.csv", "t\n[1]\na b\n", "line 3: the cell is the str 'a b', not a list"),
-        ("t.csv", "id,t\n1,a\0b\n", "line 2: the cell .*NUL"),
+        ("t.csv", "t\n[1 2 ... 9]\n", "line 2: the cell is a list that was cut short"),
+        ("t.csv", "t\n[1]\n[2]\na b\n", "line 4: the cell is the str 'a b', not a list"),
+        ("t.csv", "id,t\n1,a\0b\n", "line 2: .*NUL"),
         ("t.csv", b"id,t\n1,caf\xe9\n", "not utf-8 text"),
         ("t.csv", "id,t\n1,\n", "has no words"),
         ("t.csv", "", "has no words"),
@@ -143,6 +150,66 @@ def test_a_broken_table_names_the_place(tmp_path, name, content, message):
     with pytest.raises(ct2vec.InputError, match=message) as caught:
         sentences(saved(tmp_path, content, name), column="t")
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_a_heading_wins_in_a_frame_as_in_a_file(make):
+    frame = make({"0": ["x"], "1": ["a b"], "TEXT": ["c"]})
+    assert sentences(frame, column="1") == sentences(frame, column=1) == [["a", "b"]]
+    assert sentences(frame, column="text") == [["c"]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["[np.int64(1), np.int64(-2)]", "[np.uint8(3)]"], [[1, -2], [3]]),
+        (["(1, 2)", "(3,)", "()"], [[1, 2], [3]]),
+        (["{1, 2}", "frozenset({3})", "set()"], [[1, 2], [3]]),
+        (["array([1,\n 2], dtype=int32)", "tensor([3])", "c(4, 5)"], [[1, 2], [3], [4, 5]]),
+        (["[np.str_('a b'), np.str_(\"it's\")]", "('(c)',)"], [["a b", "it's"], ["(c)"]]),
+        (
+            ['{"oat milk",rye}', "[tea]", "[jam, rye bread]"],
+            [["oat milk", "rye"], ["tea"], ["jam", "rye bread"]],
+        ),
+        (["[1]", "a b", "(c)"], [["[1]"], ["a", "b"], ["(c)"]]),
+        (["[deleted]", "[removed]", "a"], [["[deleted]"], ["[removed]"], ["a"]]),
+        (["[a] b [c]"], [["[a]", "b", "[c]"]]),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*skipped")
+def test_printed_lists_in_every_container(cells, expected):
+    frame = pd.DataFrame({"t": cells})
+    for name in "t.csv", "t.jsonl", "t.parquet":
+        WRITERS[name](frame, name)
+        assert sentences(name, column="t") == expected
+    for column in frame["t"], np.array(cells), pa.array(cells):
+        assert sentences(column) == expected
+
+
+def test_printed_lists_under_another_rule():
+    column = pd.Series(["[np.str_('Oat milk'), np.str_('Tea')]"])
+    assert sentences(column, tokenize="words") == [["oat", "milk", "tea"]]
+    assert sentences(column, tokenize=lambda cell: [cell[:3]]) == [["[np"]]
+
+
+def test_a_basket_on_each_line(capsys):
+    Path("t.csv").write_text('oat milk,rye bread,butter\r\ntea,,\r\n"jam, red", tea,x,y\r\n')
+    baskets = [["oat milk", "rye bread", "butter"], ["tea"], ["jam, red", "tea", "x", "y"]]
+    assert sentences("t.csv", separator=",") == baskets
+    for more in [], ["-column", "1"]:
+        assert _train.main(["-train", "t.csv", "-output", "v", *more])
+        assert "set only -separator, to ','" in capsys.readouterr().err
+    assert not _train.main(
+        ["-train", "t.csv", "-separator", ",", "-min-count", "1", "-save-model", "m"]
+    )
+    assert "oat milk" in ct2vec.load_model("m").wv
+    Path("t.csv").write_text("a,b\tc,d\n")
+    assert not _main.main(["encode", "t.csv", "--separator", "tab", "--output", "c.ctc"])
+    assert list(ct2vec.read_corpus("c.ctc")) == [["a,b", "c,d"]]
+    assert sentences("t.csv", separator=",", column=3) == [["d"]]
+    for corpus, separator in ("t.csv", ""), ("t.csv", '"'), (baskets, ","), ("c.ctc", ","):
+        with pytest.raises(ct2vec.SettingsError, match="separator"):
+            ct2vec.read_corpus(corpus, separator=separator)
 
 
 def test_a_table_that_changes_while_it_is_read(tmp_path):

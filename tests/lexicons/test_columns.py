@@ -52,7 +52,6 @@ def test_an_unknown_relation_is_left_out_and_told(tmp_path, header, label):
         ("big large\nhen,fowl\nhot warm\n", r"not a head word.*\(1, first on line 2"),
         ("big,large\n,fowl,hen\nhot,warm\n", "not a head word.*line 2"),
         ("big,large\nhen,['fowl','small']\nhot,warm\n", "line 2.*without brackets"),
-        ("big: [large]\nhen: [fowl, small]\nhot,warm\n", "line 2.*without brackets"),
         ("word,antonym,synonym\nbig,,large\nhot,,warm,warm\n", "beyond the header.*line 3"),
         (
             "[X] ||| big ||| large ||| f ||| 0-0\n[X] ||| hot ||| warm ||| f ||| 0-0\n"

@@ -50,6 +50,12 @@ SEEDED = settings(
         "big | large | huge\nhen | fowl\n",
         "big: large huge\nhen: fowl\n",
         "big: large, huge\nhen: fowl\n",
+        "big = large, huge\nhen=fowl\n",
+        "big => large | huge\nhen -> fowl\n",
+        "big : large; huge\nhen : fowl\n",
+        "---\n# mine\nbig:\n- large # a remark\n- 'huge'\n\n'hen':\n  - \"fowl\"\nsmall: []\n",
+        "big: [large, 'huge']\nhen: [\"fowl\"]\n",
+        'big = ["large", "huge"]\nhen = ["fowl"]\n',
         "big\tlarge, huge\nhen\tfowl\n",
         'Word,Synonyms\nbig,"large, huge"\nhen,fowl\n',
         "word,synonym,\nbig,large,huge\nhen,fowl,\n",
@@ -252,6 +258,9 @@ def test_exclusions_reach_every_case_and_the_antonyms(tmp_path):
         ('{"word": "big", "synonyms": ["large"]}\n' * 2, "is JSON, but not"),
         ('{"big": {"synonyms": ["large"]}, "hen": ["fowl"]}', "is JSON, but not"),
         ('{"word": "big", "synonyms": ["large"], "antonyms": ["small"]}', "is JSON, but not"),
+        ("big:\n  synonyms:\n  - large\n", "line 2: this is not a head word with a list"),
+        ("- word: big\n  synonyms: [large]\n", "line 1: this is not a head word with a list"),
+        ("- - big\n  - large\n", "line 1: this is not a head word with a list"),
         ('{"big": ["large", "hu', "is JSON, but not"),
         ("big ['large', 'huge']\nhen ['fowl']\n", "without brackets"),
         (USF[: USF.index(b"OWL")], "line 7: expected CUE"),
@@ -273,9 +282,11 @@ def test_another_encoding_is_read_when_named(tmp_path):
 
 
 def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(table, "LONGEST_LINE", 14)
+    monkeypatch.setattr(table, "LONGEST_ROW", 14)
     assert links(WORDS, load(WORDS, saved(tmp_path, "big large huge\nhen fowl\n"))) == CLEAN
-    with pytest.raises(ct2vec.InputError, match="line 2: over 14 characters"):
+    with pytest.raises(
+        ct2vec.InputError, match="line 2: the row is over the limit of 14 characters"
+    ):
         load(WORDS, saved(tmp_path, "hen fowl\nbig large  huge\n"))
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import InputError
+from ct2vec._errors import InputError, warn
 from ct2vec._evaluation.classification.texts import Document, LabelledTexts
-from ct2vec._files.table import NAME_THE_COLUMNS, warn
+from ct2vec._files.table import NAME_THE_COLUMNS
 from ct2vec._vectors.search import Floats
 
 Numbers = NDArray[np.intp]

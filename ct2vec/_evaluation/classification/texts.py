@@ -9,11 +9,11 @@ from itertools import chain, groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import InputError, SettingsError
+from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._evaluation.lookup import Lookup
-from ct2vec._files import StrPath, display_name
+from ct2vec._files import StrPath
 from ct2vec._files.columns import SKIP, UNUSED_HEADING, Naming, heading, overruled, with_role
-from ct2vec._files.table import NAME_THE_COLUMNS, Table, open_lines, warn
+from ct2vec._files.table import NAME_THE_COLUMNS, Table, open_table
 
 # The row of each token of one text.
 Document = NDArray[np.int32]
@@ -41,15 +41,12 @@ class LabelledTexts:
 
 def read_labelled(path: StrPath, encoding: str, naming: Naming | None = None) -> LabelledTexts:
     """A label and a text in each row. Without a header, the label comes first."""
-    with open_lines(path, encoding) as lines:
-        table = Table(display_name(path), lines, encoding, [2], comments=False)
-        if table.separator == " ":
-            raise table.error(table.first[0], _ROW)
+    with open_table(path, encoding) as table:
         label, parts = _find_columns(table, naming)
         labels, texts = [], []
         joint = table.separator if table.separator == "\t" else f"{table.separator} "
         for row in table:
-            if not (row.is_split and row.cell(label)):
+            if not (row.width > 1 and row.cell(label)):
                 raise table.error(row, _ROW)
             labels.append(row.cell(label))
             if parts:
