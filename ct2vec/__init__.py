@@ -41,6 +41,7 @@ from ct2vec._model.settings import Settings
 from ct2vec._specializing.api import Specialized, specialize
 from ct2vec._training.api import train
 from ct2vec._vectors.alignment import Alignment, align_vectors
+from ct2vec._vectors.change import WordChange
 from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.spelling import UnknownWordError
@@ -75,6 +76,7 @@ __all__ = [
     "Specialized",
     "UnknownWordError",
     "Word2Vec",
+    "WordChange",
     "__version__",
     "align_vectors",
     "combine_vectors",

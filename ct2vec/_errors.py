@@ -6,6 +6,8 @@ import sys
 import warnings
 from collections.abc import Callable
 
+from ct2vec._printable import one_line
+
 # Unicode reserves these two code points for a program's own use, so no user's text holds them.
 _MARKED_OPTION = re.compile("\ufdd0(\\w+)\ufdd1")
 
@@ -16,12 +18,15 @@ def option(keyword: str) -> str:
 
 
 class _NamesOptions(Exception):
-    """An exception whose message may hold the marks of ``option``. It shows them as keywords."""
+    """An exception whose message may hold the marks of ``option``. It shows them as keywords.
+
+    Whatever names and words the message quotes, it is one short line that is safe to print.
+    """
 
     def __init__(self, *arguments: object) -> None:
         if len(arguments) == 1 and isinstance(arguments[0], str):
             self._marked = arguments[0]
-            arguments = (_MARKED_OPTION.sub(r"\1", arguments[0]),)
+            arguments = (one_line(_MARKED_OPTION.sub(r"\1", arguments[0])),)
         super().__init__(*arguments)
 
 

@@ -1,6 +1,7 @@
 """A scikit-learn transformer from texts to vectors. ``import ct2vec`` does not load this module."""
 
 import os
+import reprlib
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
@@ -8,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus.cells import is_empty
-from ct2vec._corpus.columns import values_of
 from ct2vec._corpus.tokenizers import Tokenize
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._extras import needs_extra
@@ -17,7 +17,7 @@ from ct2vec._model.model import Model
 from ct2vec._model.settings import Method, Recipe
 from ct2vec._training.api import train
 from ct2vec._vectors.conversion import as_vectors
-from ct2vec._vectors.embedding import Weighting, check_weighting
+from ct2vec._vectors.embedding import Weighting, check_weighting, each_text
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.search import Floats
 
@@ -50,7 +50,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         sample: Words more frequent than this are thinned out.
         epochs: The passes over the texts.
         seed: With one thread, the same seed gives the same vectors.
-        workers: The threads that train. None is all the usable cores.
+        workers: The threads that train. None or -1 is all the usable cores.
         train_options: Any other keywords of ``ct2vec.train``.
 
     Attributes:
@@ -200,6 +200,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         )
 
     def _trained(self, texts: list[Any], keywords: dict[str, Any]) -> KeyedVectors:
+        _check_not_a_table(texts)
         given = [() if is_empty(text) else text for text in texts]
         if any(isinstance(text, str) for text in given):
             keywords["tokenize"] = self.tokenize or keywords.get("tokenize", "words")
@@ -208,10 +209,18 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _texts(X: Any) -> list[Any]:
-    """A table of one column is taken too, since ``ColumnTransformer`` gives that for a list."""
     if isinstance(X, str | bytes):
         raise InputError("X is one string; give a list of texts")
-    if tuple(getattr(X, "shape", ()))[1:] == (1,):
-        column = np.asarray(X)[:, 0]
-        X = column if column.dtype.kind in "OUT" else X
-    return list(values_of(X, "X"))
+    return list(each_text(X, "X"))
+
+
+def _check_not_a_table(rows: list[Any]) -> None:
+    """Rows of one length that mostly hold spaces are columns of texts, as ``zip`` gives them."""
+    if len(rows) < 2 or not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
+        return
+    spaced = (any(isinstance(cell, str) and " " in cell for cell in row) for row in rows)
+    if len(set(map(len, rows))) == 1 and 2 * sum(spaced) > len(rows):
+        raise InputError(
+            f"X has rows of texts, such as {reprlib.repr(rows[0])}; choose one column, or join "
+            "each row into one string. If those are tokens, give vectors from ct2vec.train"
+        )

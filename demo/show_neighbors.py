@@ -16,14 +16,18 @@ def examples(vectors: ct2vec.KeyedVectors) -> list[str]:
     return vectors.index_to_key[step::step][: len(ENGLISH)]
 
 
+def shown(word: str) -> str:
+    return word if word.isprintable() else repr(word)
+
+
 def main(path: str, *words: str) -> None:
     vectors = ct2vec.load_vectors(path)
     for word in words or examples(vectors):
         try:
             nearest = [other for other, _ in vectors.most_similar(word, topn=7) if other != "</s>"]
-            print(f"{word:>12}: {', '.join(nearest[:6])}")
+            print(f"{shown(word):>12}: {', '.join(map(shown, nearest[:6]))}")
         except ct2vec.UnknownWordError as error:
-            print(f"{word:>12}: {error}")
+            print(f"{shown(word):>12}: {error}")
 
 
 if __name__ == "__main__":

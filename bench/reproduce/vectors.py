@@ -121,7 +121,7 @@ class Combined:
 
     def vectors(self, cache):
         parts = [part.vectors(cache) for part in self.parts]
-        return ct2vec.combine_vectors(parts, self.method, words="all")
+        return ct2vec.combine_vectors(parts, self.method, words="all", align=False)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ct2vec._errors import SettingsError
 from ct2vec._files.packed_words import as_words
 from ct2vec._vectors.keywords import check_row_count
+from ct2vec._vectors.query_words import respelled
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.table import VectorTable
 from ct2vec._vectors.wrapping import as_table
@@ -35,8 +36,7 @@ class Lookup:
         check_row_count("restrict_vocab", restrict_vocab)
         self.matrix: Floats = table._first_rows(restrict_vocab or None)
         self._subwords = table._subwords if compose else None
-        # Most texts have few capitals, so lower case has the best-trained n-grams.
-        self._spell = str.lower if case_insensitive else str
+        self._rule, self._ignores_case = table._tokenizer, case_insensitive
         self._composed: dict[str, int | None] = {}
         self._spellings: list[str] = []
         self.fold = str.upper if case_insensitive else str
@@ -64,11 +64,19 @@ class Lookup:
     def lists(self, word: str) -> bool:
         return self._listed(word) is not None
 
+    def _spell(self, word: str) -> str:
+        """As the vectors' rule spells it, unless case is to be matched and the rule changes it."""
+        if self._ignores_case:
+            # Most texts have few capitals, so lower case has the best-trained n-grams.
+            return respelled(word, self._rule).lower()
+        return respelled(word, self._rule) if word == word.lower() else word
+
     def _listed(self, word: str) -> int | None:
-        """An accent may be part of its letter or follow it, and macOS often writes the second."""
-        if (row := self._first.get(self.fold(word))) is not None or word.isascii():
+        if (row := self._first.get(self.fold(word))) is not None:
             return row
-        forms = (self.fold(unicodedata.normalize(form, word)) for form in ("NFC", "NFD"))
+        # An accent may be part of its letter or follow it, and macOS often writes the second.
+        accented = (unicodedata.normalize(form, word) for form in ("NFC", "NFD"))
+        forms = map(self.fold, (self._spell(word), *accented))
         return next((self._first[form] for form in forms if form in self._first), None)
 
     def covers(self, words: Iterable[str]) -> bool:

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import BinaryIO, cast
 from urllib.parse import unquote
 
-from ct2vec._errors import SettingsError
+from ct2vec._errors import InputError, SettingsError
 
 StrPath = str | os.PathLike[str]
 # A path, or a binary file that the caller has opened and will close.
 File = StrPath | BinaryIO
 
+_LONGEST_NAME = 4096
 _REMOTE = re.compile(r"(?!file:)[A-Za-z][A-Za-z0-9+.-]+://")
 _FILE_ADDRESS = re.compile(r"file://(?:localhost(?=/))?(.*)", re.DOTALL)
 
@@ -47,12 +48,26 @@ def anchored(name: str) -> str:
 
 def resolve_file(file: File) -> str | BinaryIO:
     """``resolve_path``, where an open binary file is taken too."""
+    if _is_content(file):
+        raise InputError(
+            f"expected a file's name, but got what seems to be its content, {reprlib.repr(file)}; "
+            "to read bytes from memory, pass io.BytesIO(content)"
+        )
     if isinstance(file, str | os.PathLike):
         return resolve_path(file)
     if isinstance(file, io.TextIOBase):
         raise SettingsError(f"{display_name(file)} is open as text; open it with 'rb' or 'wb'")
     is_open = hasattr(file, "read") or hasattr(file, "write")
     return file if is_open else resolve_path(cast(StrPath, file))
+
+
+def _is_content(file: object) -> bool:
+    if isinstance(file, str):
+        is_odd = file.count("\n") > 1 or len(file) > _LONGEST_NAME
+        return is_odd and not is_remote(file) and not os.path.lexists(file)
+    if isinstance(file, bytes):
+        return b"\0" in file or _is_content(os.fsdecode(file[: _LONGEST_NAME + 1]))
+    return isinstance(file, bytearray | memoryview)
 
 
 def is_remote(path: StrPath) -> bool:

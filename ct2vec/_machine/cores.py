@@ -15,4 +15,7 @@ def usable_cores() -> int:
 
 
 def checked_threads(workers: int | None) -> int:
-    return usable_cores() if workers is None else checked_count("workers", workers, 1, MAX_THREADS)
+    """None is all the usable cores, and so is -1, as in scikit-learn."""
+    if workers is None or workers == -1:
+        return usable_cores()
+    return checked_count("workers", workers, 1, MAX_THREADS)

@@ -99,7 +99,7 @@ def specialize(
         epochs: Passes over the lexicons, in place of the method's own number.
         alpha: The first learning rate, in place of the method's own.
         seed: On one thread, a seed always gives the same vectors.
-        workers: Threads for training.
+        workers: Threads for training, or -1 for all the usable cores.
         encoding: That of the lexicons and the test files.
         columns: What a sheet's columns hold, as ``"word,synonym,antonym"``, or a dict with such a
             value for each file that needs one.

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from ct2vec._checks import checked_count
 from ct2vec._errors import SettingsError, option
-from ct2vec._machine.cores import MAX_THREADS
+from ct2vec._machine.cores import checked_threads
 
 Method = Literal["mixed", "complementary", "skipgram", "rcm", "graph", "fit"]
 Aim = Literal["both", "similarity", "relatedness"]
@@ -38,7 +38,7 @@ class Options:
         if self.epochs is not None:
             checked_count("epochs", self.epochs, 1, 10**6)
         checked_count("seed", self.seed, 0, 2**64 - 1)
-        checked_count("workers", self.workers, 1, MAX_THREADS)
+        checked_threads(self.workers)
         if self.alpha is not None and not (
             isinstance(self.alpha, numbers.Real) and 0 < self.alpha < math.inf
         ):

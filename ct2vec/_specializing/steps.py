@@ -12,6 +12,7 @@ from ct2vec._corpus import Vocabulary
 from ct2vec._interruptible import interruptible
 from ct2vec._lexicons import pairs
 from ct2vec._lexicons.pairs import Rows
+from ct2vec._machine.cores import checked_threads
 from ct2vec._machine.memory import check_memory
 from ct2vec._model.model import Model, parameters_of
 from ct2vec._model.parameters import Architecture, Matrix, Parameters
@@ -163,4 +164,4 @@ class LexiconTraining:
 
         model = Model(parameters, Settings(vector_size=parameters.size, seed=seed))
         sentences = Sentences(ids_for=ids_for, counts=counts, tokens=int(counts.sum()))
-        fit(model, sentences, [phase], Processor(self.options.workers))
+        fit(model, sentences, [phase], Processor(checked_threads(self.options.workers)))

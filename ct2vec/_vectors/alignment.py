@@ -4,7 +4,7 @@ Two trainings never share their axes, even on one text. A rotation, which may in
 changes no cosine within a space, and makes those between the two spaces mean something.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
@@ -14,14 +14,15 @@ from numpy.typing import NDArray
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError, SettingsError, option, warn
 from ct2vec._row_blocks import row_blocks
-from ct2vec._vectors import search
+from ct2vec._vectors import change, search
+from ct2vec._vectors.change import CHANCE_SCORE, WordChange
 from ct2vec._vectors.conversion import as_vectors, check_same_kind
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keys import Key, listed_keys
 from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.search import Floats, Rows
 
-# Rarer words differ between two trainings mostly by chance.
+# The vectors of rarer words are too noisy to show any but the largest change.
 COMMON_WORDS = 5000
 
 _PAIRS_AT_ONCE = 4096
@@ -60,34 +61,82 @@ class Alignment:
         self._cosines = _cosines(self.wv, target, pairs)
         self.cosine_before = float(_cosines(source, target, pairs).mean())
         self.cosine_after = float(self._cosines.mean())
+        self._ranks = _ranks(source, target, pairs)
+        self._counts = [
+            None if each._counts is None else each._counts[rows]
+            for each, rows in zip((source, target), pairs.T, strict=True)
+        ]
+        common = _unit_vectors(self.wv, target, pairs[:COMMON_WORDS])
+        moves = change.moves(common, _unit_blocks(self.wv, target, pairs))
+        self._scores = change.scores(moves, self._ranks)
 
     def __repr__(self) -> str:
         cosines = f"{self.cosine_before:.2f} to {self.cosine_after:.2f}"
         return f"Alignment<{self.shared} shared words, mean cosine from {cosines}>"
 
-    def most_changed(
-        self, topn: int | None = 10, restrict_vocab: int | None = COMMON_WORDS
-    ) -> list[tuple[Any, float]]:
-        """The words whose two vectors are least alike after the rotation.
+    def changes(
+        self,
+        topn: int | None = 10,
+        restrict_vocab: int | None = COMMON_WORDS,
+        *,
+        min_score: float | None = CHANCE_SCORE,
+    ) -> list[WordChange]:
+        """The words that moved further than chance moves words of like frequency.
+
+        Vectors without counts are taken to list their words from the commonest down.
 
         Args:
-            topn: How many to list, or None for all.
-            restrict_vocab: How many of the shared words to choose from, or None for all. Those
-                that come early in both sets of vectors are taken, since they are the commonest.
+            topn: The most to list, or None for no limit.
+            restrict_vocab: How many of the commonest shared words to choose from, or None for all.
+            min_score: The least ``score`` that counts as a change, or None to rank every word.
 
         Returns:
-            (word, cosine) pairs, the lowest cosine first.
+            A ``WordChange`` for each word, the highest score first.
 
         Raises:
-            SettingsError: An argument is negative.
+            SettingsError: ``topn`` or ``restrict_vocab`` is negative.
+
+        Example:
+            >>> ct2vec.align_vectors(old, new).changes(topn=3)
+        """
+        check_row_count("topn", topn)
+        check_row_count("restrict_vocab", restrict_vocab)
+        places = np.argsort(-self._scores[: restrict_vocab or None], kind="stable")[:topn]
+        if min_score is not None:
+            places = places[self._scores[places] >= min_score]
+        return list(map(self._change, places.tolist()))
+
+    def most_changed(
+        self,
+        topn: int | None = 10,
+        restrict_vocab: int | None = COMMON_WORDS,
+        *,
+        min_score: float | None = CHANCE_SCORE,
+    ) -> list[tuple[Any, float]]:
+        """``changes``, with only each word and its cosine.
+
+        Args:
+            topn: As in ``changes``.
+            restrict_vocab: As in ``changes``.
+            min_score: As in ``changes``.
+
+        Returns:
+            (word, cosine) pairs, the highest score first.
+
+        Raises:
+            SettingsError: ``topn`` or ``restrict_vocab`` is negative.
 
         Example:
             >>> ct2vec.align_vectors(old, new).most_changed(topn=3)
         """
-        check_row_count("topn", topn)
-        check_row_count("restrict_vocab", restrict_vocab)
-        order = np.argsort(self._cosines[: restrict_vocab or None], kind="stable")[:topn]
-        return [(self._words[place], float(self._cosines[place])) for place in order.tolist()]
+        found = self.changes(topn, restrict_vocab, min_score=min_score)
+        return [(each.word, each.cosine) for each in found]
+
+    def _change(self, place: int) -> WordChange:
+        ours, theirs = (None if each is None else int(each[place]) for each in self._counts)
+        cosine, score = float(self._cosines[place]), float(self._scores[place])
+        ranks = self._ranks[place].tolist()
+        return WordChange(self._words[place], cosine, score, ours, theirs, *ranks)
 
 
 def align_vectors(
@@ -102,10 +151,11 @@ def align_vectors(
             number of the commonest. By default they are all the words that both have.
 
     Returns:
-        An ``Alignment``, with the rotated vectors and the words that changed most.
+        An ``Alignment``, with the rotated vectors and the words that changed.
 
     Raises:
-        InputError: The two differ in size or in their kind of key, or have no anchor in common.
+        InputError: The two differ in size or in their kind of key, or have fewer anchors than
+            dimensions.
         SettingsError: An argument is not vectors, or ``anchors`` is a string or less than 1.
 
     Example:
@@ -123,35 +173,28 @@ def align_vectors(
     if not len(pairs):
         raise InputError("the vectors have no word in common; check their language and case")
     fitted = _anchor_rows(source, target, pairs, anchors)
-    if len(fitted) < source.vector_size:
-        warn(
+    # Fewer anchors than dimensions fix the rotation for themselves, but for no other word.
+    words = len(source) - (LINE_END_WORD in source.key_to_index)
+    if len(fitted) < min(source.vector_size, words):
+        raise InputError(
             f"{len(fitted):,} anchor words cannot fix a rotation in {source.vector_size} "
-            "dimensions, so part of it is arbitrary; use more shared words than dimensions"
+            "dimensions; use more shared words than dimensions"
         )
     return Alignment(source, target, pairs, _rotation(_products(source, target, fitted)))
 
 
-def warn_if_unaligned(parts: Sequence[KeyedVectors]) -> None:
-    """Warn if a rotation would bring one of the later parts much closer to the first."""
-    first = parts[0]
-    for number, other in enumerate(parts[1:], 2):
-        shared = filter(other.key_to_index.__contains__, first.index_to_key)
-        pairs = _shared_rows(first, other, islice(shared, _MOST_TO_JUDGE))
-        if len(pairs) < _FEWEST_TO_JUDGE:
-            continue
-        products = _products(first, other, pairs) / len(pairs)
-        now, best = np.trace(products), np.sum(products * _rotation(products))
-        if now < _ALIGNED_SHARE * best:
-            warn(
-                f"sets 1 and {number} of the averaged vectors are not aligned: a word's vectors "
-                f"have a mean cosine of {now:.2f}, and a rotation would make it {best:.2f}; "
-                "use align_vectors or ct2vec align first, or concatenate them"
-            )
-            return
+def is_unaligned(source: KeyedVectors, target: KeyedVectors) -> bool:
+    """Whether a rotation would bring the words of ``source`` much closer to those of ``target``."""
+    shared = filter(source.key_to_index.__contains__, target.index_to_key)
+    pairs = _shared_rows(source, target, islice(shared, _MOST_TO_JUDGE))
+    if len(pairs) < _FEWEST_TO_JUDGE:
+        return False
+    products = _products(source, target, pairs)
+    return bool(np.trace(products) < _ALIGNED_SHARE * np.sum(products * _rotation(products)))
 
 
 def _shared_rows(source: KeyedVectors, target: KeyedVectors, words: Iterable[Any]) -> Rows:
-    """The two rows of each word that has a direction in both. Those early in both come first."""
+    """The two rows of each word that has a direction in both. Those common in both come first."""
     ours, theirs = source.key_to_index, target.key_to_index
     shared = (word for word in words if word in ours and word in theirs and word != LINE_END_WORD)
     pairs = np.array([(ours[word], theirs[word]) for word in shared], np.intp).reshape(-1, 2)
@@ -161,7 +204,17 @@ def _shared_rows(source: KeyedVectors, target: KeyedVectors, words: Iterable[Any
         for each, rows in zip((source, target), pairs.T, strict=True)
     ]
     pairs = pairs[(np.isfinite(lengths) & np.greater(lengths, 0)).all(axis=0)]
-    return pairs[np.argsort(pairs.max(axis=1), kind="stable")]
+    return pairs[np.argsort(_ranks(source, target, pairs).max(axis=1), kind="stable")]
+
+
+def _ranks(source: KeyedVectors, target: KeyedVectors, pairs: Rows) -> Rows:
+    """Each word's place by frequency in either set, from 1."""
+    ranks = pairs + 1
+    for column, each in enumerate((source, target)):
+        if each._counts is not None:
+            by_count = np.argsort(-each._counts, kind="stable")
+            ranks[:, column] = np.argsort(by_count)[pairs[:, column]] + 1
+    return ranks
 
 
 def _anchor_rows(
@@ -173,7 +226,8 @@ def _anchor_rows(
         if anchors < 1:
             raise SettingsError(f"{option('anchors')} is {anchors}; give 1 or more")
         return pairs[:anchors]
-    words = dict.fromkeys(listed_keys("anchors", anchors))
+    given = listed_keys("anchors", anchors)
+    words = dict.fromkeys(_shared_spelling(source, target, word) for word in given)
     if not len(chosen := _shared_rows(source, target, words)):
         raise InputError("none of the anchors has a vector in both; check their spelling and case")
     if len(chosen) < len(words):
@@ -181,12 +235,22 @@ def _anchor_rows(
     return chosen
 
 
+def _shared_spelling(source: KeyedVectors, target: KeyedVectors, word: Any) -> Any:
+    if not isinstance(word, str):
+        return word
+    spelled = source._key(word)
+    return spelled if spelled in target.key_to_index else target._key(word)
+
+
+def _unit_vectors(source: KeyedVectors, target: KeyedVectors, pairs: Rows) -> tuple[Floats, Floats]:
+    return search.unit(source._matrix[pairs[:, 0]]), search.unit(target._matrix[pairs[:, 1]])
+
+
 def _unit_blocks(
     source: KeyedVectors, target: KeyedVectors, pairs: Rows
 ) -> Iterable[tuple[Floats, Floats]]:
     for block in row_blocks(pairs, _PAIRS_AT_ONCE):
-        ours, theirs = pairs[block].T
-        yield search.unit(source.vectors[ours]), search.unit(target.vectors[theirs])
+        yield _unit_vectors(source, target, pairs[block])
 
 
 def _products(source: KeyedVectors, target: KeyedVectors, pairs: Rows) -> NDArray[np.float64]:

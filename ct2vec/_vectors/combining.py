@@ -7,7 +7,7 @@ import numpy as np
 
 from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._vectors import search
-from ct2vec._vectors.alignment import warn_if_unaligned
+from ct2vec._vectors.alignment import align_vectors, is_unaligned
 from ct2vec._vectors.conversion import as_vectors, check_same_kind, is_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
@@ -20,12 +20,9 @@ def combine_vectors(
     *,
     words: Literal["shared", "all"] = "shared",
     normalize: bool = False,
+    align: bool = True,
 ) -> KeyedVectors:
     """Concatenate or average sets of vectors, matched by word, in the order of the first.
-
-    Two trainings never share their axes, so use ``align_vectors`` before you average. Averaging
-    warns if the mean cosine of a word's two vectors is under three quarters of what a rotation
-    would make it, provided that ten words are shared.
 
     Args:
         parts: Two or more sets of vectors.
@@ -35,6 +32,9 @@ def combine_vectors(
             word from subwords.
         normalize: Whether each vector is scaled to length 1 first, so that the parts weigh the
             same.
+        align: Whether, for an average, a part with other axes than the first is rotated onto it, as
+            separate trainings need. That is so if they share ten words, whose mean cosine is under
+            three quarters of what the rotation makes it.
 
     Returns:
         New vectors, which have no subwords.
@@ -68,8 +68,8 @@ def combine_vectors(
     if kept in ([], ["</s>"]):  # every word2vec file has that mark
         raise InputError("the vectors have no word in common; check their language and case")
 
-    if method == "average":
-        warn_if_unaligned(parts)
+    if method == "average" and align:
+        parts = [parts[0], *(_aligned(part, parts[0], n) for n, part in enumerate(parts[1:], 2))]
     if any(part.has_subwords for part in parts):
         warn("combined vectors have no subwords, so a word that they do not list has no vector")
 
@@ -77,13 +77,25 @@ def combine_vectors(
     matrix = np.zeros((len(kept), starts[-1] + sizes[-1]), np.float32)
     holders = np.zeros((len(kept), 1), np.float32)
     for part, start in zip(parts, starts, strict=True):
-        places = np.flatnonzero([word in part for word in kept])
+        places = np.flatnonzero(list(map(part._has_vector, kept)))
         holders[places] += 1
         for chunk in np.array_split(places, len(places) // _ROWS_AT_ONCE + 1):
-            vectors = part[[kept[place] for place in chunk.tolist()]]
+            vectors = part._vectors_of([kept[place] for place in chunk.tolist()])
             columns = slice(start, start + part.vector_size)
             matrix[chunk, columns] += search.unit(vectors) if normalize else vectors
     if method == "average":
         matrix /= holders
     combined, rules = KeyedVectors._wrap(kept, matrix), {part._tokenizer.name for part in parts}
     return combined._with_rule(parts[0]._tokenizer) if len(rules) == 1 else combined
+
+
+def _aligned(part: KeyedVectors, first: KeyedVectors, number: int) -> KeyedVectors:
+    if not is_unaligned(part, first):
+        return part
+    alignment = align_vectors(part, first)
+    warn(
+        f"sets 1 and {number} were not aligned, so set {number} was rotated before the average, "
+        f"which took the mean cosine of a word's vectors from {alignment.cosine_before:.2f} to "
+        f"{alignment.cosine_after:.2f}"
+    )
+    return alignment.wv

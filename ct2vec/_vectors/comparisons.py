@@ -87,7 +87,7 @@ class VectorComparisons(VectorTerms):
         """Compare two lists of words. Unknown words are skipped.
 
         Args:
-            ws1: A list of keys or vectors.
+            ws1: A list of keys or vectors, or a text.
             ws2: Another.
 
         Returns:

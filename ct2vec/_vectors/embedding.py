@@ -1,7 +1,7 @@
 """One vector for each text: the mean of its words' vectors."""
 
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, Literal, get_args
 
@@ -17,6 +17,7 @@ from ct2vec._files.packed_words import are_integers
 from ct2vec._files.records import ROWS_AT_ONCE
 from ct2vec._vectors import search
 from ct2vec._vectors.keys import plain_keys
+from ct2vec._vectors.query_words import words_within
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.table import VectorTable
 
@@ -33,8 +34,9 @@ class TextEmbedding(VectorTable):
     def tokenize(self) -> Tokenize | str:
         """The rule that split the training text, which is ``"spaces"``, ``"words"`` or a function.
 
-        ``embed`` uses it, and ``save`` keeps it. No file holds a function, so after loading this is
-        a description of it until you set the function again.
+        ``embed`` splits texts by it, and any word that is not listed is looked up as the rule
+        spells it. ``save`` keeps it. No file holds a function, so after loading this is a
+        description of it until you set the function again.
         """
         return self._tokenizer.function or self._tokenizer.name
 
@@ -58,7 +60,8 @@ class TextEmbedding(VectorTable):
             weighting: With ``"frequency"``, a word weighs ``0.001 / (0.001 + p)``, where ``p`` is
                 its share of the training text, so that the commonest words count for little.
             normalize: Whether each result is scaled to length 1, so that products are cosines.
-            tokenize: The rule that splits strings, by default ``self.tokenize``.
+            tokenize: The rule that splits strings. By default it is ``self.tokenize``, and unless
+                that is a function, a token that is not listed is then tried by the rule ``words``.
 
         Returns:
             A matrix with a row for each text. It is zeros for a text without a known word.
@@ -74,14 +77,15 @@ class TextEmbedding(VectorTable):
         """
         check_weighting(weighting)
         tokenizer = self._tokenizer if tokenize is None else Tokenizer.of(tokenize)
-        values = values_of([texts] if isinstance(texts, str) else texts, "texts")
+        values = [texts] if isinstance(texts, str) else each_text(texts, "texts")
         lists = (_tokens(text, tokenizer, number) for number, text in enumerate(values, 1))
         shares = self._shares() if weighting == "frequency" else None
         parts = [np.zeros((0, self.vector_size), np.promote_types(self._vectors.dtype, np.float32))]
         example = None
         while batch := list(islice(lists, ROWS_AT_ONCE)):
-            parts.append(self._means(batch, shares).astype(parts[0].dtype, copy=False))
             example = example or next(filter(None, batch), None)
+            batch = self._retried(batch) if tokenize is None else batch
+            parts.append(self._means(batch, shares).astype(parts[0].dtype, copy=False))
         means = np.concatenate(parts)
         if example and not means.any():
             warn(
@@ -90,6 +94,25 @@ class TextEmbedding(VectorTable):
             )
         means = search.unit(means) if normalize else means
         return means[0] if isinstance(texts, str) else means
+
+    def _words_of(self, text: str) -> list[Any]:
+        """The words of a text, as ``embed`` finds them. A listed key stays whole."""
+        if text in self.key_to_index:
+            return [text]
+        return self._retried([self._tokenizer.split(text)])[0] or [text]
+
+    def _retried(self, batch: list[list[Any]]) -> list[list[Any]]:
+        """With each token that is not listed replaced by the words within it."""
+        if self._tokenizer.is_function:
+            return batch
+        listed, changed = self.key_to_index, {}
+        for token in set(chain.from_iterable(batch)):
+            is_unknown = token not in listed and isinstance(token, str)
+            if is_unknown and (words := words_within(token, listed, self._tokenizer)) != [token]:
+                changed[token] = words
+        if not changed:
+            return batch
+        return [[word for token in text for word in changed.get(token, (token,))] for text in batch]
 
     def _means(self, batch: list[list[Any]], shares: NDArray[np.float64] | None) -> Floats:
         from scipy.sparse import csr_array
@@ -102,10 +125,10 @@ class TextEmbedding(VectorTable):
                 f"a text has {described(words[0])}, but the keys are such as "
                 f"{reprlib.repr(self.index_to_key[0])}; make them all strings or all integers"
             )
-        known = [word for word in words if word in self]
+        known = list(filter(self._has_vector, words))
         weights = np.ones(len(known))
         if shares is not None:
-            rows = np.array([self.get_index(word, -1) for word in known], np.intp)
+            rows = np.array([self.key_to_index.get(word, -1) for word in known], np.intp)
             weights /= 1 + np.where(rows < 0, 0, shares[rows]) / _HALF_WEIGHT_SHARE
         places = dict.fromkeys(words, -1) | dict(zip(known, range(len(known)), strict=True))
         columns = np.fromiter(map(places.__getitem__, tokens), np.intp, len(tokens))
@@ -113,7 +136,7 @@ class TextEmbedding(VectorTable):
         columns = columns[columns >= 0]
         factors = weights[columns] / np.bincount(owners, weights[columns])[owners]
         uses = csr_array((factors, (owners, columns)), (len(batch), len(known)))
-        means: Floats = uses @ self[known].reshape(len(known), self.vector_size).astype(np.float64)
+        means: Floats = uses @ self._vectors_of(known).astype(np.float64)
         return means
 
     def _shares(self) -> NDArray[np.float64]:
@@ -132,6 +155,21 @@ class TextEmbedding(VectorTable):
 def check_weighting(weighting: object) -> None:
     if weighting not in get_args(Weighting):
         raise SettingsError(f"weighting is {weighting!r}; choose from mean, frequency")
+
+
+def each_text(texts: Any, name: str) -> Iterator[Any]:
+    """The texts of a list or a column. A table of one column is taken, and a wider one is not."""
+    shape = tuple(getattr(texts, "shape", ()))
+    if len(shape) == 2 and (shape[1] == 1 or isinstance(texts, np.ndarray)):
+        cells = np.asarray(texts)
+        if shape[1] == 1 and cells.dtype.kind in "OUT":
+            texts = cells[:, 0]
+        elif cells.dtype.kind in "OUT" and any(isinstance(cell, str) for cell in cells.flat):
+            raise InputError(
+                f"{name} has {shape[1]:,} columns of text; choose one column, or join each row "
+                "into one string. If the cells are tokens, pass array.tolist()"
+            )
+    return values_of(texts, name)
 
 
 def _tokens(text: Any, tokenizer: Tokenizer, number: int) -> list[Any]:

@@ -126,8 +126,8 @@ class VectorQueries(VectorComparisons):
             return [[] for _ in queries]
         part = _first(restrict_vocab)
         rows, scores = search.nearest(
-            self.vectors[part],
-            self.norms[part],
+            self._matrix[part],
+            self._current_norms()[part],
             np.stack([query for query, _ in queries]),
             topn + max(len(asked) for _, asked in queries),
         )

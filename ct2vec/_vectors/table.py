@@ -14,9 +14,13 @@ from ct2vec._vectors import search
 from ct2vec._vectors.composed_rows import ComposedRows
 from ct2vec._vectors.keys import Key, plain_keys
 from ct2vec._vectors.keywords import check_row_count
+from ct2vec._vectors.query_words import respelled, tokens_by_rule
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.spelling import UnknownWordError
 from ct2vec._vectors.subwords import Subwords
+
+# So many rows are measured again at each search, to notice a change to the whole matrix.
+_WATCHED_ROWS = 16
 
 
 class VectorTable:
@@ -85,10 +89,10 @@ class VectorTable:
 
     @property
     def vectors(self) -> Floats:
-        """The matrix, a row for each word."""
-        if isinstance(self._vectors, ComposedRows):
-            self._vectors = self._vectors[:]
-        return self._vectors
+        """The matrix, a row for each word. Searches follow a change that is made through it."""
+        if self._matrix.flags.writeable:
+            self._norms = None
+        return self._matrix
 
     @vectors.setter
     def vectors(self, matrix: Floats) -> None:
@@ -96,6 +100,13 @@ class VectorTable:
         if self._subwords is not None and matrix.shape[1:] != self._subwords.matrix.shape[1:]:
             warn("the new vectors have another size than the subwords, which are dropped")
             self._subwords = None
+
+    @property
+    def _matrix(self) -> Floats:
+        """``vectors``, for code that only reads, so that the rows' lengths are kept."""
+        if isinstance(self._vectors, ComposedRows):
+            self._vectors = self._vectors[:]
+        return self._vectors
 
     @property
     def vector_size(self) -> int:
@@ -126,9 +137,9 @@ class VectorTable:
     @property
     def norms(self) -> Floats:
         """The length of each row."""
-        if self._norms is None:
-            self._norms = search.lengths(self.vectors)
-        return self._norms
+        if (norms := self._norms) is None:
+            norms = self._norms = search.lengths(self._matrix)
+        return norms
 
     @norms.setter
     def norms(self, lengths: Floats | None) -> None:
@@ -138,15 +149,21 @@ class VectorTable:
         """Measure the length of each row now, and not at the first search.
 
         Args:
-            force: Whether to measure them again, which is needed after changing ``vectors`` in
-                place.
+            force: Whether to measure them again, which is needed only after changing single rows
+                through a reference to ``vectors`` that is older than the last search.
 
         Example:
-            >>> wv.vectors[0] *= 2
-            >>> wv.fill_norms(force=True)
+            >>> wv.fill_norms()
         """
         if force or self._norms is None:
-            self._norms = search.lengths(self.vectors)
+            self._norms = search.lengths(self._matrix)
+
+    def _current_norms(self) -> Floats:
+        """``norms``, measured again if a sample shows that the matrix has changed under them."""
+        norms, sample = self.norms, slice(None, None, len(self._matrix) // _WATCHED_ROWS + 1)
+        if search.lengths(self._matrix[sample]).tobytes() != norms[sample].tobytes():
+            norms = self._norms = search.lengths(self._matrix)
+        return norms
 
     def __len__(self) -> int:
         return len(self.index_to_key)
@@ -158,15 +175,34 @@ class VectorTable:
     def __contains__(self, key: object) -> bool:
         if self._row(key) is not None:
             return True
-        return isinstance(key, str) and self._subwords is not None and self._subwords.covers(key)
+        if not isinstance(key, str) or self._subwords is None:
+            return False
+        return self._subwords.covers(respelled(key, self._tokenizer))
 
     def __getitem__(self, key_or_keys: Key | Iterable[Key]) -> Floats:
         if isinstance(key_or_keys, str) or not isinstance(key_or_keys, Iterable):
             return self.get_vector(key_or_keys)
         if self._subwords is None:
             return self._vectors[[self.get_index(key) for key in key_or_keys]]
-        keys: list[Any] = list(key_or_keys)
-        rows = np.array([self.get_index(k, -1 if isinstance(k, str) else None) for k in keys], int)
+        return self._vectors_of(list(map(self._key, key_or_keys)))
+
+    def _key(self, key: Any) -> Any:
+        """The key as the table spells it. Only a word may be one that is not listed."""
+        if not isinstance(key, str):
+            return self.index_to_key[self.get_index(key)]
+        return key if key in self.key_to_index else respelled(key, self._tokenizer)
+
+    def _has_vector(self, key: Any) -> bool:
+        """``in``, for a key that is spelled as the table spells it."""
+        if key in self.key_to_index:
+            return True
+        return self._subwords is not None and self._subwords.covers(key)
+
+    def _vectors_of(self, keys: list[Any]) -> Floats:
+        """For keys that are spelled as the table spells them, and are listed or can be composed."""
+        if self._subwords is None:
+            return self._vectors[[self.key_to_index[key] for key in keys]]
+        rows = np.array([self.key_to_index.get(key, -1) for key in keys], np.intp)
         vectors = np.empty((len(keys), self.vector_size), self._vectors.dtype)
         vectors[rows >= 0] = self._vectors[rows[rows >= 0]]
         if len(unlisted := np.flatnonzero(rows < 0)):
@@ -175,7 +211,7 @@ class VectorTable:
 
     def __iter__(self) -> Iterator[Floats]:
         # Without this, Python would call __getitem__ until it met an unknown row.
-        return map(self._read_only, self.vectors)
+        return map(self._read_only, self._matrix)
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy of the spare room would no longer share memory with the copy of the matrix.
@@ -223,15 +259,18 @@ class VectorTable:
         if (row := self._row(key)) is not None:
             return row
         if default is None:
-            raise UnknownWordError(key, self.key_to_index)
+            raise self._unknown(key)
         return default
 
+    def _unknown(self, key: object) -> UnknownWordError:
+        parts = tokens_by_rule(key, self._tokenizer) if isinstance(key, str) else []
+        return UnknownWordError(key, self.key_to_index, parts)
+
     def _row(self, key: object) -> int | None:
-        if (
-            type(key) is str
-            or not isinstance(key, int | np.integer)
-            or are_integers(self.index_to_key)
-        ):
+        if isinstance(key, str):
+            row = self.key_to_index.get(key)
+            return self.key_to_index.get(respelled(key, self._tokenizer)) if row is None else row
+        if not isinstance(key, int | np.integer) or are_integers(self.index_to_key):
             return self.key_to_index.get(key)
         if not 0 <= key < len(self):
             return None
@@ -260,8 +299,8 @@ class VectorTable:
             >>> unit = wv.get_vector("france", norm=True)
         """
         vector: Floats
-        if self._subwords is not None and isinstance(key, str) and key not in self.key_to_index:
-            vector = _composed(self._subwords, [key])[0]
+        if self._subwords is not None and isinstance(key, str) and self._row(key) is None:
+            vector = _composed(self._subwords, [self._key(key)])[0]
         else:
             vector = self._vectors[self.get_index(key)]
         return self._read_only(search.unit(vector) if norm else vector)
@@ -280,17 +319,17 @@ class VectorTable:
         Example:
             >>> units = wv.get_normed_vectors()
         """
-        return search.unit(self.vectors, self.norms)
+        return search.unit(self._matrix)
 
     def _first_rows(self, count: int | None) -> Floats:
         """``vectors[:count]``, without working out the rest of a fastText file."""
-        return self.vectors if count is None or count >= len(self) else self._vectors[:count]
+        return self._matrix if count is None or count >= len(self) else self._vectors[:count]
 
     def _cosines(self, query: Floats, rows: slice = slice(None)) -> Floats:
         """The cosine of each of ``rows`` with a unit vector."""
         if isinstance(self._vectors, ComposedRows) and not self._vectors.is_worth_keeping:
             return self._vectors.cosines(query, rows)
-        return search.cosines(self.vectors[rows], self.norms[rows], query)
+        return search.cosines(self._matrix[rows], self._current_norms()[rows], query)
 
     def _named_rows(self) -> int:
         return count_named(self.index_to_key)

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._files.packed_words import are_integers
 from ct2vec._vectors import search
+from ct2vec._vectors.embedding import TextEmbedding
 from ct2vec._vectors.keys import Key
 from ct2vec._vectors.search import Floats
-from ct2vec._vectors.table import VectorTable
 
 Term = Key | Floats
 Terms = Term | Iterable[Term | tuple[Term, float]] | None
@@ -29,7 +29,7 @@ class _NothingToAverageError(InputError, ZeroDivisionError):
     """gensim's ``n_similarity`` raises a ``ZeroDivisionError``."""
 
 
-class VectorTerms(VectorTable):
+class VectorTerms(TextEmbedding):
     """The part of ``KeyedVectors`` that reads a question."""
 
     def get_mean_vector(
@@ -43,7 +43,7 @@ class VectorTerms(VectorTable):
         """Average words and vectors.
 
         Args:
-            keys: A list of keys or vectors.
+            keys: A list of keys or vectors, or a text, which is split as ``embed`` splits it.
             weights: A weight for each.
             pre_normalize: Whether each word's vector is scaled to length 1 first.
             post_normalize: Whether the result is scaled to length 1.
@@ -60,9 +60,7 @@ class VectorTerms(VectorTable):
         Example:
             >>> mean = wv.get_mean_vector(["king", "queen"], weights=[2, 1])
         """
-        if isinstance(keys, str) and ignore_missing and keys not in self:
-            warn(f"{reprlib.repr(keys)} was taken as one unknown word; give a list of words")
-        terms = self._listed(keys)
+        terms = self._words_of(keys) if isinstance(keys, str) else self._listed(keys)
         if not terms:
             raise _NothingToAverageError(_NOTHING_TO_AVERAGE)
         factors = np.ones(len(terms)) if weights is None else np.asarray(weights, np.float64)

@@ -4,11 +4,13 @@ import argparse
 import json
 import sys
 from contextlib import redirect_stdout
-from typing import get_args
+from dataclasses import asdict
+from typing import Any, get_args
 
 from ct2vec._errors import SettingsError
 from ct2vec._files import check_outputs, is_standard_output, resolve_path, write_all
 from ct2vec._vectors.alignment import COMMON_WORDS, Alignment, align_vectors
+from ct2vec._vectors.change import CHANCE_SCORE
 from ct2vec._vectors.formats import Layout, layout_for, read_vectors, warn_if_subwords_are_lost
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec.cli._asking import nearest_words
@@ -48,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=at_least(0),
         default=20,
         metavar="N",
-        help="changed words shown (default: 20)",
+        help="the most changed words shown (default: 20)",
     )
     parser.add_argument(
         "--among",
@@ -56,6 +58,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=COMMON_WORDS,
         metavar="N",
         help=f"choose them from the N commonest shared words; 0 is all (default: {COMMON_WORDS})",
+    )
+    parser.add_argument(
+        "--min-score",
+        type=float,
+        default=CHANCE_SCORE,
+        metavar="X",
+        help="the least change that is shown, in standard deviations above words of like "
+        f"frequency (default: {CHANCE_SCORE})",
     )
     parser.add_argument("--json", action="store_true", help="print JSON instead")
     add_reading_options(parser)
@@ -88,16 +98,16 @@ def _report(alignment: Alignment, target: KeyedVectors, args: argparse.Namespace
         return [other for other, _ in nearest_words(vectors, [word], [], _NEIGHBORS)]
 
     changed = [
-        (word, cosine, near(alignment.wv, word), near(target, word))
-        for word, cosine in alignment.most_changed(args.top, args.among)
+        asdict(each)
+        | {"source_neighbors": near(alignment.wv, each.word)}
+        | {"target_neighbors": near(target, each.word)}
+        for each in alignment.changes(args.top, args.among, min_score=args.min_score)
     ]
     if args.json:
         facts = {
             key: getattr(alignment, key) for key in ("shared", "cosine_before", "cosine_after")
         }
-        fields = ("word", "cosine", "source_neighbors", "target_neighbors")
-        facts["changed"] = [dict(zip(fields, row, strict=True)) for row in changed]
-        print(json.dumps(facts, indent=2))
+        print(json.dumps(facts | {"changed": changed}, indent=2))
         return
     print(
         f"{alignment.shared:,} shared words. The mean cosine of a word's two vectors went from "
@@ -105,11 +115,26 @@ def _report(alignment: Alignment, target: KeyedVectors, args: argparse.Namespace
     )
     if changed:
         print()
-        print_table(
-            ["changed most", "cosine", "near it in the source", "near it in the target"],
-            (
-                [str(word), f"{cosine:.4f}", *(" ".join(map(str, words)) for words in neighbors)]
-                for word, cosine, *neighbors in changed
-            ),
-            left=(0, 2, 3),
-        )
+        _print_changes(changed)
+    elif args.top:
+        print("No word changed more than words of like frequency do by chance.")
+
+
+def _print_changes(changed: list[dict[str, Any]]) -> None:
+    """A file without counts shows each word's rank in their place."""
+    sides = ("source", "target")
+    frequencies = [
+        f"{side}_rank" if changed[0][f"{side}_count"] is None else f"{side}_count" for side in sides
+    ]
+    headings = ["changed most", "cosine", "score", *(key.replace("_", " ") for key in frequencies)]
+    rows = (
+        [
+            str(each["word"]),
+            f"{each['cosine']:.4f}",
+            f"{each['score']:.1f}",
+            *(f"{each[key]:,}" for key in frequencies),
+            *(" ".join(map(str, each[f"{side}_neighbors"])) for side in sides),
+        ]
+        for each in changed
+    )
+    print_table([*headings, *(f"near it in the {side}" for side in sides)], rows, left=(0, 5, 6))

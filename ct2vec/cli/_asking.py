@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -11,7 +12,6 @@ from ct2vec._errors import Error, InputError, SettingsError
 from ct2vec._files import open_text, resolve_path
 from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
-from ct2vec._vectors.spelling import UnknownWordError
 from ct2vec.cli._display import print_table
 from ct2vec.cli._options import add_reading_options, at_least
 
@@ -32,9 +32,17 @@ def add_query_arguments(parser: argparse.ArgumentParser, words_help: str) -> Non
 
 
 def typed_keys(vectors: KeyedVectors, words: list[str]) -> list[Any]:
-    """The keys that these arguments spell: integers, if the vectors have integer keys."""
-    integers = are_integers(vectors.index_to_key)
-    return [int(word) if integers and spells_integer(word) else word for word in words]
+    """The keys that these arguments stand for: integers, if the vectors have integer keys."""
+    if are_integers(vectors.index_to_key):
+        return [int(word) if spells_integer(word) else word for word in words]
+    return [_listed_form(vectors, word) for word in words]
+
+
+def _listed_form(vectors: KeyedVectors, word: str) -> str:
+    """Unicode's forms of a word look alike, so nobody could be asked to type another."""
+    forms = (unicodedata.normalize(form, word) for form in ("NFC", "NFD", "NFKC"))
+    listed = next(filter(vectors.has_index_for, (word, *forms)), None)
+    return word if listed is None else str(vectors._key(listed))
 
 
 def nearest_words(
@@ -42,8 +50,9 @@ def nearest_words(
 ) -> list[tuple[Any, float]]:
     """``most_similar`` without word2vec's end-of-line mark, which is no word and is not trained."""
     for word in positive + negative:
-        if word not in vectors:  # with subwords, Python gives it zeros
-            raise UnknownWordError(word, vectors.key_to_index)
+        # With subwords, Python would give zeros, or take several words for one long one.
+        if not vectors.has_index_for(word) and (word not in vectors or " " in word):
+            raise vectors._unknown(word)
     found = vectors.most_similar(positive, negative, topn=count + 1)
     return [pair for pair in found if pair[0] != "</s>"][:count]
 

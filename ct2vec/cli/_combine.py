@@ -43,6 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--normalize", action="store_true", help="scale each vector to length 1 first"
     )
     parser.add_argument(
+        "--no-align",
+        dest="align",
+        action="store_false",
+        help="average the numbers as they are, even where the files have different axes",
+    )
+    parser.add_argument(
         "--format",
         choices=get_args(Layout),
         help="of the output (default: by its extension, or else that of the first file)",
@@ -55,7 +61,9 @@ def run(args: argparse.Namespace) -> None:
     check_output(args.output, paths)
     files = [read_vectors(path, limit=args.limit, encoding=args.encoding) for path in paths]
     parts = [KeyedVectors._from_file(file) for file in files]
-    combined = combine_vectors(parts, args.method, words=args.words, normalize=args.normalize)
+    combined = combine_vectors(
+        parts, args.method, words=args.words, normalize=args.normalize, align=args.align
+    )
     layout = args.format or layout_for(args.output) or files[0].layout
     write_vectors(
         args.output, combined.index_to_key, combined.vectors, layout, tokenizer=combined._tokenizer

@@ -6,7 +6,7 @@ import sys
 from ct2vec._corpus import read_corpus
 from ct2vec._corpus.file_names import FileNames, expanded
 from ct2vec._files import check_outputs
-from ct2vec.cli._options import add_text_options, at_least
+from ct2vec.cli._options import add_text_options, thread_count
 
 EXAMPLE = """
 ct2vec encode corpus.txt --output corpus.ctc
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--encoding", default="utf-8", metavar="NAME", help="of the text (default: utf-8)"
     )
     parser.add_argument(
-        "--threads", type=at_least(1), metavar="N", help="for counting (default: the usable cores)"
+        "--threads", type=thread_count, metavar="N", help="for counting (default: the usable cores)"
     )
     parser.add_argument(
         "--scratch-dir", metavar="DIR", help="for the text meanwhile (default: TMPDIR)"

@@ -15,6 +15,11 @@ def at_least(lowest: int) -> Callable[[str], int]:
     return parse
 
 
+def thread_count(text: str) -> int:
+    """An argparse type: a number of threads, where -1 is all the usable cores."""
+    return -1 if text == "-1" else at_least(1)(text)
+
+
 def add_text_options(parser: argparse.ArgumentParser, dashes: tuple[str, ...] = ("--",)) -> None:
     """``--column``, ``--separator`` and ``--tokenize``, as ``read_corpus`` takes them."""
     parser.add_argument(

@@ -1,6 +1,7 @@
 """``ct2vec plot``: a map of words and their neighbours, or the loss curves of training logs."""
 
 import argparse
+from itertools import chain
 from pathlib import PurePath
 
 from ct2vec._errors import SettingsError
@@ -61,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
 
     if args.log:
         curves = [curve for path in args.log for curve in losses.read_curves(path)]
-        with canvas.drawing(args.output, kind, args.title) as axes:
+        with canvas.drawing(args.output, kind, args.title, args.log) as axes:
             losses.draw(axes, curves)
         return
     vectors = load_vectors(args.vectors, args.limit, encoding=args.encoding)
@@ -69,5 +70,5 @@ def run(args: argparse.Namespace) -> None:
         word: [near for near, _ in nearest_words(vectors, [word], [], args.neighbors)]
         for word in typed_keys(vectors, args.words)
     }
-    with canvas.drawing(args.output, kind, args.title) as axes:
+    with canvas.drawing(args.output, kind, args.title, chain(groups, *groups.values())) as axes:
         word_map.draw(axes, vectors, groups)

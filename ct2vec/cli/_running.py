@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from ct2vec._errors import Error, SettingsError, spelled
 from ct2vec._interruptible import exit_if_busy
+from ct2vec._printable import one_line
 from ct2vec._version import __version__
 from ct2vec.cli._streams import prepare_streams
 
@@ -45,8 +46,8 @@ def run(
     A command that ``prints_results`` ends when their reader does. Any other works on without one.
     """
 
-    def say(message: object) -> None:
-        print(f"{program}: {message}", file=sys.stderr)
+    def say(message: str) -> None:
+        print(f"{program}: {one_line(message)}", file=sys.stderr)
 
     prepare_streams(prints_results)
     try:

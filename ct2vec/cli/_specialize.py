@@ -15,7 +15,7 @@ from ct2vec._specializing import api
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
 from ct2vec._vectors.formats import Layout, layout_for, warn_if_subwords_are_lost
 from ct2vec.cli._display import coverage_line, printable
-from ct2vec.cli._options import at_least
+from ct2vec.cli._options import at_least, thread_count
 
 EXAMPLE = """
 ct2vec specialize v.bin --lexicon ppdb-xl.txt --antonyms antonyms.txt --output better.bin
@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--threads",
         dest="workers",
-        type=at_least(1),
+        type=thread_count,
         default=1,
         metavar="N",
         help="for training; on one, a seed always gives the same vectors (default: 1)",

@@ -148,16 +148,33 @@ def test_numbers_can_be_words(saved):
             {"ika": [1, 2], "route 66": [3, 4]},
         ),
         (b"ika 1e39 -inf\n", "nan or inf in the vectors of 1 word", {"ika": [np.inf, -np.inf]}),
-        (b"0.5 1 2\n1.5 3 4\n", "matrix without words", {"0.5": [1, 2], "1.5": [3, 4]}),
-        (b"the 90\nof 40\n", "words with counts", {"the": [90], "of": [40]}),
-        (b'"a" 1 2\n"b" 3 4\n', "quotation marks", {'"a"': [1, 2], '"b"': [3, 4]}),
         (b"2 2\n0 a 1 2\n1 b 3 4\n", "index column", {"0 a": [1, 2], "1 b": [3, 4]}),
-        (b"\tword\t0\t1\n7\ta\t.5\t2\n", "index column", {"word": [0, 1], "7\ta": [0.5, 2]}),
-        (b"w\t0\t1\t2\nika\t.5\t1\t2\n", "headings", {"w": [0, 1, 2], "ika": [0.5, 1, 2]}),
     ],
 )
 def test_each_odd_thing_is_one_warning(saved, content, message, expected):
     assert warned(saved(content), message) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"0.5 1 2\n1.5 3 4\n", "matrix without words"),
+        (b"the 90\nof 40\n", "words with counts"),
+        (b'"a" 1 2\n"b" 3 4\n', "quotation marks"),
+        (b"\tword\t0\t1\n7\ta\t.5\t2\n", "index column"),
+        (b"w\t0\t1\t2\nika\t.5\t1\t2\n", "headings"),
+        (b"2 1\nika 0.50 0.20\ntako -1.50 2.00\n", "on every row"),
+    ],
+)
+def test_a_table_whose_words_would_be_misread_is_refused(saved, content, cause):
+    with pytest.raises(InputError, match=cause):
+        table(saved(content))
+
+
+@pytest.mark.parametrize("words", [["250.00", "401.9"], ['"a"', '"b"'], ["1 a", "2 b"]])
+def test_such_words_still_open_where_ct2vec_wrote_them(tmp_path, words):
+    write_vectors(tmp_path / "v", words, np.float32([[1, 0.1], [3, 4]]), "glove")
+    assert list(warned(tmp_path / "v", "seems to")) == words
 
 
 @pytest.mark.parametrize("header", [b"", b"2 2\n"])
@@ -280,10 +297,19 @@ def test_a_fault_far_into_a_file_has_the_right_line(saved):
         read_vectors(saved(b"100000 2\r\n" + rows + b"tako 3\r\n"))
 
 
-def test_a_line_without_end_stops_at_the_limit(saved, monkeypatch):
-    monkeypatch.setattr("ct2vec._vectors.formats.rows.MAX_ROW_BYTES", 1 << 20)
-    with pytest.raises(InputError, match=r"line 3: .* limit of 1 MiB"):
-        read_vectors(saved(GLOVE + b"x" * (3 << 20)))
+@pytest.mark.parametrize(
+    ("before", "place"),
+    [(b"", "line 1"), (b"1 2\n", "(line 2|row 1)"), (GLOVE, "line 3"), (BINARY, "row 3")],
+)
+def test_a_row_just_past_the_limit_is_refused(saved, monkeypatch, before, place):
+    limit = 1_200_000
+    for module in "rows", "detection", "limits":
+        monkeypatch.setattr(f"ct2vec._vectors.formats.{module}.MAX_ROW_BYTES", limit)
+    vector = F(1, 2) if before == BINARY else b"1 2"
+    if before != BINARY:  # which has no room in its header
+        assert "x" * (limit - 9) in table(saved(before + b"x" * (limit - 9) + b" 1 2\n"))
+    with pytest.raises(InputError, match=f"{place}: .* limit of 1 MiB"):
+        read_vectors(saved(before + b"x" * limit + b" " + vector + b"\n"))
 
 
 @pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="ASan maps terabytes")

@@ -85,6 +85,15 @@ def test_the_projector_gets_one_visible_label_for_each_row(tmp_path):
     assert (tmp_path / "m").read_text() == "sea cow\n'a\\tb'\n'\\xa0'\n'ab\\udce8'\n"
 
 
+def test_no_label_is_a_formula_or_an_escape(tmp_path):
+    kept = ["-", "-1.5", "a=b", "it's"]
+    quoted = ["=1+1", "+x", "-1+1", "@SUM(A1)", " =1", '"=1"', '"', "=it's"]
+    words = [*kept, *quoted, "\x1b[2J"]
+    write_projector(tmp_path / "v", tmp_path / "m", words, np.ones((len(words), 2), np.float32))
+    labels = [*kept, *(f"'{word}'" for word in quoted), "'\\x1b[2J'"]
+    assert (tmp_path / "m").read_text().splitlines() == labels
+
+
 def test_layout_for():
     names = ["v.TXT", "v.vec.gz", "v.bin.xz", "v.ctv", "v.gz", "-"]
     assert list(map(layout_for, names)) == ["text", "text", "binary", "native", None, None]

@@ -45,9 +45,58 @@ def test_the_rotation_is_scipys_and_moves_every_word(old, new, monkeypatch):
 def test_the_changed_words_come_first(old, new):
     result = ct2vec.align_vectors(old, new)
     assert list(dict(result.most_changed(2))) == ["w7", "w50"]
-    assert len(result.most_changed(None)) == 60
+    assert len(result.most_changed(None)) == 2
+    assert len(result.most_changed(None, min_score=None)) == 60
     # w0 is last in one of the two, so it is not among the commonest.
-    assert set(dict(result.most_changed(None, 10))) == {f"w{n}" for n in range(1, 11)}
+    assert set(dict(result.most_changed(None, 10, min_score=None))) == set(list(OLD)[1:11])
+    assert ct2vec.align_vectors(old, old).changes() == []
+
+
+@pytest.fixture(scope="module")
+def halves():
+    """Two halves of a text of 20 topics, with Zipf's frequencies. In the second, two words swap."""
+    random = np.random.default_rng(0)
+    places = random.choice(30, (12_000, 8), p=(zipf := 1 / np.arange(1, 31)) / zipf.sum())
+    words = places * 20 + random.integers(20, size=(len(places), 1))
+    first, second = words[::2], words[1::2]
+    swapped = np.select([second == 65, second == 100], [100, 65], second)
+    settings = {"sg": 1, "vector_size": 24, "epochs": 8, "sample": 0, "workers": 1}
+    texts = (first, second, swapped)
+    return [ct2vec.train(text, seed=n, **settings).wv for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize("layout", ["native", "binary"])
+def test_random_halves_list_only_what_was_planted(halves, layout, tmp_path, capsys):
+    def changed(target, *flags):
+        assert main(["align", str(tmp_path / "0"), str(tmp_path / target), *flags]) == 0
+        return capsys.readouterr().out
+
+    for number, vectors in enumerate(halves):
+        vectors._write(str(tmp_path / str(number)), layout)
+    assert len(json.loads(changed("1", "--json"))["changed"]) <= 2
+    found = json.loads(changed("2", "--json"))["changed"]
+    assert {int(each["word"]) for each in found[:2]} == {65, 100}
+    assert len(found) <= 4
+    word = int(found[0]["word"])
+    counts = [halves[n].get_vecattr(word, "count") if layout == "native" else None for n in (0, 2)]
+    assert [found[0]["source_count"], found[0]["target_count"]] == counts
+    assert found[0]["target_rank"] == halves[2].get_index(word) + 1
+    assert f"source {'count' if layout == 'native' else 'rank'}" in changed("2")
+
+
+def test_a_common_words_change_outranks_a_rare_words_noise():
+    random = np.random.default_rng(0)
+    meanings, noise = random.normal(size=(3000, 30)), np.linspace(0.1, 0.8, 3000)[:, None]
+    old, new = (meanings + noise * random.normal(size=meanings.shape) for _ in range(2))
+    new[50] += 0.7 * random.normal(size=30)
+    # In no order of frequency, so that only the counts tell which words are rare.
+    tables = [vectors_of({n: m[n] for n in random.permutation(3000).tolist()}) for m in (old, new)]
+    for table in tables:
+        table.expandos["count"] = 10**6 // (1 + np.array(table.index_to_key))
+    alignment = ct2vec.align_vectors(*tables)
+    (word, cosine), *by_chance = alignment.most_changed()
+    assert (word, len(by_chance) <= 2) == (50, True)
+    assert sum(other < cosine for _, other in alignment.most_changed(None, min_score=None)) > 500
 
 
 def test_anchors_alone_decide_the_rotation(old, new):
@@ -61,7 +110,7 @@ def test_anchors_alone_decide_the_rotation(old, new):
     )
     with pytest.warns(ct2vec.InputWarning, match="only 20 of the 21 anchors"):
         ct2vec.align_vectors(old, new, anchors=[*stable, "gone"])
-    with pytest.warns(ct2vec.InputWarning, match="3 anchor words cannot fix a rotation"):
+    with pytest.raises(ct2vec.InputError, match="3 anchor words cannot fix a rotation"):
         ct2vec.align_vectors(old, new, anchors=3)
 
 
@@ -98,9 +147,12 @@ def test_what_cannot_be_aligned(old, target, anchors, cause):
         ct2vec.align_vectors(old, vectors_of(target), anchors=anchors)
 
 
-def test_averaging_warns_until_the_spaces_are_aligned(old, new):
-    with pytest.warns(ct2vec.InputWarning, match="sets 1 and 3 .* not aligned"):
-        ct2vec.combine_vectors([old, old, new], "average")
+def test_spaces_are_aligned_before_they_are_averaged(old, new):
+    with pytest.warns(ct2vec.InputWarning, match="set 3 was rotated"):
+        mean = ct2vec.combine_vectors([old, old, new], "average")
+    assert old.similar_by_vector(mean["w3"], 1) == [("w3", pytest.approx(1, abs=0.01))]
+    plain = ct2vec.combine_vectors([old, new], "average", align=False)
+    np.testing.assert_allclose(plain["w3"], (old["w3"] + new["w3"]) / 2)
     ct2vec.combine_vectors([old, new], "concatenate")
     mean = ct2vec.combine_vectors([ct2vec.align_vectors(old, new).wv, new], "average")
     assert new.similar_by_vector(mean["w3"], 1) == [("w3", pytest.approx(1, abs=0.01))]

@@ -37,13 +37,39 @@ def wv():
 def test_means_of_strings_and_lists(wv):
     texts = ["the ika\nika unknown", ["ika"], "", None, "The"]
     found = wv.embed(iter(texts))
-    assert (found.tolist(), found.dtype) == ([[1, 4], [0, 6], [0, 0], [0, 0], [0, 0]], np.float32)
+    assert (found.tolist(), found.dtype) == ([[1, 4], [0, 6], [0, 0], [0, 0], [3, 0]], np.float32)
     assert wv.embed("The, IKA!", tokenize="words").tolist() == [1.5, 3]
     assert wv.embed(["ika", ""], normalize=True).tolist() == [[0, 1], [0, 0]]
     assert wv.embed([]).shape == (0, 2)
     assert wv.embed(["the"] * 4096 + ["ika"])[-2:].tolist() == [[3, 0], [0, 6]]
     for column in (pd.Series, pl.Series, pa.array):
         assert wv.embed(column(["ika", None])).tolist() == [[0, 6], [0, 0]]
+
+
+def test_without_a_rule_an_unknown_token_is_tried_by_the_rule_words(wv):
+    wv.add_vectors(["Sydney", "sydney", "c++", "c"], [[1, 1], [2, 2], [4, 4], [8, 8]])
+    same = {
+        "The IKA.": ["the", "ika"],
+        "the-ika\u00a0\uff49ka": ["the", "ika", "ika"],
+        "(Sydney), SYDNEY": ["Sydney", "sydney"],
+        "c++ ika " + "x" * (2 << 20): ["c++", "ika"],
+    }
+    for text, words in same.items():
+        for given in text, text.split(" "):
+            np.testing.assert_allclose(wv.embed([given])[0], wv[words].mean(axis=0), 1e-6)
+    assert wv.embed("The ika", tokenize="spaces").tolist() == [0, 6]
+
+
+@pytest.mark.parametrize("dtype", [object, str])
+def test_columns_of_texts_are_not_tokens(wv, dtype):
+    table = np.array(list(zip(TEXTS, TEXTS[::-1], strict=True)), dtype)
+    for call in wv.embed, TextVectorizer().fit, TextVectorizer(wv).fit([]).transform:
+        with pytest.raises(ct2vec.InputError, match="2 columns of text; choose one"):
+            call(table)
+    for rows in table.tolist(), table[:, :1].tolist(), map(tuple, table):
+        with pytest.raises(ct2vec.InputError, match="rows of texts"):
+            TextVectorizer(min_count=1).fit(rows)
+    assert wv.embed(np.array([["the ika"], ["ika"]], dtype)).tolist() == [[1.5, 3], [0, 6]]
 
 
 def test_frequent_words_weigh_less(wv):
@@ -69,11 +95,11 @@ def test_mistakes(wv):
         with pytest.raises(ct2vec.InputError, match="text 2 is the"):
             wv.embed(texts)
     with pytest.raises(ct2vec.InputError, match="one column of a table"):
-        wv.embed(pd.DataFrame({"ika": ["the"]}))
+        wv.embed(pd.DataFrame({"ika": ["the"], "the": ["ika"]}))
     with pytest.raises(ct2vec.SettingsError, match="choose from mean, frequency"):
         wv.embed(["ika"], weighting="sum")
     with pytest.warns(ct2vec.InputWarning, match=r"read as \['Ika!'\]"):
-        wv.embed(["", "Ika!"])
+        wv.embed(["", "Ika!"], tokenize="spaces")
 
 
 @pytest.mark.parametrize(

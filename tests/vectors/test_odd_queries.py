@@ -65,7 +65,23 @@ def test_a_string_is_not_a_list_of_its_characters(vectors, call):
         call(vectors)
 
 
-def test_a_mean_takes_a_string_as_one_word(vectors):
+def test_a_mean_takes_a_string_as_a_text(vectors):
     assert vectors.n_similarity("king", "queen") == pytest.approx(0.75**0.5)
-    with pytest.warns(ct2vec.InputWarning, match="one unknown word"):
-        vectors.n_similarity("king queen", ["q"])
+    assert vectors.n_similarity("King, queen", "q") == vectors.n_similarity(["king", "queen"], "q")
+    vectors["king queen"] = vectors["q"]
+    assert vectors.n_similarity("king queen", "q") == 1
+
+
+@pytest.mark.parametrize("search", [lambda v: v.most_similar, lambda v: v.most_similar_batch])
+def test_a_search_follows_a_change_in_place(vectors, search):
+    def cosines():
+        return np.ravel(search(vectors)(["q"])).tolist()
+
+    vectors.add_vectors([f"w{n}" for n in range(40)], [[1, -1]] * 40)
+    before = cosines()
+    vectors.vectors[1] /= 64
+    assert cosines() == before
+    held = vectors.vectors
+    cosines()
+    held *= 4
+    assert cosines() == before

@@ -13,7 +13,7 @@ from ct2vec._errors import InputError
 from ct2vec._vectors.formats.fields import explain_line, final_numbers, split_fields
 from ct2vec._vectors.formats.foreign import refuse_by_likeness, refuse_by_signature
 from ct2vec._vectors.formats.layouts import Layout
-from ct2vec._vectors.formats.limits import MAX_DIMENSIONS, MAX_ROW_BYTES, MAX_ROWS
+from ct2vec._vectors.formats.limits import MAX_DIMENSIONS, MAX_ROW_BYTES, MAX_ROWS, too_long
 
 HEAD_BYTES = 1 << 16
 _SAMPLE_LINES = 100
@@ -42,8 +42,13 @@ def detect(name: str, head: bytes, read: Callable[[int], bytes]) -> Preamble:
     head = head.removeprefix(codecs.BOM_UTF8)
     header = _HEADER.match(head)
     body = head[header.end() :] if header else head
-    while not whole and len(body) < MAX_ROW_BYTES and not (b"\n" in body or b"\r" in body):
-        more = read(len(body) + HEAD_BYTES)
+    while not whole and not (b"\n" in body or b"\r" in body):
+        if len(body) > MAX_ROW_BYTES:
+            if header:  # binary rows need no line ends
+                break
+            refuse_by_likeness(name, head)
+            raise too_long(name, "line 1")
+        more = read(min(len(body) + HEAD_BYTES, MAX_ROW_BYTES + 1 - len(body)))
         body, whole = body + more, not more
 
     # A carriage return ends lines only where no line feed does, since a word may hold one.
@@ -81,7 +86,7 @@ def detect(name: str, head: bytes, read: Callable[[int], bytes]) -> Preamble:
             + explain_line(line, None)
         )
     if size > MAX_DIMENSIONS:
-        raise InputError(f"{name} has {size:,} dimensions, and the limit is {MAX_DIMENSIONS:,}")
+        raise InputError(f"{name} has more dimensions than the limit of {MAX_DIMENSIONS:,}")
     return Preamble("glove", None, size, line_end, 0, body)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 from statistics import median_low
 
-from ct2vec._core.numbers import is_number
+from ct2vec._core.numbers import is_number, print_rows
+from ct2vec._errors import InputError
 from ct2vec._files.exported_words import export_note
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.formats.detection import Preamble
@@ -48,8 +49,8 @@ def later_fields(word: str) -> list[bytes]:
     return split_fields(word.encode(errors="replace"))[1:]
 
 
-def diagnose(start: Preamble, rows: Rows, encoding: str) -> Iterator[str]:
-    """Each continues a sentence that starts with the file's name."""
+def diagnose(name: str, start: Preamble, rows: Rows, encoding: str) -> Iterator[str]:
+    """Each continues a sentence that starts with the file's name. A misread file is refused."""
     if start.rows is not None and len(rows) > start.rows:
         yield f"has more rows than the {start.rows:,} of its header; {len(rows):,} were read"
     if rows.wordless:
@@ -70,22 +71,54 @@ def diagnose(start: Preamble, rows: Rows, encoding: str) -> Iterator[str]:
             "and has no line end after it; download it again, or end the line if it is whole"
         )
     numbered = [word for word in spaced if any(map(is_number, later_fields(word)))]
-    # If a number ends every word, the rows are likelier too long than indexed.
-    too_long = spaced and all(any(map(is_number, later_fields(word)[-1:])) for word in spaced)
-    if not too_long and (note := export_note(rows.words)):
+    if misreading := _misreading(start, rows, numbered):
+        if not _is_as_ct2vec_writes(start, rows):
+            raise InputError(f"{name} {misreading}")
+        yield misreading
+    elif note := _export_note(rows.words):
         yield note
     elif numbered:
         yield (
             f"has more than {start.size:,} numbers on some rows; "
             f"the first were read as part of {some(numbered)}"
         )
-    if start.layout == "glove" and rows.words:
-        if all("." in word and is_number(word.encode(errors="replace")) for word in rows.words):
-            yield "seems to be a matrix without words; its first column was read as the words"
-        elif start.size == 1 and b"." not in b"".join(start.body.split()[1::2]):
-            yield "seems to be a list of words with counts; they were read as one dimension"
-        elif _starts_with_headings(start):
-            yield f"seems to start with column headings; they were read as {some(rows.words[:1])}"
+
+
+def _misreading(start: Preamble, rows: Rows, numbered: list[str]) -> str | None:
+    """A sign that what stands in the place of the words is something else, and the cure."""
+    words = rows.words
+    if len(numbered) == len(words) > 1 and all(_is_decimal(word.split()[-1]) for word in words):
+        return f"seems to have more than {start.size:,} numbers on every row; mend its header"
+    if start.layout != "glove" or not words:
+        return None
+    if note := _export_note(words):
+        cause = note
+    elif all(map(_is_decimal, words)):
+        cause = "seems to be a matrix without words; start each row with its word"
+    elif start.size == 1 and b"." not in b"".join(start.body.split()[1::2]):
+        cause = "seems to be a list of words with counts; name the file of their vectors"
+    elif _starts_with_headings(start):
+        cause = "seems to start with column headings; remove them"
+    else:
+        return None
+    return f"{cause}. If it is right as it is, add the first line '{len(words)} {start.size}'"
+
+
+def _export_note(words: list[str]) -> str | None:
+    # If a number ends every word, the rows are likelier too long than indexed.
+    is_too_long = all(any(map(is_number, later_fields(word)[-1:])) for word in words[1:] or words)
+    return None if is_too_long else export_note(words)
+
+
+def _is_decimal(field: str) -> bool:
+    return "." in field and is_number(field.encode(errors="replace"))
+
+
+def _is_as_ct2vec_writes(start: Preamble, rows: Rows) -> bool:
+    """Whatever ct2vec has saved must open, however odd its words are."""
+    line, word = bytearray(), rows.words[0].encode(errors="surrogateescape")
+    length = print_rows([word], rows.vectors[:1], b" ", line)
+    return start.body.startswith(line[:length])
 
 
 def _ends_inside_a_number(start: Preamble, line: bytes) -> bool:

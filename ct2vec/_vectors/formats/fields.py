@@ -1,15 +1,18 @@
 """The fields of a line of text, for telling layouts apart and for explaining a bad line."""
 
 import re
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from ct2vec._core.numbers import is_number
+from ct2vec._vectors.formats.limits import MAX_DIMENSIONS
 
 _QUOTED_CHARACTERS = 40
 
 
 def split_fields(line: bytes) -> list[bytes]:
-    return re.findall(rb"[^ \t]+", line.rstrip(b" \t\r"))
+    """Of a line with far too many fields, only the last are given, which are still too many."""
+    backwards = re.finditer(rb"[^ \t]+", line.rstrip(b" \t\r")[::-1])
+    return [field[0][::-1] for field in islice(backwards, MAX_DIMENSIONS + 2)][::-1]
 
 
 def final_numbers(line: bytes) -> int:

@@ -91,7 +91,7 @@ def _read_rows(
         raise InputError(f"{name} has a word that is not {codec}; name its encoding") from error
     if rows.wordless and not rows.words:
         raise InputError(f"{name} has numbers but no words; start each row with its word")
-    notes = list(diagnose(start, rows, codec))
+    notes = list(diagnose(name, start, rows, codec))
     if repeats := drop_repeats(rows):
         notes.append(repeats_note(repeats))
     return VectorFile(rows.words, rows.vectors, start.layout), notes

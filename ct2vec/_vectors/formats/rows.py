@@ -12,7 +12,7 @@ from ct2vec._row_blocks import BLOCK_BYTES, non_finite_rows
 from ct2vec._vectors.formats.detection import Preamble
 from ct2vec._vectors.formats.fields import explain_line
 from ct2vec._vectors.formats.layouts import Matrix
-from ct2vec._vectors.formats.limits import MAX_ROW_BYTES
+from ct2vec._vectors.formats.limits import MAX_ROW_BYTES, too_long
 
 _READ_BYTES = 1 << 18  # stays in cache between being read and being parsed
 
@@ -68,11 +68,8 @@ def read_rows(
             _check_end(name, start, len(rows), data)
             break
         if len(data) > MAX_ROW_BYTES:
-            raise InputError(
-                f"{name}, {'row' if binary else 'line'} {passed + 1}: it is longer than the limit "
-                f"of {MAX_ROW_BYTES >> 20} MiB, so the file is damaged; download or save it again"
-            )
-        more = read(max(_READ_BYTES, len(data)))
+            raise too_long(name, f"{'row' if binary else 'line'} {passed + 1}")
+        more = read(min(max(_READ_BYTES, len(data)), MAX_ROW_BYTES + 1 - len(data)))
         ended = not more
         if ended and not binary:
             rows.unended = data

@@ -1,10 +1,10 @@
 """One pair of axes that becomes a PNG or SVG file."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from ct2vec._errors import InputWarning
+from ct2vec._errors import OutputError
 from ct2vec._extras import needs_extra
 from ct2vec._files import open_output
 from ct2vec.cli._display import printable
@@ -15,15 +15,24 @@ with needs_extra("plot"):
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
+    from ct2vec.cli._plots.fonts import add_fonts_for
+
 
 @contextmanager
-def drawing(path: str, kind: str, title: str) -> Iterator[Axes]:
-    """Axes to draw on, which are saved when the block ends. It needs no display."""
-    with matplotlib.rc_context(), warnings.catch_warnings(record=True) as caught:
+def drawing(path: str, kind: str, title: str, labels: Iterable[object]) -> Iterator[Axes]:
+    """Axes to draw ``labels`` on, which are saved when the block ends. It needs no display."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
         # Words stay words: not formulas, and in SVG not outlines.
         matplotlib.rcParams["text.parse_math"] = matplotlib.rcParams["text.usetex"] = False
         matplotlib.rcParams["svg.fonttype"] = "none"
-        warnings.simplefilter("always", UserWarning)
+        # SVG is shown in the viewer's fonts.
+        warnings.filterwarnings("ignore", ".*missing from|.*does not support .* natively")
+        text = printable("".join(map(str, [title, *labels])))
+        if kind == "png" and (missing := add_fonts_for(text)):
+            raise OutputError(
+                f"cannot write {path}: no installed font has {min(missing)!r}; "
+                "write a .svg file, which is shown in the viewer's fonts"
+            )
         figure = Figure(figsize=(9, 6.5), dpi=130)
         FigureCanvasAgg(figure)
         axes = figure.add_subplot(title=printable(title))
@@ -31,10 +40,3 @@ def drawing(path: str, kind: str, title: str) -> Iterator[Axes]:
         yield axes
         with open_output(path) as file:
             figure.savefig(file, format=kind, bbox_inches="tight")
-    # matplotlib warns once for each character that its font lacks.
-    others = [each for each in caught if "missing from" not in str(each.message)]
-    if kind == "png" and len(others) < len(caught):
-        message = f"{path}: the font lacks some characters; write .svg to use the viewer's fonts"
-        warnings.warn(message, InputWarning, stacklevel=1)
-    for each in others:
-        warnings.warn(each.message, stacklevel=1)
