@@ -9,7 +9,7 @@
 enum { CT_MAX_DIRECTIONS = 8 };
 
 typedef struct {
-    size_t stride; /* floats in a row, a multiple of CT_ROW_ALIGNMENT */
+    size_t size; /* floats in a row */
     int ranks;
     size_t rank_stride; /* floats from one rank's copy to the next's */
     int direction_count;

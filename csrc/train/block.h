@@ -3,7 +3,7 @@
    Hierarchical softmax and negative sampling are both sums of log sigmoid(s_j x_i . y_j), where
    s_j is +1 or -1: the branch taken at a node, or whether y_j is the word or noise. With
    G_ij = rate s_j sigmoid(-s_j x_i . y_j), the step is two more small matrix products,
-   X += G Y and Y += G' X. All three run on tiles that stay in registers. */
+   X += G Y and Y += G' X. All three run on parts that stay in registers. */
 
 typedef struct {
     int count;
@@ -26,31 +26,33 @@ typedef struct {
 
 enum { DOT_INPUTS = REGISTERS >= 32 ? 6 : 3, DOT_TARGETS = 4 };
 
-INLINE void dot_tile(const int height, const int width, int columns, float *const *inputs,
-                     float *const *rows, float *out) {
+INLINE void add_products(const int height, const int width, strip s, float *const *inputs,
+                         float *const *rows, vec sums[][DOT_TARGETS]) {
+    vec x[DOT_INPUTS];
+    UNROLL for (int i = 0; i < height; i++) x[i] = strip_load(s, inputs[i] + s.at, 0);
+    UNROLL for (int j = 0; j < width; j++) {
+        vec y = v_held(strip_load(s, rows[j] + s.at, 0));
+        UNROLL for (int i = 0; i < height; i++) sums[i][j] = v_fma(x[i], y, sums[i][j]);
+    }
+}
+
+INLINE void dot_patch(const int height, const int width, int size, float *const *inputs,
+                      float *const *rows, float *out) {
     vec sums[DOT_INPUTS][DOT_TARGETS];
     UNROLL for (int i = 0; i < height; i++)
         UNROLL for (int j = 0; j < DOT_TARGETS; j++) sums[i][j] = v_all(0.0f);
-    size_t at = 0;
-    do {
-        vec x[DOT_INPUTS];
-        UNROLL for (int i = 0; i < height; i++) x[i] = v_load(inputs[i] + at);
-        UNROLL for (int j = 0; j < width; j++) {
-            vec y = v_held(v_load(rows[j] + at));
-            UNROLL for (int i = 0; i < height; i++) sums[i][j] = v_fma(x[i], y, sums[i][j]);
-        }
-    } while ((at += LANES) < (size_t)columns * LANES);
+    EACH_STRIP(size, 1, add_products(height, width, s, inputs, rows, sums))
     UNROLL for (int i = 0; i < height; i++)
         v_sum4(out + i * CT_MAX_TARGETS, sums[i][0], sums[i][1], sums[i][2], sums[i][3]);
 }
 
 /* Targets are read a few at a time, so the list ends with spare ones. */
-INLINE void dot_band(const int height, int columns, float *const *inputs, float *const *rows,
+INLINE void dot_band(const int height, int size, float *const *inputs, float *const *rows,
                      int count, float *out) {
     int j = 0;
     for (; j + 2 < count; j += DOT_TARGETS)
-        dot_tile(height, DOT_TARGETS, columns, inputs, rows + j, out + j);
-    if (j < count) dot_tile(height, 2, columns, inputs, rows + j, out + j);
+        dot_patch(height, DOT_TARGETS, size, inputs, rows + j, out + j);
+    if (j < count) dot_patch(height, 2, size, inputs, rows + j, out + j);
 }
 
 /* How many of the inputs that are `left` the next band takes. Even bands are the fastest. */
@@ -59,21 +61,20 @@ INLINE int band_height(int left) {
 }
 
 /* A lone input stays in registers, which halves the loads and leaves no loop over the columns. */
-INLINE void lone_dot_tile(const int width, size_t at, const float *input, const targets *against,
-                          float *out) {
-    vec x[ROW_TILE];
-    UNROLL for (int k = 0; k < width; k++) x[k] = v_load(input + at + k * LANES);
+INLINE void lone_dot_strip(strip s, const float *input, const targets *against, float *out) {
+    vec x[ROW_STRIP];
+    UNROLL for (int k = 0; k < s.width; k++) x[k] = strip_load(s, input + s.at, k);
     for (int j = 0; j < against->count; j += DOT_TARGETS) {
         vec sums[DOT_TARGETS];
         float part[DOT_TARGETS];
         UNROLL for (int n = 0; n < DOT_TARGETS; n++) {
-            const float *row = opaque(against->rows[j + n] + at);
-            sums[n] = v_mul(x[0], v_load(row));
-            UNROLL for (int k = 1; k < width; k++)
-                sums[n] = v_fma(x[k], v_load(row + k * LANES), sums[n]);
+            const float *row = opaque(against->rows[j + n] + s.at);
+            sums[n] = v_mul(x[0], strip_load(s, row, 0));
+            UNROLL for (int k = 1; k < s.width; k++)
+                sums[n] = v_fma(x[k], strip_load(s, row, k), sums[n]);
         }
-        v_sum4(at ? part : out + j, sums[0], sums[1], sums[2], sums[3]);
-        if (at) for (int n = 0; n < DOT_TARGETS; n++) out[j + n] += part[n];
+        v_sum4(s.at ? part : out + j, sums[0], sums[1], sums[2], sums[3]);
+        if (s.at) for (int n = 0; n < DOT_TARGETS; n++) out[j + n] += part[n];
     }
 }
 
@@ -83,23 +84,23 @@ INLINE vec first_lanes(int count) {
     return v_load(edge + 16 - (count < 0 ? 0 : smaller(count, LANES)));
 }
 
-INLINE void dot_block(int columns, block *b, const targets *against) {
+INLINE void dot_block(int size, block *b, const targets *against) {
     if (b->count == 1) {
-        EACH_TILE(columns, lone_dot_tile(WIDTH, at, b->inputs[0], against, b->steps[0]))
+        EACH_STRIP(size, ROW_STRIP, lone_dot_strip(s, b->inputs[0], against, b->steps[0]))
         return;
     }
     for (int done = 0; done < b->count;) {
         int height = band_height(b->count - done);
         AS_CONSTANT(HEIGHT, height, DOT_INPUTS,
-                    dot_band(HEIGHT, columns, b->inputs + done, against->rows, against->count,
+                    dot_band(HEIGHT, size, b->inputs + done, against->rows, against->count,
                              b->steps[done]))
         done += height;
     }
 }
 
 /* Fills in the block's steps and log-probabilities. Changes no row. */
-NOINLINE void score_block(int columns, block *b, const targets *against) {
-    dot_block(columns, b, against);
+NOINLINE void score_block(int size, block *b, const targets *against) {
+    dot_block(size, b, against);
     for (int i = 0; i < b->count; i++) b->log_probabilities[i] = 0;
     for (int j = 0; j < against->count; j += LANES) {
         vec gains = v_load(against->gains + j), scored = first_lanes(against->scored - j);
@@ -117,70 +118,57 @@ NOINLINE void score_block(int columns, block *b, const targets *against) {
 #define UPDATE_ROOM(height) ((REGISTERS - 2 - (height)) / (2 * (height)))
 #define UPDATE_WIDTH(height) (UPDATE_ROOM(height) > 1 ? UPDATE_ROOM(height) : 1)
 
-/* Runs `statement` for each tile of an update of `height` inputs, as EACH_TILE does. */
-#define EACH_UPDATE_TILE(height, columns, statement) \
-    { \
-        enum { WIDEST = UPDATE_WIDTH(height) }; \
-        size_t at = 0; \
-        int left = (columns); \
-        for (; left >= WIDEST; left -= WIDEST, at += WIDEST * LANES) { \
-            enum { WIDTH = WIDEST }; \
-            statement; \
-        } \
-        AS_CONSTANT(WIDTH, left, WIDEST - 1, statement) \
-    }
-
-/* Moves a tile of each of the `rows` by the inputs `x`, and adds the inputs' changes to `change`.
+/* Moves a strip of each of the `rows` by the inputs `x`, and adds the inputs' changes to `change`.
    Input i's step on row j is steps[i * CT_MAX_TARGETS + j]. It fetches the rows `upcoming`. */
-INLINE void step_on_rows(const int height, const int width, size_t at, const float *steps,
+INLINE void step_on_rows(const int height, strip s, const float *steps,
                          float *const *rows, float *const *upcoming, ptrdiff_t count,
                          vec x[][UPDATE_WIDTH(1)], vec change[][UPDATE_WIDTH(1)]) {
     ptrdiff_t j = 0;
     do {
         /* A vector store may alias anything, so whatever a row needs is read before the first. */
-        float *row = opaque(rows[j] + at);
-        const float *ahead = opaque(upcoming[j] + at);
+        float *row = opaque(rows[j] + s.at);
+        const float *ahead = opaque(upcoming[j] + s.at);
         vec held[CT_BLOCK_INPUTS];
-        if (width > 1)
+        if (s.width > 1)
             UNROLL for (int i = 0; i < height; i++) held[i] = v_all(steps[i * CT_MAX_TARGETS + j]);
-        UNROLL for (int k = 0; k < width; k++) {
+        UNROLL for (int k = 0; k < s.width; k++) {
             /* Spread through the arithmetic, these never queue up behind one another. */
             if (k * LANES % CT_ROW_ALIGNMENT == 0) prefetch(ahead + k * LANES);
-            vec y = v_held(v_load(row + k * LANES)), moved = y;
+            vec y = v_held(strip_load(s, row, k)), moved = y;
             UNROLL for (int i = 0; i < height; i++) {
-                vec step = width > 1 ? held[i] : v_all(steps[i * CT_MAX_TARGETS + j]);
+                vec step = s.width > 1 ? held[i] : v_all(steps[i * CT_MAX_TARGETS + j]);
                 change[i][k] = v_fma(step, y, change[i][k]);
                 moved = v_fma(step, x[i][k], moved);
             }
-            v_store(row + k * LANES, moved);
+            strip_store(s, row, k, moved);
         }
+        if (s.lanes < LANES) prefetch(ahead + (s.width - 1) * LANES + s.lanes - 1);
     } while (++j < count);
 }
 
-INLINE void update_tile(const int height, const int width, size_t at, const block *b,
-                        const targets *against, float *const *upcoming) {
+INLINE void update_strip(const int height, strip s, const block *b, const targets *against,
+                         float *const *upcoming) {
     vec x[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)], change[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)];
-    UNROLL for (int i = 0; i < height; i++) UNROLL for (int k = 0; k < width; k++) {
-        x[i][k] = v_load(b->inputs[i] + at + k * LANES);
+    UNROLL for (int i = 0; i < height; i++) UNROLL for (int k = 0; k < s.width; k++) {
+        x[i][k] = strip_load(s, b->inputs[i] + s.at, k);
         change[i][k] = v_all(0.0f);
     }
-    step_on_rows(height, width, at, (const float *)b->steps, against->rows, upcoming,
+    step_on_rows(height, s, (const float *)b->steps, against->rows, upcoming,
                  against->count, x, change);
     /* Read afresh, so that a word that is in the window twice gets both changes. */
     UNROLL for (int i = 0; i < height; i++)
         for (int source = 0; source < (height == 1 ? b->source_count : 1); source++) {
-            float *to = opaque((height == 1 ? b->sources[source] : b->inputs[i]) + at);
-            store_tile(width, 1, change[i], b->gains[i + source], to);
+            float *to = opaque((height == 1 ? b->sources[source] : b->inputs[i]) + s.at);
+            store_strip(s, 1, change[i], b->gains[i + source], to);
         }
 }
 
 /* Takes the scored step. Meanwhile it fetches the rows of `next`, or as many of them as there are
    targets here, from the end, since that is where a path's rare nodes are. */
-NOINLINE void update_block(int columns, const block *b, const targets *against,
+NOINLINE void update_block(int size, const block *b, const targets *against,
                            const targets *next) {
     int spare = next->count - against->count;
     float *const *upcoming = next->rows + (spare > 0 ? spare : 0);
     AS_CONSTANT(HEIGHT, b->count, CT_BLOCK_INPUTS,
-                EACH_UPDATE_TILE(HEIGHT, columns,
-                                 update_tile(HEIGHT, WIDTH, at, b, against, upcoming)))
+                EACH_STRIP(size, UPDATE_WIDTH(HEIGHT), update_strip(HEIGHT, s, b, against, upcoming)))
 }

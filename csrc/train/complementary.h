@@ -4,11 +4,14 @@
 /* A descent is a chain of dependent steps, so several go down the tree side by side. */
 enum { DESCENTS = CT_SPARE_SLOTS };
 
-INLINE void four_dots(int columns, const float *const *a, const float *const *b, float *out) {
+INLINE void add_four_products(strip s, const float *const *a, const float *const *b, vec *sums) {
+    UNROLL for (int k = 0; k < 4; k++)
+        sums[k] = v_fma(strip_load(s, a[k] + s.at, 0), strip_load(s, b[k] + s.at, 0), sums[k]);
+}
+
+INLINE void four_dots(int size, const float *const *a, const float *const *b, float *out) {
     vec sums[4] = {v_all(0.0f), v_all(0.0f), v_all(0.0f), v_all(0.0f)};
-    for (int at = 0; at < columns * LANES; at += LANES)
-        UNROLL for (int k = 0; k < 4; k++)
-            sums[k] = v_fma(v_load(a[k] + at), v_load(b[k] + at), sums[k]);
+    EACH_STRIP(size, 1, add_four_products(s, a, b, sums))
     v_sum4(out, sums[0], sums[1], sums[2], sums[3]);
 }
 
@@ -16,21 +19,21 @@ INLINE void four_dots(int columns, const float *const *a, const float *const *b,
 NOINLINE void descend(workspace *w, const int32_t *wanted, int count) {
     const ct_batch *batch = w->batch;
     const ct_model *model = &w->worker->skipgram;
-    const size_t stride = w->objective->stride;
+    const int size = w->size;
     const int32_t *children = w->objective->tree.children;
-    const float *inputs[DESCENTS], *rows[DESCENTS], *root = row_at(&model->nodes, 0, stride);
+    const float *inputs[DESCENTS], *rows[DESCENTS], *root = row_at(&model->nodes, 0, size);
     int32_t positions[DESCENTS], nodes[DESCENTS];
     float scores[DESCENTS];
     /* A lane with no position idles at the root. */
     for (int k = 0; k < DESCENTS; k++) positions[k] = -1, inputs[k] = rows[k] = root;
     for (int started = 0, finished = 0; finished < count && !is_stopped(w);) {
-        for (int k = 0; k < DESCENTS; k += 4) four_dots(w->columns, inputs + k, rows + k, scores + k);
+        for (int k = 0; k < DESCENTS; k += 4) four_dots(w->size, inputs + k, rows + k, scores + k);
         for (int k = 0; k < DESCENTS; k++) {
             if (positions[k] >= 0) {
                 int32_t child = children[2 * (size_t)nodes[k] + !(scores[k] > 0)];
                 if (child >= 0) {
                     nodes[k] = child;
-                    rows[k] = row_at(&model->nodes, (uint32_t)child, stride);
+                    rows[k] = row_at(&model->nodes, (uint32_t)child, size);
                     prefetch(children + 2 * (size_t)child);
                     continue;
                 }
@@ -43,7 +46,7 @@ NOINLINE void descend(workspace *w, const int32_t *wanted, int count) {
             positions[k] = wanted[started++];
             inputs[k] = open_input(w, model, batch->words[positions[k]], k);
             if (started < count)
-                prefetch_row(row_at(&model->inputs, batch->words[wanted[started]], stride), stride);
+                prefetch_row(row_at(&model->inputs, batch->words[wanted[started]], size), size);
         }
     }
 }
@@ -115,11 +118,11 @@ NOINLINE void action_pass(workspace *w) {
         const targets *path = targets_at(w, centre);
         b->inputs[0] = w->inputs[centre];
         b->gains = w->input_gains + centre;
-        score_block(w->columns, b, path);
+        score_block(w->size, b, path);
         vec weight = v_all(reward_weight(w, centre, b->log_probabilities[0]));
         for (int j = 0; j < path->count; j += LANES)
             v_store(b->steps[0] + j, v_mul(weight, v_load(b->steps[0] + j)));
-        update_block(w->columns, b, path, targets_at(w, centre + LOOKAHEAD));
+        update_block(w->size, b, path, targets_at(w, centre + LOOKAHEAD));
     }
     finish_inputs(w, model, 0);
 }

@@ -9,7 +9,7 @@ INLINE int has_positions(const ct_model *model) { return model->positions.shared
 /* The rows go by distance, so a wider window only adds some: -1, +1, -2, +2 and so on. */
 INLINE float *position_row(const workspace *w, const ct_model *model, int offset) {
     uint32_t row = (uint32_t)(offset < 0 ? -2 * offset - 2 : 2 * offset - 1);
-    return row_at(&model->positions, row, w->objective->stride);
+    return row_at(&model->positions, row, w->size);
 }
 
 /* Lists the context of `centre` in the workspace, and returns its size. */
@@ -26,26 +26,26 @@ INLINE int list_context(workspace *w, const ct_model *model, int centre) {
 }
 
 /* `to` becomes, or with `adds` gains, `factor` times the sum of the `rows`, each times its weights. */
-INLINE void weighted_tile(const int width, const int adds, size_t at, float *const *rows,
+INLINE void weighted_strip(strip s, const int adds, float *const *rows,
                           float *const *weights, int count, float factor, float *to) {
-    vec sums[ROW_TILE];
-    UNROLL for (int k = 0; k < width; k++) sums[k] = v_all(0.0f);
+    vec sums[ROW_STRIP];
+    UNROLL for (int k = 0; k < s.width; k++) sums[k] = v_all(0.0f);
     for (int i = 0; i < count; i++) {
-        const float *row = opaque(rows[i] + at), *weight = opaque(weights[i] + at);
-        UNROLL for (int k = 0; k < width; k++)
-            sums[k] = v_fma(v_load(row + k * LANES), v_load(weight + k * LANES), sums[k]);
+        const float *row = opaque(rows[i] + s.at), *weight = opaque(weights[i] + s.at);
+        UNROLL for (int k = 0; k < s.width; k++)
+            sums[k] = v_fma(strip_load(s, row, k), strip_load(s, weight, k), sums[k]);
     }
-    store_tile(width, adds, sums, factor, to + at);
+    store_strip(s, adds, sums, factor, to + s.at);
 }
 
-NOINLINE void set_to_weighted(int columns, float *const *rows, float *const *weights, int count,
+NOINLINE void set_to_weighted(int size, float *const *rows, float *const *weights, int count,
                               float factor, float *to) {
-    EACH_TILE(columns, weighted_tile(WIDTH, 0, at, rows, weights, count, factor, to))
+    EACH_STRIP(size, ROW_STRIP, weighted_strip(s, 0, rows, weights, count, factor, to))
 }
 
-NOINLINE void add_weighted(int columns, float *const *rows, float *const *weights, int count,
+NOINLINE void add_weighted(int size, float *const *rows, float *const *weights, int count,
                            float factor, float *to) {
-    EACH_TILE(columns, weighted_tile(WIDTH, 1, at, rows, weights, count, factor, to))
+    EACH_STRIP(size, ROW_STRIP, weighted_strip(s, 1, rows, weights, count, factor, to))
 }
 
 /* gensim's sum takes the place of the mean, and then the gradient is what is divided. */
@@ -61,20 +61,20 @@ INLINE float gradient_share(const ct_objective *objective, int count) {
 INLINE void make_hidden(workspace *w, const ct_model *model, int placed, int count, float *hidden) {
     float share = hidden_share(w->objective, count);
     if (!has_positions(model)) {
-        set_to_sum(w->columns, w->context, count, share, hidden);
+        set_to_sum(w->size, w->context, count, share, hidden);
         return;
     }
-    set_to_weighted(w->columns, w->context, w->context_weights, placed, share, hidden);
-    if (count > placed) add_sum(w->columns, w->context + placed, count - placed, share, hidden);
+    set_to_weighted(w->size, w->context, w->context_weights, placed, share, hidden);
+    if (count > placed) add_sum(w->size, w->context + placed, count - placed, share, hidden);
 }
 
 /* Adds the `gradient` of the window at `centre` to the `placed` vectors that are listed. If it is
    that window's turn, the position weights take theirs first. */
 INLINE void spread_gradient(workspace *w, int centre, int placed, float *gradient) {
     for (int k = 0; centre % CT_WINDOWS_PER_POSITION_STEP == 0 && k < placed; k++)
-        add_weighted(w->columns, w->context + k, &gradient, 1, w->objective->position_gain,
+        add_weighted(w->size, w->context + k, &gradient, 1, w->objective->position_gain,
                      w->context_weights[k]);
     for (int k = 0; k < placed; k++)
-        add_weighted(w->columns, &gradient, w->context_weights + k, 1, w->context_gains[k],
+        add_weighted(w->size, &gradient, w->context_weights + k, 1, w->context_gains[k],
                      w->context[k]);
 }

@@ -19,51 +19,50 @@ INLINE row_list rows_of(const ct_model *model, uint32_t word) {
                       model->word_rows + model->word_starts[word + 1]};
 }
 
-INLINE void compose_tile(const int width, size_t at, const ct_rows *inputs, row_list list,
-                         size_t stride, float *vector) {
-    vec sums[ROW_TILE];
+INLINE void compose_strip(strip s, const ct_rows *inputs, row_list list, int size, float *vector) {
+    vec sums[ROW_STRIP];
     float share = 1.0f / (float)(list.end - list.next);
-    UNROLL for (int k = 0; k < width; k++) sums[k] = v_all(0.0f);
+    UNROLL for (int k = 0; k < s.width; k++) sums[k] = v_all(0.0f);
     for (; list.next < list.end; list.next++) {
-        const float *row = opaque(row_at(inputs, *list.next, stride) + at);
-        UNROLL for (int k = 0; k < width; k++) sums[k] = v_add(sums[k], v_load(row + k * LANES));
+        const float *row = opaque(row_at(inputs, *list.next, size) + s.at);
+        UNROLL for (int k = 0; k < s.width; k++) sums[k] = v_add(sums[k], strip_load(s, row, k));
     }
-    store_tile(width, 0, sums, share, vector + at);
-    store_tile(width, 0, sums, share, vector + stride + at);
+    store_strip(s, 0, sums, share, vector + s.at);
+    store_strip(s, 0, sums, share, vector + ct_padded(size) + s.at);
 }
 
 /* A slot is two rows of the thread's own: a composed vector, and that vector as it began. */
 INLINE float *slot_at(const workspace *w, int slot) {
-    return w->worker->composed + 2 * (size_t)slot * w->objective->stride;
+    return w->worker->composed + 2 * (size_t)slot * ct_padded(w->size);
 }
 
 /* The input vector of `word`: its row, or else a composed one in `slot`. */
 NOINLINE float *open_input(const workspace *w, const ct_model *model, uint32_t word, int slot) {
-    const size_t stride = w->objective->stride;
-    if (!has_subwords(model)) return row_at(&model->inputs, word, stride);
+    const int size = w->size;
+    if (!has_subwords(model)) return row_at(&model->inputs, word, size);
     const ct_rows inputs = model->inputs;
     float *vector = slot_at(w, slot);
-    EACH_TILE(w->columns, compose_tile(WIDTH, at, &inputs, rows_of(model, word), stride, vector))
+    EACH_STRIP(w->size, ROW_STRIP, compose_strip(s, &inputs, rows_of(model, word), size, vector))
     return vector;
 }
 
-INLINE void scatter_tile(const int width, size_t at, const ct_rows *inputs, row_list list,
-                         row_list upcoming, size_t stride, const float *vector, float kept) {
-    vec change[ROW_TILE];
-    UNROLL for (int k = 0; k < width; k++)
-        change[k] = v_sub(v_mul(v_all(kept), v_load(vector + at + k * LANES)),
-                          v_load(vector + stride + at + k * LANES));
+INLINE void scatter_strip(strip s, const ct_rows *inputs, row_list list, row_list upcoming,
+                          int size, const float *vector, float kept) {
+    vec change[ROW_STRIP];
+    UNROLL for (int k = 0; k < s.width; k++)
+        change[k] = v_sub(v_mul(v_all(kept), v_load(vector + s.at + k * LANES)),
+                          v_load(vector + ct_padded(size) + s.at + k * LANES));
     for (uint32_t last = UINT32_MAX; list.next < list.end; last = *list.next++) {
         /* A row that the word has twice, as "aaaaa" does, would move it by far too much. */
         if (*list.next == last) continue;
-        float *row = opaque(row_at(inputs, *list.next, stride) + at);
+        float *row = opaque(row_at(inputs, *list.next, size) + s.at);
         if (upcoming.next < upcoming.end)
-            prefetch_row(row_at(inputs, *upcoming.next++, stride) + at, (size_t)width * LANES);
-        UNROLL for (int k = 0; k < width; k++)
-            v_store(row + k * LANES, v_add(change[k], v_load(row + k * LANES)));
+            prefetch_row(row_at(inputs, *upcoming.next++, size) + s.at, s.width * LANES);
+        UNROLL for (int k = 0; k < s.width; k++)
+            strip_store(s, row, k, v_add(change[k], strip_load(s, row, k)));
     }
     for (; upcoming.next < upcoming.end; upcoming.next++)
-        prefetch_row(row_at(inputs, *upcoming.next, stride) + at, (size_t)width * LANES);
+        prefetch_row(row_at(inputs, *upcoming.next, size) + s.at, s.width * LANES);
 }
 
 /* Hands the change in `slot` to the rows of `word`, once its vector is scaled by `kept`.
@@ -71,8 +70,8 @@ INLINE void scatter_tile(const int width, size_t at, const ct_rows *inputs, row_
 NOINLINE void scatter_input(const workspace *w, const ct_model *model, uint32_t word, int slot,
                             float kept, row_list upcoming) {
     const ct_rows inputs = model->inputs;
-    EACH_TILE(w->columns, scatter_tile(WIDTH, at, &inputs, rows_of(model, word), upcoming,
-                                       w->objective->stride, slot_at(w, slot), kept))
+    EACH_STRIP(w->size, ROW_STRIP, scatter_strip(s, &inputs, rows_of(model, word), upcoming,
+                                                 w->size, slot_at(w, slot), kept))
 }
 
 INLINE void close_input(const workspace *w, const ct_model *model, uint32_t word, int slot) {
@@ -105,7 +104,7 @@ static void start_inputs(workspace *w, const ct_model *model) {
             prefetch(rows_of(model, word).next);
             prefetch(rows_of(model, word).end - 1);
         } else
-            w->inputs[i] = row_at(&model->inputs, word, w->objective->stride);
+            w->inputs[i] = row_at(&model->inputs, word, w->size);
     }
 }
 
@@ -134,5 +133,5 @@ INLINE void finish_inputs(workspace *w, const ct_model *model, int decays) {
 
 INLINE void prefetch_input(const workspace *w, const ct_model *model, int position) {
     if (position < w->batch->count && !has_subwords(model))
-        prefetch_row(w->inputs[position], w->objective->stride);
+        prefetch_row(w->inputs[position], w->size);
 }

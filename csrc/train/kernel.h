@@ -19,7 +19,7 @@
 static void train(const ct_objective *objective, ct_worker *worker, const ct_batch *batch) {
     workspace w;
     w.objective = objective, w.batch = batch, w.worker = worker;
-    w.columns = columns_of(objective);
+    w.size = objective->size;
     /* Lanes past a list's end are computed with, though never used, so they must be numbers. */
     memset(&w.block, 0, sizeof w.block);
     memset(w.lists, 0, sizeof w.lists);

@@ -4,7 +4,7 @@
 INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *words, int position,
                          int negative) {
     const ct_objective *objective = w->objective;
-    const size_t stride = objective->stride;
+    const int size = w->size;
     targets *list = &w->lists[position % TARGET_LISTS];
     if (position >= w->batch->count) return;
     uint32_t word = words[position];
@@ -19,7 +19,7 @@ INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *wo
         for (ptrdiff_t first = 0; first < count; first += CT_PATH_PADDING)
             for (ptrdiff_t k = 0; k < CT_PATH_PADDING; k++) {
                 uint32_t step = steps[first + k];
-                list->rows[first + k] = row_at(&nodes, step >> 1, stride);
+                list->rows[first + k] = row_at(&nodes, step >> 1, size);
                 list->gains[first + k] = gain - 2 * gain * (float)(int32_t)(step & 1);
             }
     }
@@ -27,10 +27,10 @@ INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *wo
     if (negative) {
         const ct_rows outputs = model->outputs;
         const uint32_t *noise = w->batch->negatives + position * negative;
-        list->rows[count] = row_at(&outputs, word, stride);
+        list->rows[count] = row_at(&outputs, word, size);
         list->gains[count++] = 1;
         for (int k = 0; k < negative; k++) {
-            list->rows[count] = row_at(&outputs, noise[k], stride);
+            list->rows[count] = row_at(&outputs, noise[k], size);
             list->gains[count] = -1;
             count += noise[k] != word;
         }
@@ -90,9 +90,9 @@ NOINLINE void skipgram_pass(workspace *w, int learn) {
                 w->block_gains[i] = w->input_gains[positions[i]];
                 b->rates[i] = model->rate * w->weights[positions[i]];
             }
-            score_block(w->columns, b, targets_at(w, target));
+            score_block(w->size, b, targets_at(w, target));
             if (learn)
-                update_block(w->columns, b, targets_at(w, target),
+                update_block(w->size, b, targets_at(w, target),
                              targets_at(w, target + LOOKAHEAD));
             for (int i = 0; i < b->count; i++)
                 w->context_log_probability[positions[i]] += b->log_probabilities[i];
@@ -115,18 +115,18 @@ INLINE void update_window(workspace *w, const ct_model *model, int centre, int c
     if (!has_positions(model)) {
         for (int k = 0; objective->sums_context && k < count; k++) w->context_gains[k] *= share;
         b->sources = w->context, b->source_count = count, b->gains = w->context_gains;
-        update_block(w->columns, b, against, next);
+        update_block(w->size, b, against, next);
         return;
     }
-    float *gradient = w->worker->hidden + objective->stride;
-    memset(gradient, 0, objective->stride * sizeof(float));
+    float *gradient = w->worker->hidden + ct_padded(w->size);
+    memset(gradient, 0, ct_padded(w->size) * sizeof(float));
     b->inputs[1] = gradient, w->block_gains[0] = share;
     b->sources = b->inputs + 1, b->source_count = 1, b->gains = w->block_gains;
-    update_block(w->columns, b, against, next);
+    update_block(w->size, b, against, next);
     const int placed = context_size(w->batch, centre);
     spread_gradient(w, centre, placed, gradient);
     if (count > placed)
-        add_sum(w->columns, &gradient, 1, w->context_gains[count - 1], w->context[count - 1]);
+        add_sum(w->size, &gradient, 1, w->context_gains[count - 1], w->context[count - 1]);
 }
 
 /* The mean of each context predicts its centre. As in word2vec, every row of the context gets the
@@ -135,7 +135,7 @@ INLINE void update_window(workspace *w, const ct_model *model, int centre, int c
 NOINLINE void cbow_pass(workspace *w, ct_model *model, const uint32_t *actions, int decays) {
     const ct_objective *objective = w->objective;
     const ct_batch *batch = w->batch;
-    const size_t stride = objective->stride;
+    const int size = w->size;
     const int window = objective->window;
     block *b = &w->block;
     b->count = 1;
@@ -151,13 +151,13 @@ NOINLINE void cbow_pass(workspace *w, ct_model *model, const uint32_t *actions, 
                 w->context[count++] = open_input(w, model, actions[centre], 0);
             }
             make_hidden(w, model, placed, count, b->inputs[0]);
-            score_block(w->columns, b, targets_at(w, centre));
+            score_block(w->size, b, targets_at(w, centre));
         }
         /* Here, the listing fills the wait for the sigmoid. */
         list_targets(w, model, batch->words, centre + LOOKAHEAD, objective->negative);
         prefetch_input(w, model, centre + window + LOOKAHEAD);
         if (actions && centre + LOOKAHEAD < batch->count)
-            prefetch_row(row_at(&model->inputs, actions[centre + LOOKAHEAD], stride), stride);
+            prefetch_row(row_at(&model->inputs, actions[centre + LOOKAHEAD], size), size);
         if (!count) continue;
         update_window(w, model, centre, count);
         if (actions) close_input(w, model, actions[centre], 0);
@@ -178,10 +178,10 @@ static void decay_pass(const workspace *w, const ct_model *model, float output_s
         uint32_t word = w->batch->words[i];
         float decay = model->rate * objective->decays[word];
         if (!has_subwords(model)) /* else slide_inputs has done it */
-            scale_row(w->columns, row_at(&model->inputs, word, objective->stride),
+            scale_row(w->size, row_at(&model->inputs, word, w->size),
                       input_kept(objective, model, word));
         if (objective->negative)
-            scale_row(w->columns, row_at(&model->outputs, word, objective->stride),
+            scale_row(w->size, row_at(&model->outputs, word, w->size),
                       1 / (1 + output_share * decay));
     }
 }

@@ -4,80 +4,102 @@
    from row_at() or merge_row(), so the deliberate races all start here. A race can lose part of
    one small step, and can never yield an index. */
 
-enum { ROW_TILE = REGISTERS >= 32 ? 16 : 13 }; /* vectors of one row held in registers at once */
+enum { ROW_STRIP = REGISTERS >= 32 ? 16 : 13 }; /* vectors of one row held in registers at once */
 
-/* The vectors that cover a row. */
-INLINE int columns_of(const ct_objective *objective) {
-    return (objective->size + LANES - 1) / LANES;
-}
-
-INLINE float *row_at(const ct_rows *rows, uint32_t row, size_t stride) {
+INLINE float *row_at(const ct_rows *rows, uint32_t row, int size) {
     /* Masks rather than a choice, since a branch here would be a coin toss. */
     uintptr_t place = rows->places ? rows->places[row] : row;
     uintptr_t hot = (uintptr_t)0 - (place < rows->hot_count);
-    uintptr_t base = ((uintptr_t)rows->copies & hot) | ((uintptr_t)rows->shared & ~hot);
-    return (float *)(base + ((place & hot) | (row & ~hot)) * (uint32_t)(stride * sizeof(float)));
+    uintptr_t copy = (uintptr_t)rows->copies + place * (ct_padded(size) * sizeof(float));
+    uintptr_t shared = (uintptr_t)rows->shared + row * ((size_t)size * sizeof(float));
+    return (float *)((copy & hot) | (shared & ~hot));
 }
 
-INLINE void prefetch_row(const float *row, size_t stride) {
-    for (size_t at = 0; at < stride; at += CT_ROW_ALIGNMENT) prefetch(row + at);
+INLINE void prefetch_row(const float *row, int size) {
+    for (int at = 0; at < size; at += CT_ROW_ALIGNMENT) prefetch(row + at);
+    prefetch(row + size - 1);
 }
 
-/* Runs `statement` for each tile of a row, with its first float as `at` and WIDTH vectors in it. */
-#define EACH_TILE(columns, statement) \
-    for (int column = 0; column < (columns); column += ROW_TILE) { \
-        const size_t at = (size_t)column * LANES; \
-        AS_CONSTANT(WIDTH, smaller(ROW_TILE, (columns) - column), ROW_TILE, statement) \
+/* The columns of a row that are held in registers at once: `width` vectors, from the float `at`.
+   The last of them has `lanes` floats. */
+typedef struct {
+    int width, lanes;
+    size_t at;
+} strip;
+
+INLINE int lanes_of(strip s, int k) { return k == s.width - 1 ? s.lanes : LANES; }
+
+/* Vector k of a strip that starts at `from` or `to`. */
+INLINE vec strip_load(strip s, const float *from, int k) {
+    return v_load_first(from + k * LANES, lanes_of(s, k));
+}
+INLINE void strip_store(strip s, float *to, int k, vec a) {
+    v_store_first(to + k * LANES, a, lanes_of(s, k));
+}
+
+/* Runs `statement` for each strip of a row, as `s`, whose width is a constant up to `widest`. */
+#define EACH_STRIP(size, widest, statement) \
+    { \
+        enum { WIDEST = (widest) }; \
+        size_t at = 0; \
+        int left = (size); \
+        for (; left >= WIDEST * LANES; left -= WIDEST * LANES, at += WIDEST * LANES) { \
+            const strip s = ((strip){WIDEST, LANES, at}); \
+            statement; \
+        } \
+        AS_CONSTANT(WIDTH, (left + LANES - 1) / LANES, WIDEST, \
+                    const strip s = ((strip){WIDTH, left - (WIDTH - 1) * LANES, at}); statement) \
     }
 
 /* `to` becomes, or with `adds` gains, `factor` times `sums`. */
-INLINE void store_tile(const int width, const int adds, const vec *sums, float factor, float *to) {
-    UNROLL for (int k = 0; k < width; k++)
-        v_store(to + k * LANES, adds ? v_fma(sums[k], v_all(factor), v_load(to + k * LANES))
-                                     : v_mul(sums[k], v_all(factor)));
+INLINE void store_strip(strip s, const int adds, const vec *sums, float factor, float *to) {
+    UNROLL for (int k = 0; k < s.width; k++)
+        strip_store(s, to, k, adds ? v_fma(sums[k], v_all(factor), strip_load(s, to, k))
+                                   : v_mul(sums[k], v_all(factor)));
 }
 
-INLINE void sum_tile(const int width, const int adds, size_t at, float *const *rows, int count,
-                     float factor, float *to) {
-    vec sums[ROW_TILE];
-    UNROLL for (int k = 0; k < width; k++) sums[k] = v_all(0.0f);
+INLINE void sum_strip(strip s, const int adds, float *const *rows, int count, float factor,
+                      float *to) {
+    vec sums[ROW_STRIP];
+    UNROLL for (int k = 0; k < s.width; k++) sums[k] = v_all(0.0f);
     for (int i = 0; i < count; i++) {
-        const float *row = opaque(rows[i] + at);
-        UNROLL for (int k = 0; k < width; k++) sums[k] = v_add(sums[k], v_load(row + k * LANES));
+        const float *row = opaque(rows[i] + s.at);
+        UNROLL for (int k = 0; k < s.width; k++) sums[k] = v_add(sums[k], strip_load(s, row, k));
     }
-    store_tile(width, adds, sums, factor, to + at);
+    store_strip(s, adds, sums, factor, to + s.at);
 }
 
-NOINLINE void set_to_sum(int columns, float *const *rows, int count, float factor, float *to) {
-    EACH_TILE(columns, sum_tile(WIDTH, 0, at, rows, count, factor, to))
+NOINLINE void set_to_sum(int size, float *const *rows, int count, float factor, float *to) {
+    EACH_STRIP(size, ROW_STRIP, sum_strip(s, 0, rows, count, factor, to))
 }
 
-NOINLINE void add_sum(int columns, float *const *rows, int count, float factor, float *to) {
-    EACH_TILE(columns, sum_tile(WIDTH, 1, at, rows, count, factor, to))
+NOINLINE void add_sum(int size, float *const *rows, int count, float factor, float *to) {
+    EACH_STRIP(size, ROW_STRIP, sum_strip(s, 1, rows, count, factor, to))
 }
 
-INLINE void scale_row(int columns, float *row, float factor) {
-    for (int at = 0; at < columns * LANES; at += LANES)
-        v_store(row + at, v_mul(v_all(factor), v_load(row + at)));
+INLINE void scale_row(int size, float *row, float factor) {
+    EACH_STRIP(size, 1, strip_store(s, row + at, 0, v_mul(v_all(factor), strip_load(s, row + at, 0))))
 }
 
 /* Threads that saw the same error each correct it, and the sum of their changes would overshoot.
    So a change is handed on less its projection on what the others have added meanwhile: unrelated
    changes add up, and equal ones count once, however many threads there are. */
-INLINE void merge_row(const ct_rows *rows, uint32_t hot, size_t stride) {
-    float *shared = rows->shared + rows->hot_rows[hot] * stride;
-    float *copy = rows->copies + hot * stride, *base = rows->bases + hot * stride;
+INLINE void merge_row(const ct_rows *rows, uint32_t hot, int size) {
+    float *shared = rows->shared + rows->hot_rows[hot] * (size_t)size;
+    float *copy = rows->copies + hot * ct_padded(size), *base = rows->bases + hot * ct_padded(size);
     vec overlap = v_all(0.0f), norm = v_all(1e-30f);
-    for (size_t at = 0; at < stride; at += LANES) {
-        vec before = v_load(base + at), others = v_sub(v_load(shared + at), before);
+    for (int at = 0; at < size; at += LANES) {
+        vec before = v_load(base + at);
+        vec others = v_sub(v_load_first(shared + at, smaller(size - at, LANES)), before);
         overlap = v_fma(others, v_sub(v_load(copy + at), before), overlap);
         norm = v_fma(others, others, norm);
     }
     vec fresh = v_all(1 - clip(v_sum(overlap) / v_sum(norm), 0, 1));
-    for (size_t at = 0; at < stride; at += LANES) {
-        vec others = v_sub(v_load(shared + at), v_load(base + at));
+    for (int at = 0; at < size; at += LANES) {
+        const int lanes = smaller(size - at, LANES);
+        vec others = v_sub(v_load_first(shared + at, lanes), v_load(base + at));
         vec merged = v_fma(fresh, others, v_load(copy + at));
-        v_store(shared + at, merged);
+        v_store_first(shared + at, merged, lanes);
         v_store(copy + at, merged);
         v_store(base + at, merged);
     }
@@ -93,6 +115,6 @@ static void merge_hot_rows(const ct_objective *objective, ct_worker *worker, int
         const ct_rows *rows = matrices[matrix];
         for (uint32_t hot = 0; hot < rows->hot_count; hot++)
             if (all || ((worker->batches + hot) & rows->hot_masks[hot]) == 0)
-                merge_row(rows, hot, objective->stride);
+                merge_row(rows, hot, objective->size);
     }
 }

@@ -26,7 +26,9 @@
 /* v_fma(a, b, c) is a * b + c.
    v_if_negative(z, a, b) is a where z < 0, else b.
    v_scale(a, n) is a * 2^n, for small whole n.
-   v_sum4(out, a, b, c, d) stores the sums of the four vectors' lanes. */
+   v_sum4(out, a, b, c, d) stores the sums of the four vectors' lanes.
+   v_load_few and v_store_few touch only the first `count` floats, from 1 to LANES - 1. The other
+   lanes load as zero. */
 
 #if defined(CT_AVX512) || defined(CT_AVX2)
 INLINE float sum_of_four(__m128 a) {
@@ -53,6 +55,12 @@ INLINE vec v_scale(vec a, vec n) { return _mm512_scalef_ps(a, n); }
 INLINE vec v_if_negative(vec z, vec a, vec b) {
     return _mm512_mask_blend_ps(_mm512_cmp_ps_mask(z, _mm512_setzero_ps(), _CMP_LT_OQ), b, a);
 }
+INLINE vec v_load_few(const float *from, int count) {
+    return _mm512_maskz_loadu_ps((__mmask16)((1 << count) - 1), from);
+}
+INLINE void v_store_few(float *to, vec a, int count) {
+    _mm512_mask_storeu_ps(to, (__mmask16)((1 << count) - 1), a);
+}
 
 #elif defined(CT_AVX2)
 
@@ -67,6 +75,26 @@ INLINE vec v_scale(vec a, vec n) {
     return _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(a), exponent));
 }
 INLINE vec v_if_negative(vec z, vec a, vec b) { return _mm256_blendv_ps(b, a, z); }
+/* Half a vector is what 100 and 300 dimensions leave, so that has the short way. */
+INLINE vec v_load_few(const float *from, int count) {
+    static const int32_t edge[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    if (count == 4) return _mm256_zextps128_ps256(_mm_loadu_ps(from));
+    return _mm256_maskload_ps(from, _mm256_loadu_si256((const __m256i *)(edge + 8 - count)));
+}
+/* In pieces, since a masked store takes AMD's processors a dozen cycles. */
+INLINE void v_store_few(float *to, vec a, int count) {
+    __m128 rest = _mm256_castps256_ps128(a);
+    if (count & 4) {
+        _mm_storeu_ps(to, rest);
+        if (count == 4) return;
+        rest = _mm256_extractf128_ps(a, 1), to += 4;
+    }
+    if (count & 2) {
+        _mm_storel_pi((__m64 *)to, rest);
+        rest = _mm_movehl_ps(rest, rest), to += 2;
+    }
+    if (count & 1) _mm_store_ss(to, rest);
+}
 
 #endif
 
@@ -94,6 +122,16 @@ enum { LANES = 4, REGISTERS = 32 };
 typedef float32x4_t vec;
 INLINE vec v_load(const float *from) { return vld1q_f32(from); }
 INLINE void v_store(float *to, vec a) { vst1q_f32(to, a); }
+INLINE vec v_load_few(const float *from, int count) {
+    vec a = vld1q_lane_f32(from, vdupq_n_f32(0), 0);
+    if (count > 1) a = vld1q_lane_f32(from + 1, a, 1);
+    return count > 2 ? vld1q_lane_f32(from + 2, a, 2) : a;
+}
+INLINE void v_store_few(float *to, vec a, int count) {
+    vst1q_lane_f32(to, a, 0);
+    if (count > 1) vst1q_lane_f32(to + 1, a, 1);
+    if (count > 2) vst1q_lane_f32(to + 2, a, 2);
+}
 INLINE vec v_all(float value) { return vdupq_n_f32(value); }
 INLINE vec v_add(vec a, vec b) { return vaddq_f32(a, b); }
 INLINE vec v_sub(vec a, vec b) { return vsubq_f32(a, b); }
@@ -132,6 +170,14 @@ INLINE float power_of_two(float n) {
 }
 INLINE vec v_load(const float *from) { EACH_LANE(from[i]); }
 INLINE void v_store(float *to, vec a) { memcpy(to, &a, sizeof a); }
+INLINE vec v_load_few(const float *from, int count) {
+    return (vec){{from[0], count > 1 ? from[1] : 0, count > 2 ? from[2] : 0, 0}};
+}
+INLINE void v_store_few(float *to, vec a, int count) {
+    to[0] = a.lane[0];
+    if (count > 1) to[1] = a.lane[1];
+    if (count > 2) to[2] = a.lane[2];
+}
 INLINE vec v_all(float value) { EACH_LANE(value); }
 INLINE vec v_add(vec a, vec b) { EACH_LANE(a.lane[i] + b.lane[i]); }
 INLINE vec v_sub(vec a, vec b) { EACH_LANE(a.lane[i] - b.lane[i]); }
@@ -150,6 +196,15 @@ INLINE void v_sum4(float *out, vec a, vec b, vec c, vec d) {
 }
 
 #endif
+
+/* The first `count` floats, from 1 to LANES. A row's end may be that of the user's array. */
+INLINE vec v_load_first(const float *from, int count) {
+    return count == LANES ? v_load(from) : v_load_few(from, count);
+}
+INLINE void v_store_first(float *to, vec a, int count) {
+    if (count == LANES) v_store(to, a);
+    else v_store_few(to, a, count);
+}
 
 /* Neither changes its argument. They stop the compiler from keeping a register for each offset
    from a pointer, and from loading a vector again for each use. */

@@ -57,8 +57,7 @@ typedef struct {
 
 /* What is done with each instance. */
 typedef struct {
-    int size;      /* dimensions */
-    size_t stride; /* floats from one row to the next */
+    int size; /* dimensions */
     ct_tree tree;
     float tree_gain; /* the rate of hierarchical softmax, relative to the model's; 0 is off */
     float input_gain; /* the rate of the input vectors, likewise; 0 freezes them */
@@ -77,13 +76,13 @@ typedef struct {
 
 /* A thread's view of a shared matrix, in which the busiest rows, the hot ones, are its own copies. */
 typedef struct {
-    float *shared; /* NULL if the model has no such matrix */
+    float *shared; /* rows of `size` floats with no gaps, or NULL if the model has no such matrix */
     uint32_t hot_count;
     const uint32_t *hot_rows;
     /* Each row's place among the hot ones, or UINT32_MAX. NULL if they are the first, in order. */
     const uint32_t *places;
     const uint32_t *hot_masks; /* a row merges once in mask + 1 batches */
-    float *copies, *bases;     /* each hot row now, and as it was after its last merge */
+    float *copies, *bases;     /* padded: each hot row now, and as it was after its last merge */
 } ct_rows;
 
 typedef struct {
@@ -122,9 +121,9 @@ typedef struct {
     float baseline; /* the running mean of the reward */
     int64_t rewards;
     uint32_t batches;
-    float *hidden; /* two rows: CBOW's hidden vector, and its gradient */
-    /* For subwords: two rows for each of CT_SPARE_SLOTS + slot_count slots. That count is a power
-       of two, and at least 2 * window + 1. */
+    float *hidden; /* two padded rows: CBOW's hidden vector, and its gradient */
+    /* For subwords: two padded rows for each of CT_SPARE_SLOTS + slot_count slots. That count is a
+       power of two, and at least 2 * window + 1. */
     float *composed;
     int slot_count;
     /* A word's action plus one, or 0. The caller clears it as often as they should be renewed. */

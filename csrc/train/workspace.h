@@ -7,7 +7,7 @@ typedef struct {
     const ct_objective *objective;
     const ct_batch *batch;
     ct_worker *worker;
-    int columns;
+    int size;
     block block;
     float block_gains[CT_BLOCK_INPUTS];
     targets lists[TARGET_LISTS];

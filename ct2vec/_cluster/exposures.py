@@ -32,7 +32,6 @@ def model_tables(
         return Table(
             team=team,
             rows=parameters.matrices[architecture, role],
-            size=parameters.size,
             exposures=(predictions * uses).astype(np.float32),
             blend=blend,
         )

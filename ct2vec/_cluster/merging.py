@@ -37,7 +37,6 @@ class Table:
 
     team: Team
     rows: Matrix
-    size: int
     exposures: NDArray[np.float32]
     """For each row, the dot products that it takes part in, each weighted by its relative rate."""
     partners: list[tuple[float, "Table"]] = field(default_factory=list)
@@ -89,7 +88,7 @@ class Table:
 
     def curvature(self) -> Curvature:
         samples = [(share, table.rows[table.typical_rows]) for share, table in self.partners]
-        return Curvature.of(samples, self.size, self.blend)
+        return Curvature.of(samples, self.rows.shape[1], self.blend)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,10 +3,10 @@
 from libc.string cimport memcmp, memcpy
 
 cdef extern from "cluster/settle.h" nogil:
-    enum: CT_ROW_ALIGNMENT, CT_MAX_DIRECTIONS
+    enum: CT_MAX_DIRECTIONS
 
     ctypedef struct ct_damping:
-        size_t stride, rank_stride
+        size_t size, rank_stride
         int ranks, direction_count
         const float *directions
         const float *strengths
@@ -27,9 +27,9 @@ cdef int require(bint condition) except -1:
 
 
 cdef int check_block(
-    const float[:, :, ::1] block, Py_ssize_t at, Py_ssize_t width, Py_ssize_t stride
+    const float[:, :, ::1] block, Py_ssize_t at, Py_ssize_t width, Py_ssize_t size
 ) except -1:
-    return require(0 <= at <= block.shape[1] - width and 0 < stride == block.shape[2])
+    return require(0 <= at <= block.shape[1] - width and 0 < size == block.shape[2])
 
 
 cdef int check_prefixes(const float[:, ::1] rows, const float[:, ::1] prefixes) except -1:
@@ -113,17 +113,17 @@ def settle(
     float max_overshoot,
     const float[::1] axis,
 ):
-    cdef Py_ssize_t place, count = kept.shape[0], stride = bases.shape[1]
-    check_block(copies, at, count, stride)
+    cdef Py_ssize_t place, count = kept.shape[0], size = bases.shape[1]
+    check_block(copies, at, count, size)
     require(copies.shape[0] and copies.shape[1] == merged.shape[0])
-    require(stride % CT_ROW_ALIGNMENT == 0 and stride == merged.shape[1] == directions.shape[1])
+    require(size == merged.shape[1] == directions.shape[1])
     require(count == rate_sums.shape[0])
     require(0 < directions.shape[0] == strengths.shape[0] - 1 <= CT_MAX_DIRECTIONS)
-    require(axis is None or axis.shape[0] == stride)
+    require(axis is None or axis.shape[0] == size)
     cdef ct_damping damping
-    damping.stride = stride
+    damping.size = size
     damping.ranks = copies.shape[0]
-    damping.rank_stride = copies.shape[1] * stride
+    damping.rank_stride = copies.shape[1] * size
     damping.direction_count = directions.shape[0]
     damping.directions = &directions[0, 0]
     damping.strengths = &strengths[0]

@@ -41,7 +41,6 @@ cdef extern from "train/train.h" nogil:
 
     ctypedef struct ct_objective:
         int size
-        size_t stride
         ct_tree tree
         float tree_gain, input_gain, position_gain
         const float *word_gains
@@ -93,6 +92,7 @@ cdef extern from "train/train.h" nogil:
         void (*train)(const ct_objective *, ct_worker *, const ct_batch *) noexcept nogil
         void (*merge_all)(const ct_objective *, ct_worker *) noexcept nogil
 
+    size_t ct_padded(int size)
     const ct_kernel *ct_kernel_at(int index)
     void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed)
     int ct_read_batch(const ct_sampling *, ct_reader *, ct_batch *)

@@ -75,15 +75,14 @@ def build_alias(weights):
 
 
 def aligned_zeros(Py_ssize_t rows, Py_ssize_t size):
-    """A float32 matrix whose rows are padded to start on cache lines."""
-    stride = -(-size // CT_ROW_ALIGNMENT) * CT_ROW_ALIGNMENT
+    """A C-contiguous float32 matrix that starts on a cache line."""
     # NumPy asks for huge pages in empty(), but in zeros() only in its later releases.
-    flat = np.empty(rows * stride + CT_ROW_ALIGNMENT, np.float32)
+    flat = np.empty(rows * size + CT_ROW_ALIGNMENT, np.float32)
     for start in range(0, len(flat), 1 << 24):  # in pieces, between which Ctrl-C lands
         flat[start : start + (1 << 24)].fill(0)
         PyErr_CheckSignals()
     skip = -(flat.ctypes.data // flat.itemsize) % CT_ROW_ALIGNMENT
-    return flat[skip : skip + rows * stride].reshape(rows, stride)
+    return flat[skip : skip + rows * size].reshape(rows, size)
 
 
 @cython.final
@@ -119,7 +118,6 @@ cdef class Plan:
         self.objective.sums_context = not step.cbow_mean
         self.objective.stopped = &self.stopped
         self.objective.size = size
-        self.objective.stride = aligned_zeros(0, size).shape[1]
         self.objective.tree_gain = step.tree_gain
         self.objective.input_gain = step.input_gain
         self.objective.rule = _RULES[step.rule]
@@ -212,7 +210,7 @@ cdef class Worker:
 
     cdef float *own_rows(self, Py_ssize_t count) except NULL:
         # The spare row keeps other threads' allocations out of the last cache line.
-        cdef float[:, ::1] rows = aligned_zeros(count + 1, self.plan.objective.size)
+        cdef float[:, ::1] rows = aligned_zeros(count + 1, ct_padded(self.plan.objective.size))
         self.buffers.append(rows)
         return &rows[0, 0]
 
@@ -242,7 +240,7 @@ cdef class Worker:
         cdef const uint32_t[::1] masks = shared.merge_masks
         cdef const uint32_t[::1] hot_rows = shared.hot_rows
         cdef const uint32_t[::1] places = shared.places
-        require(np.shape(matrix) == (count, self.plan.objective.stride), "a misshapen matrix")
+        require(np.shape(matrix) == (count, self.plan.objective.size), "a misshapen matrix")
         require(len(masks) == len(hot_rows) <= count, "hot rows without their turns")
         require(places is None or len(places) == count, "hot rows of another matrix")
         require_below(hot_rows, count, "hot rows")

@@ -72,7 +72,7 @@ class Checkpoint:
         inputs = {
             "number of ranks": str(self._team.size),
             "corpus": fingerprint(text.vocabulary.words, text.counts, digests),
-            "starting model or vectors": fingerprint(parameters.matrices),
+            "starting model or vectors": fingerprint(parameters.matrices, padded=True),
         }
         plan = {"lexicon, or another version of ct2vec": fingerprint(phases)}
         self._origins = inputs | plan

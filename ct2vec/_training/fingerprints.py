@@ -9,18 +9,22 @@ import numpy as np
 from ct2vec._row_blocks import row_blocks
 
 
-def fingerprint(*values: object) -> str:
+def fingerprint(*values: object, padded: bool = False) -> str:
     """A digest of arrays and plain values, which dataclasses, lists and dicts may hold.
 
     A field whose metadata has ``"later"`` was added after checkpoints were first written. It counts
-    only when it is not at its default, so that those checkpoints still match.
+    only when it is not at its default, so that those checkpoints still match. They also had their
+    matrices' rows ``padded`` with zeros to a multiple of 16.
     """
     digest = hashlib.sha256()
 
     def add(value: object) -> None:
         if isinstance(value, np.ndarray):
             for rows in row_blocks(value):
-                digest.update(np.ascontiguousarray(value[rows]).data)
+                block = value[rows]
+                if padded:
+                    block = np.pad(block, ((0, 0), (0, -block.shape[1] % 16)))
+                digest.update(np.ascontiguousarray(block).data)
         elif is_dataclass(value):
             held = vars(value)
             add(

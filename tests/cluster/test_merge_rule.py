@@ -4,7 +4,7 @@ import pytest
 from ct2vec._cluster.damping import MAX_OVERSHOOT, Curvature
 from ct2vec._core import cluster as core
 
-SIZE = 48
+SIZE = 50
 
 
 def settle(copies, bases, rate_sums, curvature, **changes):

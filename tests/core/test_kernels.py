@@ -22,6 +22,7 @@ from ct2vec._backends.processor import Processor
 from ct2vec._backends.step import Links
 from ct2vec._core import train as core
 
+FENCE = 0x7F800001  # a signalling NaN, which any arithmetic would change
 NOISE = {"tree_gain": 0, "negative": 5}
 LINKS = Links(np.arange(61) * 2, np.arange(120, dtype=np.uint32) * 7 % 60, "all")
 GAINS = np.arange(60, dtype=np.float32) % 3 / 2
@@ -66,6 +67,17 @@ def kernels(monkeypatch):
     return each
 
 
+def fence_in(parameters):
+    """Move each matrix off its cache line, between values that spoil any sum that they join."""
+    fences = []
+    for skip, (key, matrix) in enumerate(list(parameters.matrices.items()), 17):
+        flat = np.full(matrix.size + 2 * skip, FENCE, np.uint32).view(np.float32)
+        flat[skip:-skip] = matrix.ravel()
+        parameters.matrices[key] = flat[skip:-skip].reshape(matrix.shape)
+        fences += [flat[:skip], flat[-skip:]]
+    return fences
+
+
 def assert_kernels_match(kernels, step, ids, **shape):
     start = random_parameters(step, **shape)
     reference = make_reference(start, step)
@@ -77,18 +89,18 @@ def assert_kernels_match(kernels, step, ids, **shape):
 
     for kernel in kernels():
         parameters = random_parameters(step, **shape)
+        fences = fence_in(parameters)
         (worker,) = make_workers(parameters, step)
         for seed in (1, 2):
             tokens, *totals = worker.train(ids, seed, *RATES.values())
         assert tokens == np.count_nonzero(ids < len(parameters.vocabulary))
         np.testing.assert_allclose(totals, expected, rtol=2e-4, err_msg=kernel)
         assert worker.reward_baseline[0] == pytest.approx(reference.baseline, abs=1e-3)
-        for key, matrix in parameters.matrices.items():
-            rows = parameters.rows(*key)
+        for key, rows in parameters.matrices.items():
             np.testing.assert_allclose(rows, reference.matrices[key], atol=2e-4, err_msg=kernel)
             frozen = key[1] == "inputs" and not step.input_gain
             assert (np.abs(rows - start.rows(*key)).max() > 0.005) != frozen
-            assert not matrix[:, parameters.size :].any()
+        assert all((fence.view(np.uint32) == FENCE).all() for fence in fences)
     return reference
 
 
@@ -103,7 +115,7 @@ def test_each_step_with_subwords(kernels, name):
     assert_kernels_match(kernels, STEPS[name], zipf_ids(60, 150), subwords=True)
 
 
-@pytest.mark.parametrize("size", [1, 2, 7, 16, 17, 50, 100, 150, 200, 225, 257, 300, 520])
+@pytest.mark.parametrize("size", [1, 2, 3, 7, 16, 17, 21, 50, 100, 150, 200, 225, 257, 300, 520])
 def test_any_size(kernels, size):
     step = make_step(BOTH, rule="advantage", negative=2)
     assert_kernels_match(kernels, step, zipf_ids(60, 70), size=size)
@@ -158,6 +170,13 @@ def test_hot_rows_are_the_busiest_wherever_they_lie(kernels):
             worker.merge()
         for key, matrix in alone.matrices.items():
             np.testing.assert_allclose(shared.matrices[key], matrix, atol=1e-6)
+
+
+@pytest.mark.parametrize("size", [1, 7, 100])
+def test_a_new_matrix_has_no_gaps_and_starts_on_a_cache_line(size):
+    matrix = core.aligned_zeros(3, size)
+    assert (matrix.shape, matrix.flags.c_contiguous, matrix.any()) == ((3, size), True, False)
+    assert matrix.ctypes.data % 64 == 0
 
 
 def test_an_unknown_kernel_is_refused(monkeypatch):

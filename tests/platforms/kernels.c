@@ -99,11 +99,9 @@ static void train(const ct_kernel *kernel, const mode *m, int size, result *out)
     static ct_batch batch = {.negatives = negatives};
     static ct_reader reader;
     static ct_worker worker;
-    size_t stride = (size_t)(size + CT_ROW_ALIGNMENT - 1) / CT_ROW_ALIGNMENT * CT_ROW_ALIGNMENT;
     ct_sampling sampling = {.word_count = WORDS, .keep = keep, .window = m->window, .shrink = 1,
                             .negative = m->negative, .negative_reuse = 1, .noise = noise};
-    ct_objective objective = {.size = size, .stride = stride,
-                              .tree = {children, path_starts, path_steps},
+    ct_objective objective = {.size = size, .tree = {children, path_starts, path_steps},
                               .tree_gain = m->tree_gain, .input_gain = 1, .negative = m->negative,
                               .window = m->window, .rule = m->rule, .reward_mix = 0.3f,
                               .action_weight = 0.3f, .decays = m->negative ? decays : NULL,
@@ -126,7 +124,7 @@ static void train(const ct_kernel *kernel, const mode *m, int size, result *out)
         if (!(k < MATRICES / 2 ? m->skipgram : m->cbow)) continue;
         for (size_t row = 0; row < WORDS; row++)
             for (int i = 0; i < size; i++)
-                out->matrices[k][row * stride + i] = spread * (uniform(&random) - 0.5f);
+                out->matrices[k][row * size + i] = spread * (uniform(&random) - 0.5f);
         *views[k] = (ct_rows){.shared = out->matrices[k], .hot_count = HOT_ROWS, .hot_rows = hot_rows,
                               .hot_masks = masks, .copies = copies[k][0], .bases = copies[k][1]};
     }

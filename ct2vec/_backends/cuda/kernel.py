@@ -60,14 +60,14 @@ class DeviceModel:
     ) -> None:
         self._device, self._kernel = device, kernel
         self._home = [parameters.matrices[key] for key in MATRICES]
-        words, stride = self._home[0].shape
+        words = len(self._home[0])
         gains = np.ones(words, np.float32) if step.word_gains is None else step.word_gains
         per_word = [*self._home, gains, tables.decays, tables.keep, tables.noise]
         if any(len(each) != words for each in per_word):  # the kernel trusts every index
             raise ValueError("the GPU was given tables for another vocabulary")
         self._arrays = [device.upload(each) for each in per_word]
         drawing = step.window, step.shrink, step.shuffle, step.negative_reuse
-        self._numbers = [np.int32(each) for each in (words, parameters.size, stride, *drawing)]
+        self._numbers = [np.int32(each) for each in (words, parameters.size, *drawing)]
 
     def start(self, runs: Runs, warps: int) -> Callable[[], Totals]:
         """Launch the kernel. The function that is returned waits for it."""

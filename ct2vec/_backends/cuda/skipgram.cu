@@ -12,7 +12,7 @@ struct Model {
     float *inputs, *outputs;
     const float *gains;  // for each word, a factor on the rate of its input vector
     const float *decays; // for each word, what a use takes off its rows at a rate of 1
-    int size, stride;
+    int size;
 };
 
 // A warp's shared memory.
@@ -42,7 +42,7 @@ template <class T> __device__ inline T &shared_memory() {
 __device__ inline float fresh(const float *value) { return *(const volatile float *)value; }
 
 __device__ inline float *row_of(const Model &model, float *matrix, u32 word) {
-    return matrix + (u64)word * model.stride;
+    return matrix + (u64)word * model.size;
 }
 
 // Fills in the slopes of `count` inputs on the targets from `first` on. Other inputs get 0.
@@ -145,13 +145,13 @@ __device__ inline void decay_row(const Model &model, float *row, float decay) {
 // `sums` gain the words read, the log-likelihood and the predictions.
 extern "C" __global__ void __launch_bounds__(LANES)
 skipgram(float *inputs, float *outputs, const float *gains, const float *decays, const u32 *keep,
-         const u32 *noise, int word_count, int size, int stride, int window, int shrink,
+         const u32 *noise, int word_count, int size, int window, int shrink,
          int shuffle, int negative_reuse, const u32 *ids, const long long *starts,
          const long long *stops, const u64 *seeds, const float *rates, int run_count,
          u32 *runs_taken, double *sums) {
     const Sampling sampling = {keep, noise, (u32)word_count, window, shrink, shuffle,
                                negative_reuse};
-    const Model model = {inputs, outputs, gains, decays, size, stride};
+    const Model model = {inputs, outputs, gains, decays, size};
     Workspace &w = shared_memory<Workspace>();
     Reader reader = {};
     Totals totals = {};
