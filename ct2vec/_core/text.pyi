@@ -15,7 +15,7 @@ class NulByte(Exception):
 class LongWord(Exception):
     """A word is longer than MAX_WORD_BYTES. The argument is the offset of its start."""
 
-def split_words(text: bytes, kinds: NDArray[np.uint8]) -> bytes:
+def split_words(text: bytes, kinds: NDArray[np.uint16]) -> bytes:
     """The words of raw text, each with a NUL after it, and an LF for each line end.
 
     ``kinds`` has the bits of ``CHARACTER_KINDS`` for every code point. The GIL is released.

@@ -3,7 +3,7 @@
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 import numpy as np
@@ -50,9 +50,10 @@ cdef extern from "text/split_words.h" nogil:
     enum:
         CT_LETTER, CT_DIGIT, CT_KATAKANA, CT_ALONE, CT_EXTENDS
         CT_JOINS_LETTERS, CT_JOINS_DIGITS, CT_JOINS_ANY
+        CT_HEBREW, CT_JOINS_HEBREW, CT_ENDS_HEBREW
 
     ct_tokenized ct_split_words(
-        const uint8_t *kinds, const uint8_t *text, size_t size, uint8_t *words
+        const uint16_t *kinds, const uint8_t *text, size_t size, uint8_t *words
     )
 
 cdef extern from "text/token_ids.h" nogil:
@@ -79,6 +80,9 @@ CHARACTER_KINDS = {
     "joins letters": CT_JOINS_LETTERS,
     "joins digits": CT_JOINS_DIGITS,
     "joins any": CT_JOINS_ANY,
+    "hebrew": CT_HEBREW,
+    "joins hebrew": CT_JOINS_HEBREW,
+    "ends hebrew": CT_ENDS_HEBREW,
 }
 
 # A loop that holds the GIL looks for Ctrl-C this often.
@@ -105,7 +109,7 @@ cdef raise_fault(ct_tokenized result):
         raise LongWord(result.fault_offset)
 
 
-def split_words(bytes text not None, const uint8_t[::1] kinds):
+def split_words(bytes text not None, const uint16_t[::1] kinds):
     if kinds.shape[0] != CT_CODE_POINTS:
         raise ValueError("every code point needs a kind")
     cdef const uint8_t *start = text

@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 class BadToken(Exception):
-    """The argument is of the wrong kind, holds a NUL or a surrogate, or does not fit in 64 bits."""
+    """The argument is of the wrong kind, holds a NUL, or does not fit in 64 bits."""
 
 class Packer:
     """Reads sentences whose tokens are all strings or all integers, as the first one is."""
@@ -18,8 +18,12 @@ class Packer:
         self,
         sentences: Iterable[object],
         tokens_of: Callable[[Any, int], list[Any] | Iterator[Any]],
+        mended: Callable[[str], str],
     ) -> None:
-        """``tokens_of`` gets each sentence that is not a list or a tuple, and its index."""
+        """``tokens_of`` gets each sentence that is not a list or a tuple, and its index.
+
+        ``mended`` gets each token that UTF-8 cannot hold, and gives what is to stand for it.
+        """
 
     def pack(self, limit: int) -> tuple[bytes, bytes]:
         """About ``limit`` more bytes of tokens, and where sentences end. Both are empty at the end.

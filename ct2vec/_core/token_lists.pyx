@@ -76,16 +76,9 @@ cdef inline Py_ssize_t count_nuls(const char *text, size_t size) noexcept:
     return count
 
 
-cdef bytes encoded(token):
-    try:
-        return PyUnicode_AsUTF8String(token)
-    except UnicodeEncodeError:
-        raise BadToken(token) from None
-
-
 @cython.final
 cdef class Packer:
-    cdef object sentences, tokens_of
+    cdef object sentences, tokens_of, mended
     cdef Buffer data, ends
     # The sentence being read: a list or tuple, the place in it, and an iterator over what follows.
     cdef object tokens, rest
@@ -95,8 +88,8 @@ cdef class Packer:
     cdef readonly object kind
     cdef readonly Py_ssize_t sentence_count
 
-    def __init__(self, sentences, tokens_of):
-        self.sentences, self.tokens_of = iter(sentences), tokens_of
+    def __init__(self, sentences, tokens_of, mended):
+        self.sentences, self.tokens_of, self.mended = iter(sentences), tokens_of, mended
         self.data, self.ends = Buffer(), Buffer()
 
     def pack(self, size_t limit):
@@ -151,6 +144,7 @@ cdef class Packer:
         cdef PyObject *token
         cdef size_t begin = data.size
         cdef bytes spelling
+        odd = None
         # No Python code runs inside, so nothing can change the list. Python ends every string
         # with a NUL, which is copied as the separator.
         while place < count and data.size < limit:
@@ -164,7 +158,11 @@ cdef class Packer:
                 data.add(PyUnicode_DATA(token), PyUnicode_GET_LENGTH(token) + 1)
             else:
                 # Asking for the string's own UTF-8 would leave a copy in every one of them.
-                spelling = encoded(<object>token)
+                try:
+                    spelling = PyUnicode_AsUTF8String(<object>token)
+                except UnicodeEncodeError:
+                    odd = <object>token
+                    break
                 data.add(PyBytes_AS_STRING(spelling), len(spelling) + 1)
             place += 1
         self.place = place
@@ -172,6 +170,10 @@ cdef class Packer:
             for word in self.tokens[first:place]:
                 if "\0" in word:
                     raise BadToken(word)
+        if odd is not None:
+            spelling = PyUnicode_AsUTF8String(self.mended(odd))
+            data.add(PyBytes_AS_STRING(spelling), len(spelling) + 1)
+            self.place += 1
         return 0
 
     cdef int add_integers(self, size_t limit) except -1:

@@ -18,8 +18,8 @@ class BlockOrigin:
     encoding: str = "utf-8"
     # Token lists are joined by NULs, so that a token may hold spaces.
     nul_separates: bool = False
-    # Whether it is to be split by the rule "words".
-    is_raw: bool = False
+    # The edition of the rule "words" that is to split it, or 0.
+    edition: int = 0
     # Where a share of a file starts. Its lines are numbered from there, and only a file's are.
     first_byte: int | None = None
 

@@ -13,6 +13,7 @@ from ct2vec._corpus.token_lists import described, string_fault, token_list_block
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import InputError, SettingsError, option, warn
 from ct2vec._files.printed_lists import printed_list
+from ct2vec._files.surrogates import Mender, holds_bytes
 
 # A cell, after a function and a number that it turns into the cell's place for a message.
 Placed = tuple[Callable[[int], str], int, Any]
@@ -35,6 +36,7 @@ class Cells:
         count = empty = 0
         for placed in self._placed:
             self._last, count, cell = placed, count + 1, placed[2]
+            cell = cell.as_py() if hasattr(cell, "as_py") else cell  # as Arrow's iterators give
             if is_empty(cell):
                 empty, cell = empty + 1, None
             elif isinstance(cell, Mapping) or not isinstance(cell, Iterable):
@@ -122,14 +124,16 @@ def _texts(every: Iterable[object], cells: Cells) -> Iterator[str]:
 
 
 def _text_blocks(texts: Iterable[str], cells: Cells, tokenizer: Tokenizer) -> Iterator[Block]:
-    source = BlockOrigin(cells.name, is_raw=tokenizer.name == "words")
+    source = BlockOrigin(cells.name, edition=tokenizer.edition)
     lines: list[bytes] = []
-    size = 0
+    size, mender = 0, Mender()
     for text in texts:
         try:
             lines.append(text.encode())
         except UnicodeEncodeError:
-            raise _unreadable(text, cells) from None
+            if holds_bytes(text):
+                raise _unreadable(text, cells) from None
+            lines.append(mender.mended(text, cells.place()).encode())
         if "\0" in text:
             raise _unreadable(text, cells)
         if (size := size + len(lines[-1]) + 1) >= blocks.BLOCK_BYTES:

@@ -1,6 +1,6 @@
 """Takes the columns of pandas, Polars, Arrow and NumPy, without importing the first three."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -22,7 +22,11 @@ def chosen_column(corpus: Any, column: str | int | None) -> Any:
                 f"{type(corpus).__name__}; leave it out, and give the column itself"
             )
         return corpus
-    return corpus[names[find_column("the corpus", column, names)]]
+    heading = names[find_column("the corpus", column, names)]
+    if _is_lazy(corpus):
+        return corpus.select(heading).collect().to_series()
+    chosen = corpus[heading]
+    return np.fromiter(chosen, object) if isinstance(chosen, list | tuple) else chosen
 
 
 def is_column(corpus: object) -> bool:
@@ -59,8 +63,17 @@ def _placed(place: str, cells: Iterable[Any], before: int) -> Iterator[Placed]:
     return ((place.format, number, cell) for number, cell in enumerate(cells, before + 1))
 
 
+def _is_lazy(table: object) -> bool:
+    return hasattr(table, "collect_schema") and hasattr(table, "collect")
+
+
 def _column_names(table: Any) -> list[Any] | None:
-    names = getattr(table, "column_names", None)
+    if _is_lazy(table):
+        return list(table.collect_schema().names())
+    if isinstance(table, Mapping) and all(isinstance(key, str) for key in table):
+        return list(table)
+    names = table.dtype.names if isinstance(table, np.ndarray) else None
+    names = names or getattr(table, "column_names", None)
     if names is None and len(getattr(table, "shape", ())) == 2:
         names = getattr(table, "columns", None)
     return None if names is None else list(names)

@@ -98,7 +98,7 @@ def count_words(
             on_progress(shape.tokens)
     counts, lane_words = numberer.totals()
     counts[0] = 0
-    spaced = any(not (each.source.nul_separates or each.source.is_raw) for each in head[-1:])
+    spaced = any(not (each.source.nul_separates or each.source.edition) for each in head[-1:])
     return Tally(numberer.table, counts, shape, sentence_count, lane_words, stored, scratch, spaced)
 
 

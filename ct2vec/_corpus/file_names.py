@@ -20,6 +20,7 @@ _CLUTTER = re.compile(
     re.DOTALL,
 )
 _NAMED_FILES = 3
+_LONGEST_PATH = 4096
 _PATTERN = re.compile(r"[*?]|\[.+\]")
 _LIKE_A_PATH = re.compile(r"-|[!-~]*/[!-~]*|.{0,4096}\.[A-Za-z][A-Za-z0-9]{0,7}")
 
@@ -32,9 +33,18 @@ def are_texts(strings: Sequence[StrPath]) -> bool:
     """Where either is taken, whether a list holds texts and not the names of files."""
     if isinstance(strings, FileNames) or not all(isinstance(each, str) for each in strings):
         return False
-    if os.path.exists(resolve_path(strings[0])):
+    names = list(map(str, strings))
+    return not (all(map(_LIKE_A_PATH.fullmatch, names)) or all(map(_names_files, names)))
+
+
+def _names_files(text: str) -> bool:
+    if not text or "\0" in text or len(text) > _LONGEST_PATH:
         return False
-    return not all(_LIKE_A_PATH.fullmatch(str(each)) for each in strings)
+    name = resolve_path(text)
+    if name == "-" or is_remote(name) or os.path.lexists(name):
+        return True
+    # A text such as "What?" is a pattern too, so only one that looks like a path is tried.
+    return bool(re.search("[/*]", name) and any(glob.iglob(name, recursive=True)))
 
 
 def expanded(paths: Sequence[StrPath]) -> list[str]:

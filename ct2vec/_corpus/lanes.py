@@ -42,20 +42,20 @@ class _Lane:
 
     def tokenize(self, block: Block) -> _Tokenized:
         known = len(self.table)
-        if not block.source.is_raw:
+        if not (edition := block.source.edition):
             ids, line_breaks = self.table.tokenize(block.text, block.source.nul_separates)
         elif block.text[-1:].strip():  # no space came in time, so the block ends inside a word
             raise LongWord(0)
         else:
-            ids, line_breaks = self.table.tokenize(find_words(block.text), True)
+            ids, line_breaks = self.table.tokenize(find_words(block.text, edition), True)
         new_words = self.table.spellings_from(known)
         try:
             spellings = new_words.decode()  # text is valid if its words are, so they are checked
         except UnicodeDecodeError:
             block.text.decode()  # raises again, with the place in the block
             raise
-        if block.source.is_raw:
-            new_words = normalized(spellings).encode()
+        if edition:
+            new_words = normalized(spellings, edition).encode()
             if len(new_words) > MAX_WORD_BYTES < max(map(len, new_words.split(b"\0"))):
                 raise LongWord(0)
         return _Tokenized(ids, line_breaks, new_words)

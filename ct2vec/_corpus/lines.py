@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ct2vec._core.text import MAX_WORD_BYTES, LongWord, NulByte
 from ct2vec._corpus.blocks import Block
 from ct2vec._corpus.cells import Placed
-from ct2vec._errors import InputError
+from ct2vec._errors import InputError, option
 
 # A longer line is handed on in pieces, which end at spaces.
 _LONGEST_LINE = 1 << 24
@@ -40,7 +40,7 @@ def explained(fault: Exception, block: Block, first_line: int) -> InputError:
         start = block.text[offset : offset + 30].decode(errors="ignore")
         cause = (
             f"the word that starts {start!r} is over the limit of {MAX_WORD_BYTES >> 20} MiB; "
-            "split the text into words"
+            f"put spaces between its words, or set {option('tokenize')} if punctuation parts them"
         )
     elif isinstance(fault, NulByte):
         cause = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from ct2vec._corpus.arrays import array_blocks, as_id_array
@@ -41,6 +41,8 @@ class Reading:
     """That of the files."""
     separator: str | None = None
     """That of the files' cells. Without a column, each row is a list of tokens."""
+    blanks: bytes = b""
+    """The bytes that separate the words of a text file, beside spaces and tabs."""
 
     @classmethod
     def of(
@@ -59,10 +61,15 @@ class Reading:
             if separator:
                 raise SettingsError(f"{option('separator')} is only for files; leave it out")
             return cls(chosen_column(corpus, column), encoding, folder, tokenizer)
-        if tokenizer and column is None and isinstance(corpus, list | tuple) and are_texts(corpus):
+        is_table = column is not None or separator
+        if tokenizer and not is_table and isinstance(corpus, list | tuple) and are_texts(corpus):
             return cls(Texts(corpus), encoding, folder, tokenizer)
         heading = None if column is None else str(column)
         return cls(expanded(paths), encoding, folder, tokenizer, heading, separator)
+
+    def as_in_fasttext(self) -> Self:
+        """fastText's files of words cannot hold these bytes, since it splits at them."""
+        return replace(self, blanks=b"\v\f\0")
 
     @property
     def paths(self) -> list[StrPath]:
@@ -91,7 +98,7 @@ class Reading:
         if isinstance(encoded := opened_if_encoded(self.corpus), EncodedCorpus):
             tokenizer = self.rule_of_encoded(encoded, inherited)
             return Scan(EncodedShare(encoded, share), Scratch(self.scratch_dir), tokenizer)
-        tokenizer = self.tokenizer or inherited
+        tokenizer = inherited.unless(self.tokenizer)
         with closing(self.blocks(share, tokenizer)) as blocks:
             scratch = Scratch(self.scratch_dir)
             try:
@@ -120,7 +127,7 @@ class Reading:
             elif tokenizer.is_function:
                 placed = line_cells(file_blocks(paths, encoding, share))
             else:
-                return file_blocks(paths, encoding, share, is_raw=tokenizer.name == "words")
+                return file_blocks(paths, encoding, share, tokenizer.edition, self.blanks)
             cells = Cells(self.name, placed, tells_of_empty=is_table)
         elif isinstance(corpus, bytes) or not (
             isinstance(corpus, Iterable) or hasattr(corpus, "__getitem__")
@@ -154,6 +161,8 @@ class Reading:
                 f"the corpus was encoded with {option('tokenize')} set to {own.name}, "
                 f"and the model's text with {inherited.name}; their words may not match"
             )
+        if own.edition:
+            return own
         return chosen or (inherited if own.name in ("spaces", inherited.name) else own)
 
     def no_words(self) -> InputError:

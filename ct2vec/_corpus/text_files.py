@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import BinaryIO, NamedTuple
 
-from ct2vec._core.text import MAX_WORD_BYTES
+from ct2vec._core.text import MAX_WORD_BYTES, LongWord, NulByte
 from ct2vec._corpus import blocks
 from ct2vec._corpus.blocks import Block, BlockOrigin
 from ct2vec._corpus.shares import Cursor, file_parts
+from ct2vec._corpus.unicode_words import find_words
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, open_input
 from ct2vec._files.reading import is_compressed, text_codec
@@ -35,12 +36,19 @@ def shared_files(
 
 
 def file_blocks(
-    paths: Sequence[StrPath], encoding: str, share: tuple[int, int], *, is_raw: bool = False
+    paths: Sequence[StrPath],
+    encoding: str,
+    share: tuple[int, int],
+    edition: int = 0,
+    blanks: bytes = b"",
 ) -> Generator[Block, None, None]:
-    """The text of share ``(r, n)`` of the files."""
+    """The text of share ``(r, n)`` of the files, with a space for each of the ``blanks``.
+
+    ``edition`` is that of the rule ``words``, if it is to split them.
+    """
     for path, first, last in shared_files(paths, share):
         with unchanging(path):
-            yield from _part_blocks(path, encoding, first, last, is_raw)
+            yield from _part_blocks(path, encoding, first, last, edition, blanks)
 
 
 @contextmanager
@@ -77,7 +85,7 @@ def _check_unchanged(path: StrPath, stamp: _Stamp | None) -> None:
 
 
 def _part_blocks(
-    path: StrPath, encoding: str, first: Fraction, last: Fraction, is_raw: bool
+    path: StrPath, encoding: str, first: Fraction, last: Fraction, edition: int, blanks: bytes
 ) -> Iterator[Block]:
     name, codec = display_name(path), text_codec(encoding)
     is_whole = last - first == 1
@@ -92,8 +100,10 @@ def _part_blocks(
                 deque(cursor.read_through(start), maxlen=0)
             position = cursor.position
             chunks = cursor.read_through(stop)
-        source = BlockOrigin(name, encoding, is_raw=is_raw, first_byte=position)
-        for index, text in enumerate(_whole_words(chunks)):
+        source = BlockOrigin(name, encoding, edition=edition, first_byte=position)
+        if blanks:
+            chunks = (_spaced(chunk, blanks) for chunk in chunks)
+        for index, text in enumerate(_whole_words(chunks, edition)):
             at_start = index == 0 and position == 0
             yield Block(source, text.removeprefix(codecs.BOM_UTF8) if at_start else text)
 
@@ -123,8 +133,14 @@ def _as_utf8(chunks: Iterable[bytes], codec: str, name: str) -> Iterator[bytes]:
         ) from error
 
 
-def _whole_words(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """The same bytes, cut only after a separator, and ended with a line end."""
+def _spaced(chunk: bytes, blanks: bytes) -> bytes:
+    if 4 * chunk.count(0) > len(chunk) > 8:  # which is UTF-16, and is left to be refused
+        return chunk
+    return chunk.translate(bytes.maketrans(blanks, b" " * len(blanks)))
+
+
+def _whole_words(chunks: Iterable[bytes], edition: int) -> Iterator[bytes]:
+    """The same bytes, cut only between words, and ended with a line end."""
     rest = b""
     line_ended = True
     for chunk in chunks:
@@ -139,8 +155,23 @@ def _whole_words(chunks: Iterable[bytes]) -> Iterator[bytes]:
             line_ended = chunk[cut - 1] in b"\r\n"
         else:
             rest += chunk
+            if edition and len(rest) > MAX_WORD_BYTES and (cut := _last_border(rest, edition)):
+                yield rest[:cut] + b" "
+                rest, line_ended = rest[cut:], False
             if len(rest) > 2 * MAX_WORD_BYTES + len(codecs.BOM_UTF8):
                 yield rest  # for the tokeniser to refuse, rather than gathering it without end
                 rest = b""
     if rest or not line_ended:
         yield rest + b"\n"
+
+
+def _last_border(text: bytes, edition: int) -> int:
+    """Where the rule ``words`` lets a text without spaces be cut, as Chinese is. 0 if nowhere."""
+    # The last character may be cut short.
+    whole = text.rstrip(bytes(range(0x80, 0xC0)))[:-1]
+    try:
+        last = find_words(whole, edition).rstrip(b"\0\n").rpartition(b"\0")[2].lstrip(b"\n")
+    except (LongWord, NulByte):
+        return 0
+    start = whole.rfind(last)
+    return len(whole) if len(whole) - start - len(last) > MAX_WORD_BYTES else start

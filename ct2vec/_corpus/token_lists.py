@@ -12,6 +12,7 @@ from ct2vec._core.token_lists import BadToken, Packer
 from ct2vec._corpus import blocks
 from ct2vec._corpus.blocks import Block, BlockOrigin, IntegerBlock
 from ct2vec._errors import InputError, option
+from ct2vec._files.surrogates import Mender, holds_bytes
 
 # An array of more tokens is not turned into a list at one go.
 _LONGEST_COPIED = 1 << 16
@@ -45,7 +46,14 @@ def token_list_blocks(
 ) -> Generator[Block | IntegerBlock, None, None]:
     """``place`` says in a message where the sentence of an index is."""
     source = BlockOrigin(name, nul_separates=True)
-    packer = Packer(sentences, lambda sentence, index: _tokens_of(sentence, index, place))
+    mender = Mender()
+
+    def mended(token: str) -> str:
+        if holds_bytes(token) or "\0" in token:
+            raise BadToken(token)
+        return str(mender.mended(token, place(packer.sentence_count)))
+
+    packer = Packer(sentences, lambda sentence, index: _tokens_of(sentence, index, place), mended)
     done = 0
     while True:
         try:
@@ -63,6 +71,8 @@ def token_list_blocks(
 
 
 def _tokens_of(sentence: Any, index: int, place: Callable[[int], str]) -> list[Any] | Iterator[Any]:
+    if hasattr(sentence, "as_py"):  # a cell of Arrow, which may be null
+        sentence = sentence.as_py() or []
     if isinstance(sentence, np.ndarray) and sentence.ndim == 1:
         array = sentence.compressed() if isinstance(sentence, np.ma.MaskedArray) else sentence
         return list(array.tolist()) if len(array) < _LONGEST_COPIED else iter(array)

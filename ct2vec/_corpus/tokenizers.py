@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, Self
 
 from ct2vec._core.text import MAX_WORD_BYTES, LongWord
-from ct2vec._corpus.unicode_words import find_words, normalized
+from ct2vec._corpus.unicode_words import NEWEST_EDITION, find_words, normalized
 from ct2vec._errors import InputError, SettingsError, option, warn
 
 Splitter = Callable[[str], Iterable[str] | Iterable[int]]
@@ -24,13 +24,15 @@ _RAW_SHARE = 0.02
 class Tokenizer:
     """A function cannot be saved, so one that comes from a file has only its ``name``."""
 
-    def __init__(self, name: str, function: Splitter | None = None) -> None:
+    def __init__(self, name: str, function: Splitter | None = None, edition: int = 1) -> None:
         self.name, self.function = name, function
+        self.edition = edition if name == "words" else 0
+        """That of the rule ``words``. A file or a pickle that names none has the first."""
 
     @classmethod
     def of(cls, tokenize: Tokenize) -> Self:
         if isinstance(tokenize, str) and tokenize in ("spaces", "words"):
-            return cls(tokenize)
+            return cls(tokenize, edition=NEWEST_EDITION)
         if not callable(tokenize):
             raise SettingsError(
                 f"{option('tokenize')} is {reprlib.repr(tokenize)}; "
@@ -41,12 +43,19 @@ class Tokenizer:
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, str]) -> Self:
-        return cls(metadata.get("tokenize", "spaces"))
+        editions = {str(each): each for each in range(1, NEWEST_EDITION + 1)}
+        edition = editions.get(metadata.get("words_edition", "1"), NEWEST_EDITION)
+        return cls(metadata.get("tokenize", "spaces"), edition=edition)
 
     @property
     def metadata(self) -> dict[str, str]:
         """What a file holds of it."""
-        return {} if self.name == "spaces" else {"tokenize": self.name}
+        edition = {"words_edition": str(self.edition)} if self.edition else {}
+        return {} if self.name == "spaces" else {"tokenize": self.name} | edition
+
+    def unless(self, chosen: Self | None) -> Self:
+        """The rule for more text. To choose ``words`` again is to keep its edition."""
+        return self if chosen is None or (chosen.edition and self.edition) else chosen
 
     @property
     def is_function(self) -> bool:
@@ -64,7 +73,7 @@ class Tokenizer:
             pickle.dumps(self.function)
         except (pickle.PicklingError, AttributeError, TypeError):
             return type(self), (self.name,)
-        return type(self), (self.name, self.function)
+        return type(self), (self.name, self.function, self.edition)
 
     def check_usable(self) -> None:
         if self.is_function and self.function is None:
@@ -79,7 +88,7 @@ class Tokenizer:
             return _BETWEEN_SPACES.findall(text)
         if self.function is None:
             self.check_usable()
-            return _words_of(text)
+            return _words_of(text, self.edition)
         tokens = self.function(text)
         if isinstance(tokens, str | bytes) or not isinstance(tokens, Iterable):
             raise SettingsError(
@@ -93,14 +102,15 @@ class Tokenizer:
 SPACES = Tokenizer("spaces")
 
 
-def _words_of(text: str) -> list[str]:
+def _words_of(text: str, edition: int) -> list[str]:
     try:
-        found = find_words(text.replace("\0", " ").encode(errors="surrogatepass"))
+        found = find_words(text.replace("\0", " ").encode(errors="replace"), edition)
     except LongWord:
         raise InputError(
             f"the text {reprlib.repr(text)} has a word of over {MAX_WORD_BYTES >> 20} MiB; split it"
         ) from None
-    return normalized(found.decode(errors="surrogatepass")).replace("\n", "").split("\0")[:-1]
+    words = normalized(found.decode(), edition)
+    return words.replace("\n", "").split("\0")[:-1]
 
 
 def hint_if_raw(words: Sequence[str], name: str) -> None:

@@ -1,6 +1,7 @@
 """The rule ``words``: Unicode's word boundaries, and then one spelling for each word.
 
 The two steps are apart so that the slow one, in Python, is taken once for each distinct word.
+Vectors keep the *edition* of the rule that spelled their words, so that they always find them.
 """
 
 import sys
@@ -12,6 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._core.text import CHARACTER_KINDS, split_words
+from ct2vec._normal_forms import normal_form
+
+NEWEST_EDITION = 2
 
 # Planes 4 to 13 are empty, and the last two are private.
 _ASSIGNED = (range(0x20000), range(0xE0000, 0xE1000))
@@ -22,49 +26,78 @@ _CATEGORIES = {
     "Nd": "digit",
     "Pc": "joins any",
 }
-# Python's tables lack the property Word_Break, so what sets these apart is listed from UAX #29.
-# The colon does not join letters, as in ICU.
-_JOINERS = {
-    "joins letters": ".'\u2018\u2019\u2024\ufe52\uff07\uff0e\u00b7\u0387\u055f\u05f3\u05f4\u2027",
-    "joins digits": ".'\u2018\u2019\u2024\ufe52\uff07\uff0e,\u060c\u066b\u066c",
-}
-_LETTER_RANGES = {
-    "katakana": ((0x3031, 0x3036), (0x30A1, 0x3100), (0x31F0, 0x3200), (0xFF66, 0xFFA0)),
-    "alone": ((0x3006, 0x302A), (0x3041, 0x30A0), (0x3400, 0xA000), (0xF900, 0xFB00)),
-}
 _IDEOGRAPHIC_PLANES = slice(0x20000, 0x40000)
 _ZERO_WIDTH_SPACE = 0x200B
 
+# Python's tables lack the property Word_Break, so what sets characters apart is listed from
+# UAX #29, as ranges of code points. Each entry starts with the edition that brought it.
+_LETTERS_OF_OTHER_KINDS = [
+    (1, "katakana", "3031-3035 30A1-30FF 31F0-31FF FF66-FF9F"),
+    (1, "alone", "3006-3029 3041-309F 3400-9FFF F900-FAFF"),
+    (2, "katakana", "1AFF0-1B000 1B120-1B122 1B155 1B164-1B167"),
+    (2, "alone", "3038-303A 17000-18D7F 1B001-1B2FF"),
+]
+_MORE_KINDS = [
+    (1, "joins letters", "27 2E B7 387 55F 5F3-5F4 2018-2019 2024 2027 FE52 FF07 FF0E"),
+    (1, "joins digits", "27 2C 2E 60C 66B-66C 2018-2019 2024 FE52 FF07 FF0E"),
+    (2, "letter", "2C2-2D7 2DE-2FF 55A 58A 24B6-24E9 A708-A721 A789-A78A AB5B"),
+    (2, "letter", "1F130-1F149 1F150-1F169 1F170-1F189"),
+    (2, "digit", "19DA"),
+    (2, "katakana", "309B-309C 30A0 32D0-32FE 3300-3357"),
+    (2, "joins digits", "589 60D 7F8 2044"),
+    (2, "hebrew", "5D0-5EA 5EF-5F2 FB1D FB1F-FB28 FB2A-FB4F"),
+    (2, "joins hebrew", "22"),
+    (2, "ends hebrew", "27 5F3"),
+]
+# From edition 2 these are no part of a spelling: variation selectors and the other invisible
+# marks, what turns a character into an emoji, and the punctuation that Armenian puts inside a word.
+_IGNORED = (
+    "34F 55B-55C 55E 115F-1160 17B4-17B5 180B-180F 20E3 3164 FE00-FE0F FFA0 1F3FB-1F3FF E0100-E01EF"
+)
+_REPLACED = [
+    (1, {"\u2018": "'", "\u2019": "'"}),
+    (2, {"\u05f3": "'", "\u05f4": '"', "\u309b": "\u3099", "\u309c": "\u309a"}),
+]
 
-def find_words(text: bytes) -> bytes:
+
+def find_words(text: bytes, edition: int = NEWEST_EDITION) -> bytes:
     """Each word as it is spelled and a NUL, with an LF for each line end. The GIL is released."""
-    return split_words(text, _tables()[0])
+    return split_words(text, _tables(edition)[0])
 
 
-def normalized(words: str) -> str:
+def normalized(words: str, edition: int = NEWEST_EDITION) -> str:
     """Without invisible marks, with the plain apostrophe, in the form NFKC and in lower case."""
     if words.isascii():
         return words.lower()
-    words = unicodedata.normalize("NFKC", words.translate(_tables()[1])).lower()
+    words = normal_form("NFKC", words.translate(_tables(edition)[1])).lower()
     # A few ligatures stand for several words, and Turkish İ leaves its dot behind.
     return words.replace(" ", "_").replace("i\u0307", "i")
 
 
 @cache
-def _tables() -> tuple[NDArray[np.uint8], dict[int, str | None]]:
+def _tables(edition: int) -> tuple[NDArray[np.uint16], dict[int, str | None]]:
     """The kind of every character, and the characters that are replaced inside a word."""
-    kinds = np.zeros(sys.maxunicode + 1, np.uint8)
+    kinds = np.zeros(sys.maxunicode + 1, np.uint16)
     codes = list(chain(*_ASSIGNED))
     categories = list(map(unicodedata.category, map(chr, codes)))
     bits = {category: CHARACTER_KINDS[kind] for category, kind in _CATEGORIES.items()}
     kinds[codes] = [bits.get(category, 0) for category in categories]
-    for kind, ranges in _LETTER_RANGES.items():
-        for start, stop in ranges:
-            part = kinds[start:stop]
-            part[part == CHARACTER_KINDS["letter"]] = CHARACTER_KINDS[kind]
-    for kind, characters in _JOINERS.items():
-        kinds[list(map(ord, characters))] |= CHARACTER_KINDS[kind]
+    for since, kind, ranges in _LETTERS_OF_OTHER_KINDS:
+        if since <= edition:
+            listed = _code_points(ranges)
+            kinds[listed[kinds[listed] == CHARACTER_KINDS["letter"]]] = CHARACTER_KINDS[kind]
+    for since, kind, ranges in _MORE_KINDS:
+        if since <= edition:
+            kinds[_code_points(ranges)] |= CHARACTER_KINDS[kind]
+    ignored = [code for code, each in zip(codes, categories, strict=True) if each == "Cf"]
+    ignored += _code_points(_IGNORED).tolist() if edition > 1 else []
+    kinds[ignored] = CHARACTER_KINDS["extends"]
     kinds[_IDEOGRAPHIC_PLANES] = CHARACTER_KINDS["alone"]
     kinds[_ZERO_WIDTH_SPACE] = 0
-    invisible = [code for code, each in zip(codes, categories, strict=True) if each == "Cf"]
-    return kinds, dict.fromkeys(invisible) | dict.fromkeys(map(ord, "\u2018\u2019"), "'")
+    replaced = [each.items() for since, each in _REPLACED if since <= edition]
+    return kinds, dict.fromkeys(ignored) | {ord(old): new for old, new in chain(*replaced)}
+
+
+def _code_points(ranges: str) -> NDArray[np.int64]:
+    ends = [[int(end, 16) for end in each.split("-")] for each in ranges.split()]
+    return np.concatenate([np.arange(each[0], each[-1] + 1) for each in ends])

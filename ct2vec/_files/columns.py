@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -10,6 +9,7 @@ from typing import Any, Self
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files.paths import StrPath, resolve_path
 from ct2vec._files.table import Row, Table
+from ct2vec._normal_forms import normal_form
 
 # For one file, "word,word,skip,score" or "score=rating_mean". For several, one such for each path.
 Columns = str | Sequence[str] | Mapping[Any, str | Sequence[str]] | None
@@ -29,7 +29,7 @@ _OPTION = option("columns")
 
 def heading(cell: str) -> str:
     """A heading without its case, its number and its plural: "Synonyms_2" is "synonym"."""
-    words = re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", cell).lower().replace("(s)", ""))
+    words = re.findall(r"[^\W\d_]+", normal_form("NFKC", cell).lower().replace("(s)", ""))
     return re.sub(r"(?<!alia)(?<!po)(?<=\w[^s])s$| [a-e]$", "", " ".join(words))
 
 

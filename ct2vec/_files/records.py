@@ -19,6 +19,7 @@ from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._extras import needs_extra
 from ct2vec._files.paths import StrPath, display_name, is_remote
 from ct2vec._files.reading import is_compressed, open_input, open_text
+from ct2vec._files.surrogates import Mender
 from ct2vec._files.table import HEAD_ROWS, Lines, Row, Table, checked_text, not_blank, open_lines
 
 ROWS_AT_ONCE = 4096
@@ -196,10 +197,13 @@ def _are_places(table: Table, header: Row, columns: Sequence[str]) -> bool:
 
 
 def _objects(name: str, lines: Lines, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    mender = Mender()
     for number, line in not_blank(lines):
         checked_text(name, number, line, encoding)
         try:
             row, cause = json.loads(line), ""
+            if "\\ud" in line or "\\uD" in line:
+                row = mender.mended(row, f"{name}, line {number}")
         except (ValueError, RecursionError) as error:
             row, cause = None, f" ({getattr(error, 'msg', 'too large')})"
         if not isinstance(row, dict):

@@ -1,9 +1,9 @@
 """Finds a lexicon's words among a vocabulary's."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import product
 
+from ct2vec._corpus.unicode_words import normalized
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._lexicons import pairs
 
@@ -11,8 +11,8 @@ MISSING = -1
 
 
 def fold(word: str) -> str:
-    """What is left of a word without its case. A phrase is joined as word2phrase joins it."""
-    return unicodedata.normalize("NFKC", word).casefold().replace(" ", "_")
+    """What is left of a word under the rule ``words``. A phrase is joined with ``_``."""
+    return normalized(word).casefold().replace(" ", "_")
 
 
 class Matcher:

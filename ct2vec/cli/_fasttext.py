@@ -32,7 +32,7 @@ from ct2vec.cli._fasttext_flags import chosen_settings
 def train(args: argparse.Namespace, *, sg: bool) -> None:
     settings = chosen_settings(args, sg=sg)
     hardware = Hardware.of(args.thread, Team())
-    reading = Reading.of(args.input, args.encoding, None)
+    reading = Reading.of(args.input, args.encoding, None).as_in_fasttext()
     outputs = [f"{args.output}.{kind}" for kind in ("vec", "bin", *["output"] * args.saveOutput)]
     check_outputs(outputs, [*reading.paths, *filter(None, [args.pretrainedVectors])])
     pretrained = None if args.pretrainedVectors is None else load_vectors(args.pretrainedVectors)

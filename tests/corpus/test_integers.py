@@ -61,12 +61,14 @@ def test_many_distinct_ids_in_one_giant_sentence():
     assert read(walk[None]) == read([walk]) == [walk.tolist()]
 
 
-def test_padding_is_masked_or_told():
+def test_padding_is_left_out():
     padded = np.array([[3, 4, -1], [-1, -1, -1], [5, 3, 4]])
     for form in (np.ma.asarray, list):
         assert read(form(np.ma.masked_equal(padded, -1))) == [[3, 4], [5, 3, 4]]
-    with pytest.warns(ct2vec.InputWarning, match="masked_equal"):
-        assert read(padded) == padded.tolist()
+    assert read(padded) == [[3, 4], [5, 3, 4]]
+    assert read(padded[:, ::-1]) == [[4, 3], [4, 3, 5]]
+    for ids in [[3, -1, 4], [5, 3, -1]], [[-2, 4, -1]]:
+        assert read(np.array(ids)) == ids
 
 
 def test_shares_of_an_array():

@@ -75,6 +75,16 @@ def test_frames_and_their_columns(make, kind):
         sentences(frame)
 
 
+def test_other_containers_of_columns():
+    data = {"n": [1, 2], "t": ["a b", "c"]}
+    for table in pl.LazyFrame(data), data, pd.DataFrame(data).to_records():
+        assert sentences(table, column="t") == [["a", "b"], ["c"]]
+        with pytest.raises(ct2vec.InputError, match=r"is a table, with the columns .*'t'"):
+            sentences(table)
+    assert sentences(iter(pa.array([["a", "b"], None, ["c"]]))) == [["a", "b"], ["c"]]
+    assert list(ct2vec.read_corpus(iter(pa.array([[1, 2], [3]])))) == [[1, 2], [3]]
+
+
 @pytest.mark.filterwarnings("ignore:.*skipped")
 @pytest.mark.parametrize("dtype", [object, "string", "category"])
 def test_the_string_types_of_pandas_and_numpy(dtype):

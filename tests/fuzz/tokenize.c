@@ -59,9 +59,10 @@ static void check_renumbering(uint32_t *ids, size_t count) {
 
 /* Whatever the kinds, the words fit their room and are pieces of the text, in order. */
 static void check_splitting(const uint8_t *text, size_t size) {
-    static uint8_t kinds[CT_CODE_POINTS];
+    static ct_kind kinds[CT_CODE_POINTS];
     if (!kinds[' ' + 1])
-        for (uint32_t code = ' ' + 1; code < CT_CODE_POINTS; code++) kinds[code] = 1u << code % 9;
+        for (uint32_t code = ' ' + 1; code < CT_CODE_POINTS; code++)
+            kinds[code] = (ct_kind)(1u << code % 12 | 1u << code % 17);
     uint8_t *words = malloc(2 * size);
     ct_tokenized result = ct_split_words(kinds, text, size, words);
     for (size_t i = 0, at = 0; i < result.id_count; i++) {
