@@ -59,6 +59,8 @@ def _has_scores(table: Table, naming: Naming | None) -> bool:
     texts, numbers = pair_files.kinds_of_column(table.first)
     header = table.first[0]
     return not question_files.has_choices(header) and any(
-        (texts[1:] and column > texts[1]) or pair_files.names_a_score(header.cell(column))
+        (texts[1:] and column > texts[1])
+        or (len(texts) == 2 and not pair_files.counts_rows(table.first[1:], column))
+        or pair_files.names_a_score(header.cell(column))
         for column in numbers
     )

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
-from ct2vec._errors import InputError, SettingsError, option, warn
+from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files.columns import PART_OF_SPEECH, WORD_HEADING, Naming, heading, with_role
 from ct2vec._files.table import NAME_THE_COLUMNS, Row, Table
 
@@ -70,17 +71,17 @@ def scored_pairs(table: Table, naming: Naming | None, *, uses_scores: bool = Tru
             if n not in words and (n in after_words or names_a_score(header.cell(n)))
         ]
     else:
-        numbers = after_words
+        numbers = after_words or [n for n in numbers if not counts_rows(rows, n)]
     if not (scores or numbers) or not (words or texts[1:]):
-        raise table.error(rows[0], f"{_PAIR}, in that order (or {NAME_THE_COLUMNS})")
+        raise table.error(rows[0], f"{_PAIR} (or {NAME_THE_COLUMNS})")
     if not scores and table.separator == ",":
         _check_decimal_commas(table, rows, header, numbers[0])
     scores = scores or _score_columns(table, header, numbers)
-    if len(scores) > 1 and uses_scores:
-        name = repr(header.cell(scores[0])) if header else f"column {scores[0] + 1}"
-        warn(
-            f"{table.name} has {len(scores)} columns that may be the score, and the first, "
-            f"{name}, was taken; {NAME_THE_COLUMNS}"
+    if len(scores) > 1 and uses_scores and (header or not _sums_up(rows, scores)):
+        names = [repr(header.cell(n)) if header else str(n + 1) for n in scores[:5]]
+        raise InputError(
+            f"{table.name}: the score may be in any of the columns {', '.join(names)}; "
+            f"{NAME_THE_COLUMNS}"
         )
     before = [column for column in texts if not after_words or column < after_words[0]]
     first, second = words or _word_columns(table, rows, before)
@@ -114,6 +115,19 @@ def kinds_of_column(rows: list[Row]) -> tuple[list[int], list[int]]:
     filled = [column for column in range(width) if mostly(bool, column)]
     numbers = [column for column in filled if mostly(NUMBER.fullmatch, column)]
     return sorted({*filled} - {*numbers}), numbers
+
+
+def counts_rows(rows: list[Row], column: int) -> bool:
+    """Whether the column holds rising whole numbers, and so numbers the rows."""
+    cells = [row.cell(column).rstrip(".") for row in rows]
+    return all(map(str.isdecimal, cells)) and all(a < b for a, b in pairwise(map(float, cells)))
+
+
+def _sums_up(rows: list[Row], columns: list[int]) -> bool:
+    """Whether the first column always lies among the others, as a mean does before its ratings."""
+    cells = ([cell for cell in map(row.cell, columns) if NUMBER.fullmatch(cell)] for row in rows)
+    values = ([float(cell.replace(",", ".")) for cell in each] for each in cells)
+    return all(min(each[1:]) <= each[0] <= max(each[1:]) for each in values if each[1:])
 
 
 def _score_columns(table: Table, header: Row | None, numbers: list[int]) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from ct2vec._errors import InputError, SettingsError, option, warn
+from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._evaluation.pair_files import NUMBER, is_hashed
 from ct2vec._files.columns import (
     SKIP,
@@ -63,12 +63,6 @@ def synonym_questions(
     choices = as_numbered(choices, header)
     if fewest == 2 and len(words) == 2 and not answers:
         answers = [words.pop()]
-    if header and choices and not answers and not naming:
-        answers = [choices.pop(0)]
-        warn(
-            f"{table.name} has no column headed answer, so {header.cell(answers[0])!r} was taken "
-            f"for the right choice; {NAME_THE_COLUMNS}"
-        )
     if len(words) != 1 or len(answers) != 1:
         raise (SettingsError if naming else InputError)(
             f"{table.name} needs one column of words and one of answers; "

@@ -4,10 +4,15 @@ import re
 from itertools import chain, islice
 
 from ct2vec._errors import InputError
+from ct2vec._files.printed_lists import printed_list
 from ct2vec._files.table import Lines
 
 _JUDGED_LINES = 200
-_KEYED = re.compile(r"""\s*+(["']?)([^\t,;|":=]+?)\1(?::(?=\s|$)|=>?|(?<= )(?:-+>|→|:))(.*)""")
+# A colon without a space after it may be part of the words, as in en:big en:large.
+_SIGN = r":(?=\s|[^:]*$)|=>?|(?<= )(?:-+>|[-\u2013\u2014→](?=\s))"
+_KEYED = re.compile(rf"""\s*+(["']?)([^\t,;|":=]+?)\1 ?(?:{_SIGN})(.*)""")
+# A section or a field of this name would decide what the words in it are.
+_SECTION = re.compile(r"\s*+(\[(syn|ant)onyms\]|(syn|ant)onyms:\s*$)", re.IGNORECASE)
 _ITEM = re.compile(r"\s*+[-*•] (.*)")
 _PASSED_OVER = re.compile(r"\s*+#+( |$)|(---|\.\.\.)\s*$|\"?sep=.\"?$")
 _REMARK = re.compile(r"\s#\s.*")
@@ -32,16 +37,24 @@ def _rows(name: str, lines: Lines, is_spaced: bool) -> Lines:
         line = _REMARK.sub("", line)
         item = _ITEM.match(line)
         keyed = _KEYED.match(item[1] if item else line)
+        if _SECTION.match(line):
+            raise _not_an_entry(name, number)
         if keyed and not item and indent in (None, keyed.start(1)):
             head, indent, words = keyed[2].strip(), keyed.start(1), keyed[3].strip()
+            if keyed[1] == '"':  # YAML escapes letters with accents
+                head = (printed_list(f'["{head}"]') or [head])[0]
             cells = words.split() if is_spaced else [words] if "[" in words else words.split("|")
             yield number, head + "\t" + "\t".join(cells)
         elif item and head is not None and not keyed and not _ITEM.match(item[1]):
             yield number, f"{head}\t[{item[1]}]"
         elif item or keyed:
-            raise InputError(
-                f"{name}, line {number}: this is not a head word with a list below it; "
-                "write each entry as big: [large, huge], or save the lexicon as CSV"
-            )
+            raise _not_an_entry(name, number)
         else:
             yield number, line
+
+
+def _not_an_entry(name: str, number: int) -> InputError:
+    return InputError(
+        f"{name}, line {number}: this is not a head word with a list of its own; write each entry "
+        "as big: [large, huge], and keep antonyms in another file, or save the lexicon as CSV"
+    )

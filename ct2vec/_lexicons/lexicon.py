@@ -1,6 +1,7 @@
 """Several lexicons as pairs of a vocabulary's rows, with how much of each was found."""
 
 import os
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -30,6 +31,8 @@ from ct2vec._lexicons.reading import (
 )
 
 _EXAMPLES = 5
+# A part of speech after a word, as in sun-n, sun_NOUN, sun/NN and sun.n.01.
+_TAG = re.compile(r"(?<=\w)(-[nvjar]|[_/](NOUN|VERB|ADJ|ADV|(NN|VB|JJ|RB)[A-Z]?)|\.[nvasr]\.\d+)$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,13 +162,14 @@ def load_lexicon(request: Request, words: Sequence[str], *, uses_antonyms: bool)
 
 def _tested(path: str, request: Request, matcher: Matcher) -> Pairs:
     listed = read_tested_pairs(path, request.encoding, request.namings.get(path))
-    found = matcher.every_spelling(listed)
+    bare = [(_TAG.sub("", first), _TAG.sub("", second)) for first, second in listed]
+    found = matcher.every_spelling(dict.fromkeys(listed + bare))
     if not len(found):
         first, second = (word[:40] for word in listed[0])
         warn(
             f"{display_name(path)} excludes nothing: the vocabulary has none of its "
             f"{len(listed):,} pairs, such as {first!r} and {second!r}; spell the words as the "
-            f"vectors do, without tags such as -n, or {NAME_THE_COLUMNS}"
+            f"vectors do, or {NAME_THE_COLUMNS}"
         )
     return found
 

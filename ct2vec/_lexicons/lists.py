@@ -37,7 +37,7 @@ def read_list(
     )
     long_rows = Tally(
         name,
-        f"took cells beyond the header for {columns.rest}s",
+        "left out rows with cells beyond the header, which may be of either relation",
         "quote a cell that holds several words, or give each column a heading",
     )
     is_mixed = columns.rest and not naming and len({*columns.relations.values()} - {None}) > 1
@@ -67,6 +67,7 @@ def read_list(
             groups = {labelled: listed}
         if is_mixed and len(row.cells) > len(columns.relations):
             long_rows.add(row.line, row.shown)
+            continue
         for each, words in groups.items():
             is_empty = False
             yield Entry(head, words, each)

@@ -159,8 +159,7 @@ def test_columns_are_named_once_for_both_files(files):
         rows = [line.split("\t") for line in path.read_text().splitlines()]
         written(path, "Satz\tArt\n" + "".join(f"{text}\t{label}\n" for label, text in rows))
     assert ct2vec.evaluate_classification(GOOD, *files, columns="label=Art") == clean
-    with pytest.warns(ct2vec.InputWarning, match="label 'Art', which no other row has"):
-        ct2vec.compare_classification({"good": GOOD}, *files, columns="text,label")
+    assert ct2vec.evaluate_classification(GOOD, *files, columns="text,label") == clean
 
 
 def test_a_title_is_not_a_label(tmp_path):
@@ -168,10 +167,12 @@ def test_a_title_is_not_a_label(tmp_path):
     assert (read.labels, read.texts) == (["a", "c"], ["b", ""])
 
 
-def test_labels_that_differ_only_in_case_are_warned_of(files):
-    train = written(files[0], "CAT\tcat\nCAR\tcar\n" * 3 + "Cat\tcat\n")
-    with pytest.warns(ct2vec.InputWarning, match="'Cat' and 'CAT' count as two"):
-        ct2vec.evaluate_classification(GOOD, train, files[1])
+@pytest.mark.parametrize("spelling", ["cat", "CAT.", "ＣＡＴ"])
+def test_labels_that_differ_only_in_case_or_by_a_full_stop_are_one(files, spelling):
+    clean = ct2vec.evaluate_classification(GOOD, *files)
+    written(files[1], files[1].read_text().replace("CAT\t", f"{spelling}\t", 5))
+    with pytest.warns(ct2vec.InputWarning, match=f"count as one, as '{spelling}' and 'CAT'"):
+        assert ct2vec.evaluate_classification(GOOD, *files) == clean
 
 
 def test_an_option_of_another_classifier_is_refused(files):

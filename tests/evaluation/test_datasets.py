@@ -27,6 +27,9 @@ PAIRS = [(("old", "new"), 1.5), (("cup", "mug"), 9), (("sun", "café"), 0.25)]
         "a,b,rating1,rating2,mean\nold,new,1,2,1.5\ncup,mug,9,9,9\nsun,café,.5,0,0.25\n",
         "a,b,mean_length,score\nold,new,3,1.5\ncup,mug,3,9\nsun,café,3.5,0.25\n",
         "score,a,b\n1.5,old,new\n9,cup,mug\n.25,sun,café\n",
+        "1.5\told\tnew\n9\tcup\tmug\n.25\tsun\tcafé\n",
+        "1,1.5,old,new\n2,9,cup,mug\n3,.25,sun,café\n",
+        "old new 1.5 1 2\ncup mug 9 9 9 9\nsun café .25 0 1\n",
         "item,word1,word2,sim\nq1,old,new,1.5\nq2,cup,mug,9\nq3,sun,café,0.25\n",
         "#w1 w2 score\nold new 1.5\n#see the note 3\ncup mug 9\n##\nsun café .25\n",
         "t\told\tnew\t1.5\nt\tcup\tmug\t9\ni\tsun\tcafé\t0.25\n",
@@ -48,12 +51,13 @@ def test_a_word_may_start_with_a_hash(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("header", "taken"), [("", "column 3"), ("a,b,similarity,relatedness\n", "'similarity'")]
+    ("header", "taken"),
+    [("", "3, 4"), ("a,b,similarity,relatedness\n", "'similarity', 'relatedness'")],
 )
 def test_a_choice_between_scores_is_told(header, taken, tmp_path):
     path = written(tmp_path / "pairs", header + "old,new,1.5,7\ncup,mug,9,8\n")
-    with pytest.warns(ct2vec.InputWarning, match=f"{taken}, was taken; name the columns"):
-        assert datasets.read_pairs(path) == PAIRS[:2]
+    with pytest.raises(ct2vec.InputError, match=f"the columns {taken}; name the columns"):
+        datasets.read_pairs(path)
     assert datasets.read_tested_pairs(path) == [("old", "new"), ("cup", "mug")]
     named = datasets.read_pairs(path, naming=Naming.of("word,word,skip,score"))
     assert [pair.score for pair in named] == [7, 8]
@@ -88,7 +92,7 @@ def test_a_word_may_hold_a_space_or_be_a_number(tmp_path):
         ("a,b,\nc,d,2\ne,f,3\n", "line 1"),
         ("a,b,#N/A\nc,d,2\ne,f,3\n", "line 1"),
         ("a,b,about 1.5\nc,d,2\ne,f,3\n", "line 1"),
-        ("1.5,c,d\n3,e,f\n", "line 1.*in that order.*columns"),
+        ("1,c,d\n3,e,f\n", "line 1.*and a score.*columns"),
         ("a,b,sd\nc,d,2\ne,f,3\n", "line 1: expected the heading of a score"),
         ("q1,old,new,1\nq2,cup,mug,2\n", "3 columns that may hold the two words.*columns"),
         ('[{"a": "old", "b": "new", "score": 1}]', "is JSON"),
@@ -143,8 +147,8 @@ def test_an_unclear_answer_is_refused(text, message, tmp_path):
 
 def test_choices_without_an_answer_are_told_and_an_answer_can_be_named(tmp_path):
     path = written(tmp_path / "questions", "word,choice1,choice2\nbig,large,hen\n")
-    with pytest.warns(ct2vec.InputWarning, match="'choice1' was taken for the right"):
-        assert datasets.read_synonym_questions(path) == [("big", "large", "hen")]
+    with pytest.raises(ct2vec.InputError, match="one of answers; name the columns"):
+        datasets.read_synonym_questions(path)
     for columns in "answer=choice2", "word,choice,answer":
         read = datasets.read_synonym_questions(path, naming=Naming.of(columns))
         assert read == [("big", "hen", "large")]

@@ -52,7 +52,10 @@ def test_an_unknown_relation_is_left_out_and_told(tmp_path, header, label):
         ("big large\nhen,fowl\nhot warm\n", r"not a head word.*\(1, first on line 2"),
         ("big,large\n,fowl,hen\nhot,warm\n", "not a head word.*line 2"),
         ("big,large\nhen,['fowl','small']\nhot,warm\n", "line 2.*without brackets"),
-        ("word,antonym,synonym\nbig,,large\nhot,,warm,warm\n", "beyond the header.*line 3"),
+        (
+            "word,synonym,antonym\nbig,large,\nbig,large,huge,small\nhot,warm",
+            "beyond the header.*line 3",
+        ),
         (
             "[X] ||| big ||| large ||| f ||| 0-0\n[X] ||| hot ||| warm ||| f ||| 0-0\n"
             "[X] ||| hot ||| cold ||| f ||| 0-0 ||| Negation\n",
@@ -134,9 +137,15 @@ def test_columns_that_cannot_be_meant_are_refused(tmp_path, columns, message):
         read(tmp_path, "big,large\n", columns=columns)
 
 
+@pytest.mark.parametrize("tag", ["-j", "_ADJ", ".a.01", "/JJ"])
+def test_a_pair_is_excluded_though_its_words_are_tagged(tmp_path, tag):
+    lemmas = saved(tmp_path, f"big{tag} large{tag} 50.0\nhen-n fowl-n 40.0\n", "men")
+    assert read(tmp_path, "big large\nhot warm\n", exclude=lemmas) == ({"hot warm"}, set())
+
+
 def test_exclusions_that_match_nothing_are_told(tmp_path):
-    lemmas = saved(tmp_path, "big-j large-j 50.0\nhen-n fowl-n 40.0\n", "men")
-    with pytest.warns(ct2vec.InputWarning, match="men excludes nothing.* 2 pairs.*'big-j'"):
-        read(tmp_path, "big large\n", exclude=lemmas)
+    french = saved(tmp_path, "gros grand 50.0\npoule volaille 40.0\n", "men")
+    with pytest.warns(ct2vec.InputWarning, match="men excludes nothing.* 2 pairs.*'gros'"):
+        read(tmp_path, "big large\n", exclude=french)
     with pytest.warns(ct2vec.InputWarning, match="exclude_words takes nothing out.*'big,large'"):
         read(tmp_path, "big large\n", exclude_words=["big,large"])

@@ -52,6 +52,8 @@ SEEDED = settings(
         "big: large, huge\nhen: fowl\n",
         "big = large, huge\nhen=fowl\n",
         "big => large | huge\nhen -> fowl\n",
+        "big - large, huge\nhen:fowl\n",
+        '"b\\x69g":\n- "l\\x61rge"\n- huge\nhen: fowl\n',
         "big : large; huge\nhen : fowl\n",
         "---\n# mine\nbig:\n- large # a remark\n- 'huge'\n\n'hen':\n  - \"fowl\"\nsmall: []\n",
         "big: [large, 'huge']\nhen: [\"fowl\"]\n",
@@ -126,6 +128,16 @@ def test_entries_that_look_like_headers_scores_or_separators_stay_entries(tmp_pa
 def test_phrases_and_accents_match_however_they_are_typed(tmp_path):
     lexicon = load(WORDS, saved(tmp_path, "Ice Cream,cafe\u0301\n"))
     assert links(WORDS, lexicon) == {"ice_cream café"}
+
+
+def test_words_match_as_the_rule_words_spells_them():
+    words = ["don't", "love"]
+    assert links(words, load(words, {"Don\u2019t": ["love\ufe0f"]})) == {"don't love"}
+
+
+def test_a_colon_may_be_part_of_each_word(tmp_path):
+    words = ["en:a", "en:b"]
+    assert links(words, load(words, saved(tmp_path, "en:a en:b\n"))) == {"en:a en:b"}
 
 
 def test_an_exact_match_wins_then_lower_case_then_the_earliest():
@@ -260,6 +272,7 @@ def test_exclusions_reach_every_case_and_the_antonyms(tmp_path):
         ('{"word": "big", "synonyms": ["large"], "antonyms": ["small"]}', "is JSON, but not"),
         ("big:\n  synonyms:\n  - large\n", "line 2: this is not a head word with a list"),
         ("- word: big\n  synonyms: [large]\n", "line 1: this is not a head word with a list"),
+        ("big = large\nhen = fowl\n[antonyms]\nbig = small\n", "line 3: this is not a head"),
         ("- - big\n  - large\n", "line 1: this is not a head word with a list"),
         ('{"big": ["large", "hu', "is JSON, but not"),
         ("big ['large', 'huge']\nhen ['fowl']\n", "without brackets"),

@@ -1,13 +1,12 @@
 """What every classifier is given, and what it gives back."""
 
-import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import InputError, warn
+from ct2vec._errors import InputError
 from ct2vec._evaluation.classification.texts import Document, LabelledTexts
 from ct2vec._files.table import NAME_THE_COLUMNS
 from ct2vec._vectors.search import Floats
@@ -76,17 +75,3 @@ def _check_labels(train: LabelledTexts, test: LabelledTexts) -> None:
         )
     if known.isdisjoint(test.labels):
         raise InputError(f"{test.name} has none of the labels of {train.name}; spell them alike")
-    first = train.labels[0]
-    if test.labels[0] == first and (train.labels + test.labels).count(first) == 2:
-        warn(
-            f"{train.name} and {test.name} start with the label {first!r}, which no other row has; "
-            f"if that is a header, {NAME_THE_COLUMNS}, as in label={first}"
-        )
-    spellings: dict[str, str] = {}
-    for file in train, test:
-        for label in dict.fromkeys(file.labels):
-            first = spellings.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)
-            if first != label:
-                message = f"{file.name}: {label!r} and {first!r} count as two labels"
-                warn(f"{message}; if they are one, spell them alike")
-                return

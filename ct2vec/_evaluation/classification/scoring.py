@@ -20,6 +20,7 @@ from ct2vec._evaluation.classification.texts import (
     UNKNOWN,
     LabelledTexts,
     read_labelled,
+    reconciled,
     to_documents,
 )
 from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
@@ -171,6 +172,7 @@ def read_text_test(
     training, testing = (
         read_labelled(path, encoding, named.get(path)) for path in map(resolve_path, (train, test))
     )
+    training, testing = reconciled(training, testing)
     split = split_texts(training, testing, seed, pool=classifier == "svm")
     return TextTest(training, testing, split, classifier, classify)
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, groupby
@@ -14,6 +15,7 @@ from ct2vec._evaluation.lookup import Lookup
 from ct2vec._files import StrPath
 from ct2vec._files.columns import SKIP, UNUSED_HEADING, Naming, heading, overruled, with_role
 from ct2vec._files.table import NAME_THE_COLUMNS, Table, open_table
+from ct2vec._normal_forms import normal_form
 
 # The row of each token of one text.
 Document = NDArray[np.int32]
@@ -56,6 +58,29 @@ def read_labelled(path: StrPath, encoding: str, naming: Naming | None = None) ->
     if not labels:
         raise InputError(f"{table.name} holds no labelled texts")
     return LabelledTexts(table.name, labels, texts)
+
+
+def reconciled(train: LabelledTexts, test: LabelledTexts) -> tuple[LabelledTexts, LabelledTexts]:
+    """Both files without a header that they share, and with one spelling for each label."""
+    counts = Counter(train.labels + test.labels)
+    starts_alike = (train.labels[0], train.texts[0]) == (test.labels[0], test.texts[0])
+    has_more = train.labels[1:] and test.labels[1:]
+    start = 1 if starts_alike and has_more and counts[train.labels[0]] == 2 else 0
+    first: dict[str, str] = {}
+    spelled = {
+        label: first.setdefault(normal_form("NFKC", label).casefold().rstrip(". ") or label, label)
+        for label in counts
+    }
+    if odd := next((label for label in spelled if spelled[label] != label), None):
+        warn(
+            f"labels that differ only in case or by a full stop count as one, as {odd!r} and "
+            f"{spelled[odd]!r} do in {train.name} and {test.name}; if they are two, rename one"
+        )
+    train, test = (
+        LabelledTexts(each.name, [spelled[x] for x in each.labels[start:]], each.texts[start:])
+        for each in (train, test)
+    )
+    return train, test
 
 
 def _find_columns(table: Table, naming: Naming | None) -> tuple[int, list[int]]:
