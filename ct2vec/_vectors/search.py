@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 # A tile of scores is large enough for an efficient matrix product, and stays in the cache.
 _TILE_QUERIES = 1024
 _TILE_ROWS = 2048
+_BELOW_ANY_COSINE = -2
 
 
 def lengths(vectors: Floats) -> Floats:
@@ -50,21 +52,27 @@ def highest(scores: Floats, count: int) -> Rows:
     return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 
-def nearest(matrix: Floats, norms: Floats, queries: Floats, count: int) -> tuple[Rows, Floats]:
+def nearest(
+    matrix: Floats, norms: Floats, queries: Floats, count: int, allowed: Flags | None = None
+) -> tuple[Rows, Floats]:
     """For each unit vector in ``queries``, its ``count`` nearest rows and their cosines.
 
     One query at a time is limited by reading the matrix. Many at once share each read.
+    ``allowed`` marks the rows that may be chosen, of which there are ``count`` or more.
     """
     count = min(count, len(matrix))
     rows = np.empty((len(queries), count), np.intp)
     scores = np.empty((len(queries), count), norms.dtype)
     for start in range(0, len(queries) if count else 0, _TILE_QUERIES):
         part = slice(start, start + _TILE_QUERIES)
-        rows[part], scores[part] = _scan(matrix, norms, queries[part].astype(norms.dtype), count)
+        block = queries[part].astype(norms.dtype)
+        rows[part], scores[part] = _scan(matrix, norms, block, count, allowed)
     return rows, scores
 
 
-def _scan(matrix: Floats, norms: Floats, queries: Floats, count: int) -> tuple[Rows, Floats]:
+def _scan(
+    matrix: Floats, norms: Floats, queries: Floats, count: int, allowed: Flags | None
+) -> tuple[Rows, Floats]:
     # Only a score above a query's count-th best so far is kept. Few are, so nearly all of the
     # time goes to the matrix product rather than to sorting.
     step = max(_TILE_ROWS, count)
@@ -73,6 +81,8 @@ def _scan(matrix: Floats, norms: Floats, queries: Floats, count: int) -> tuple[R
     for start in range(0, len(matrix), step):
         part = slice(start, start + step)
         tile = queries @ unit(matrix[part], norms[part]).T
+        if allowed is not None:
+            tile[:, ~allowed[part]] = _BELOW_ANY_COSINE
         if start == 0:
             floor = np.nextafter(np.partition(tile, -count, axis=1)[:, [-count]], -np.inf)
         hits = np.flatnonzero(tile > floor)

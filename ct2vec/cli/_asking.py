@@ -31,6 +31,10 @@ def add_query_arguments(parser: argparse.ArgumentParser, words_help: str) -> Non
     add_reading_options(parser)
 
 
+def open_vectors(args: argparse.Namespace) -> KeyedVectors:
+    return load_vectors(args.vectors, args.limit, encoding=args.encoding)
+
+
 def typed_keys(vectors: KeyedVectors, words: list[str]) -> list[Any]:
     """The keys that these arguments stand for: integers, if the vectors have integer keys."""
     if are_integers(vectors.index_to_key):
@@ -64,7 +68,7 @@ def answer_queries(args: argparse.Namespace, read: Reading, prompt: str) -> None
         raise SettingsError("standard input holds the vectors, so give the words as arguments")
     elif sys.stdin is None:
         raise InputError("cannot read standard input: it is closed; give the words as arguments")
-    vectors = load_vectors(args.vectors, args.limit, encoding=args.encoding)
+    vectors = open_vectors(args)
 
     def answer(words: list[str]) -> None:
         keys = typed_keys(vectors, words)
