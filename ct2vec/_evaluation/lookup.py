@@ -1,6 +1,5 @@
 """Finds a test set's words among the vectors, under one case rule and vocabulary cap."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ct2vec._errors import SettingsError
 from ct2vec._files.packed_words import as_words
+from ct2vec._normal_forms import normal_form
 from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.query_words import respelled
 from ct2vec._vectors.search import Floats
@@ -75,7 +75,7 @@ class Lookup:
         if (row := self._first.get(self.fold(word))) is not None:
             return row
         # An accent may be part of its letter or follow it, and macOS often writes the second.
-        accented = (unicodedata.normalize(form, word) for form in ("NFC", "NFD"))
+        accented = normal_form("NFC", word), normal_form("NFD", word)
         forms = map(self.fold, (self._spell(word), *accented))
         return next((self._first[form] for form in forms if form in self._first), None)
 

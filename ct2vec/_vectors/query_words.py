@@ -5,7 +5,7 @@ from typing import Any
 
 from ct2vec._core.text import MAX_WORD_BYTES
 from ct2vec._corpus.tokenizers import Tokenizer
-from ct2vec._corpus.unicode_words import find_words, normalized
+from ct2vec._corpus.unicode_words import NEWEST_EDITION, find_words, normalized
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 
 _LONGEST_WORD = MAX_WORD_BYTES // 4
@@ -26,7 +26,7 @@ def respelled(word: str, rule: Tokenizer) -> str:
     tokens = tokens_by_rule(word, rule)
     if len(tokens) == 1 and isinstance(tokens[0], str):
         return tokens[0]
-    return normalized(word) if rule.name == "words" else word
+    return normalized(word, rule.edition) if rule.name == "words" else word
 
 
 def words_within(token: str, listed: Container[str], rule: Tokenizer) -> list[str]:
@@ -37,10 +37,11 @@ def words_within(token: str, listed: Container[str], rule: Tokenizer) -> list[st
     """
     if _is_no_word(token):
         return [token]
-    found = find_words(token.replace("\0", " ").encode(errors="surrogatepass"))
+    edition = rule.edition or NEWEST_EDITION
+    found = find_words(token.replace("\0", " ").encode(errors="replace"), edition)
     words = []
-    for word in found.decode(errors="surrogatepass").replace("\n", "").split("\0")[:-1]:
-        usual = word if word in listed else normalized(word)
+    for word in found.decode().replace("\n", "").split("\0")[:-1]:
+        usual = word if word in listed else normalized(word, edition)
         words.append(usual if usual in listed or rule.name == "words" else word)
     return words or [token]
 

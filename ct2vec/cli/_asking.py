@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from ct2vec._errors import Error, InputError, SettingsError
 from ct2vec._files import open_text, resolve_path
 from ct2vec._files.packed_words import are_integers, spells_integer
+from ct2vec._normal_forms import normal_form
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec.cli._display import print_table
 from ct2vec.cli._options import add_reading_options, at_least
@@ -44,7 +44,7 @@ def typed_keys(vectors: KeyedVectors, words: list[str]) -> list[Any]:
 
 def _listed_form(vectors: KeyedVectors, word: str) -> str:
     """Unicode's forms of a word look alike, so nobody could be asked to type another."""
-    forms = (unicodedata.normalize(form, word) for form in ("NFC", "NFD", "NFKC"))
+    forms = normal_form("NFC", word), normal_form("NFD", word), normal_form("NFKC", word)
     listed = next(filter(vectors.has_index_for, (word, *forms)), None)
     return word if listed is None else str(vectors._key(listed))
 
