@@ -62,7 +62,7 @@ def main():
     args = parser.parse_args()
     if args.generate:
         return generate(args.path)
-    wv, *opening = measured(lambda: ct2vec.load_vectors(args.path))
+    wv, *opening = measured(lambda: ct2vec.load_vectors(args.path, mmap=True))
     rows = [["Open", *opening], ["First look-up", *measured(lambda: wv["unseenword"])[1:]]]
     for name in ("First", "Second", "Third"):
         rows.append([f"{name} search", *measured(lambda: wv.most_similar("unseenword"))[1:]])

@@ -31,9 +31,9 @@ from ct2vec._gensim.facebook_files import (
     save_facebook_model,
 )
 from ct2vec._gensim.fasttext import FastText
+from ct2vec._gensim.fasttext_vectors import FastTextKeyedVectors
 from ct2vec._gensim.patching import patch_gensim
 from ct2vec._gensim.phrases import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phraser, Phrases
-from ct2vec._gensim.subword_vectors import FastTextKeyedVectors
 from ct2vec._gensim.word2vec import Word2Vec
 from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model, load_model

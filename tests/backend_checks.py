@@ -5,7 +5,6 @@ tests/cuda on a GPU.
 """
 
 from contextlib import contextmanager
-from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -22,8 +21,7 @@ class FarTrainer:
     """Trains on copies of the matrices, as a device with memory of its own does."""
 
     def __init__(self, parameters, step, counts, noise_weights):
-        self._home, self._far = parameters, replace(parameters, matrices={})
-        self._far.copy_from(parameters)
+        self._home, self._far = parameters, parameters.copy()
         noise_weights = step.noise_weights(counts) if noise_weights is None else noise_weights
         self._inner = ProcessorTrainer(Processor(1), self._far, step, counts, noise_weights)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import ct2vec
-from ct2vec._files.checksums import checksum
-from ct2vec._files.tensors import map_tensors, write_tensors
+from ct2vec._storage.container import Container, open_container
+from ct2vec._storage.tensors import json_tensor
 
 FIXTURE = Path(__file__).parent / "models" / "version-1.ct2vec"
 ODD_NUMBERS = [0, 1, -1, 2, -2, 3, -3, -4, 127, 255, 2**31 - 1, -(2**31), 2**62, np.nan, 1e30]
@@ -16,12 +16,12 @@ ODD_NUMBERS = [0, 1, -1, 2, -2, 3, -3, -4, 127, 255, 2**31 - 1, -(2**31), 2**62,
 
 def rewritten(path, change, original=FIXTURE):
     """The model after ``change(metadata, tensors)``, with a checksum that hides it."""
-    metadata, mapped = map_tensors(original)
-    tensors = {key: np.array(value) for key, value in mapped.items()}
-    del metadata["crc32"]
+    content = open_container(original, "ct2vec-model")
+    metadata = {key: value for key, value in content.metadata.items() if "crc32" not in key}
+    tensors = {key: np.array(value) for key, value in content.tensors.items()}
+    metadata["version"] = "4"
     change(metadata, tensors)
-    with open(path, "wb") as file:
-        write_tensors(file, tensors, metadata | {"crc32": checksum(tensors, metadata)})
+    Container(tensors, metadata).write(path, "ct2vec-model")
     return path
 
 
@@ -42,9 +42,9 @@ def mutate(random, metadata, tensors):
             metadata[pick([*metadata, "vectors"])] = pick(["", "[]", "{}", "1", *tensors])
         case 4:
             field = pick(["settings", "notes"])
-            value = json.loads(metadata[field])
+            value = json.loads(tensors[field].tobytes())
             value[pick(value)] = pick([*ODD_NUMBERS, None, "x", [], [1], [{}], {}])
-            metadata[field] = json.dumps(value)
+            tensors[field] = json_tensor(value)
         case _:
             tensor = pick([tensor, tensors["tree"]])
             with np.errstate(all="ignore"):
@@ -60,6 +60,8 @@ def opens(path):
         ct2vec.load_vectors(path).most_similar("ikas")
     with suppress(ct2vec.Error):
         ct2vec.load_facebook_model(path).wv.most_similar("ikas")
+    with suppress(ct2vec.Error):
+        ct2vec.FastText.load(path).train([["ika", "tako"]], total_examples=1, epochs=1)
     try:
         ct2vec.load_model(path)
     except ct2vec.Error:

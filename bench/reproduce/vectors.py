@@ -54,6 +54,7 @@ class Trained:
         model = ct2vec.train(
             self.text.path(cache),
             init_model=self.start and _result(self.start, cache),
+            old_weight=0 if self.start else None,  # the paper lets the later text alone decide
             lexicon=self.lexicon.path if self.lexicon else (),
             exclude=[each.path for each in self.exclude],
             callbacks=[note],
@@ -68,6 +69,7 @@ class Trained:
         return ct2vec.train(
             self.held_out.path(cache),
             init_model=model,
+            old_weight=0,
             method="ct",
             recipe="paper",
             epochs=1,

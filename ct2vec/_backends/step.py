@@ -1,6 +1,6 @@
 """What training does with each sentence. Every method is a sequence of these."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -9,9 +9,6 @@ from numpy.typing import NDArray
 from ct2vec._model.parameters import Architecture, MatrixKey, Role
 
 Rule = Literal["plain", "advantage", "magnitude", "full-gradient"]
-
-# Marks a field that the first release's checkpoints do not know.
-_LATER = {"later": True}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +30,7 @@ class Step:
     window: int
     shrink: bool = True
     """Whether each word's reach is drawn from 1 to ``window``."""
-    shuffle: bool = field(default=False, metadata=_LATER)
+    shuffle: bool = False
     """Whether the words of a sentence are put in a random order before it has its windows."""
     first_word_only: bool = False
     """Whether a sentence is one centre word followed by its context."""
@@ -54,12 +51,12 @@ class Step:
     """The paper's lambda."""
     action_weight: float = 0.3
 
-    cbow_mean: bool = field(default=True, metadata=_LATER)
-    position_gain: float = field(default=0, metadata=_LATER)
+    cbow_mean: bool = True
+    position_gain: float = 0
     """The rate of CBOW's position weights, relative to the model's. At 0 there are none."""
-    word_gains: NDArray[np.float32] | None = field(default=None, metadata=_LATER)
+    word_gains: NDArray[np.float32] | None = None
     """For each word, a further factor on the rate of its input vector. 0 freezes the word."""
-    earlier_counts: NDArray[np.int64] | None = field(default=None, metadata=_LATER)
+    earlier_counts: NDArray[np.int64] | None = None
     """Those of a continued model's earlier texts. They join the text's own in every frequency."""
 
     def roles(self, architecture: Architecture) -> tuple[Role, ...]:

@@ -1,8 +1,6 @@
 """A text that has been read once, and can be kept, saved and trained on any number of times.
 
-The file is a safetensors file with the tensors ``ids``, ``counts`` and ``words``. Its metadata has
-``format``, ``version`` and a checksum. Version 2 adds integer words and ``tokenize``, the rule
-that split the text, and is written only for them.
+Its file has the tensors ``ids``, ``counts`` and ``words``, and the rule that split the text.
 """
 
 from collections.abc import Iterator
@@ -14,15 +12,11 @@ from numpy.typing import NDArray
 from ct2vec._core.text import LINE_END
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._corpus.vocabulary import Vocabulary
-from ct2vec._errors import InputError
-from ct2vec._files import StrPath, display_name, open_output, resolve_path
-from ct2vec._files.checksums import check_whole, checksum
-from ct2vec._files.packed_words import are_integers, pack_words, unpack_words
-from ct2vec._files.tensors import Tensors, damaged, map_tensors, write_tensors
+from ct2vec._files import StrPath, display_name, resolve_path
+from ct2vec._files.packed_words import pack_words, unpack_words
 from ct2vec._row_blocks import row_blocks
-
-_FORMAT = "ct2vec-corpus"
-_VERSIONS = ("1", "2")
+from ct2vec._storage.container import Container, open_container
+from ct2vec._storage.tensors import Tensors, damaged
 
 
 class EncodedCorpus:
@@ -37,7 +31,7 @@ class EncodedCorpus:
         (['a', 'b'], 3, 1)
     """
 
-    _tokenizer = SPACES  # for those that an earlier release pickled
+    _tokenizer = SPACES
 
     def __init__(
         self, vocabulary: Vocabulary, ids: NDArray[np.uint32], tokenizer: Tokenizer = SPACES
@@ -89,35 +83,20 @@ class EncodedCorpus:
             >>> ct2vec.read_corpus("corpus.txt").save("corpus.ctc")
         """
         tensors: Tensors = {"counts": self.counts, "ids": self.ids, "words": pack_words(self.words)}
-        rule = self._tokenizer.metadata
-        version = "2" if rule or are_integers(self.words) else "1"
-        metadata = {"format": _FORMAT, "version": version, **rule}
-        metadata["crc32"] = checksum(tensors, metadata)
-        with open_output(resolve_path(path)) as file:
-            write_tensors(file, tensors, metadata)
+        Container(tensors, self._tokenizer.metadata).write(resolve_path(path), "ct2vec-corpus")
 
 
 def open_encoded(path: StrPath) -> EncodedCorpus:
     """Check the whole file. The ids stay mapped."""
-    name = display_name(path)
-    metadata, tensors = map_tensors(path)
-    if metadata.get("format") != _FORMAT:
-        raise InputError(f"{name} holds vectors or a model, not text; give a text to train on")
-    check_whole(name, metadata, tensors, _VERSIONS)
+    name, content = display_name(path), open_container(path, "ct2vec-corpus")
     try:
-        words = unpack_words(tensors["words"])
-        counts, ids = _column(tensors["counts"], "<i8"), _column(tensors["ids"], "<u4")
+        words = unpack_words(content.tensors["words"])
+        counts, ids = content.tensor("counts", "<i8", None), content.tensor("ids", "<u4", None)
     except (KeyError, ValueError) as error:
         raise damaged(name, "a tensor is missing, or cannot be read") from error
     fit = len(counts) == len(words) and counts.sum(dtype=np.float64) <= len(ids)
     if not fit or (counts < 1).any():
         raise damaged(name, "its counts are not those of its text")
     return EncodedCorpus(
-        Vocabulary(words, np.array(counts, np.int64)), ids, Tokenizer.from_metadata(metadata)
+        Vocabulary(words, np.array(counts)), ids, Tokenizer.from_metadata(content.metadata)
     )
-
-
-def _column(tensor: NDArray[Any], dtype: str) -> NDArray[Any]:
-    if tensor.dtype != dtype or tensor.ndim != 1:
-        raise ValueError(dtype)
-    return np.require(tensor, requirements="A")

@@ -8,7 +8,7 @@ from typing import Any
 from ct2vec._corpus.encoded import EncodedCorpus, open_encoded
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name, is_remote, open_input
-from ct2vec._files.tensors import is_safetensors
+from ct2vec._storage.tensors import is_safetensors
 
 Corpus = StrPath | Sequence[StrPath] | Iterable[Any] | EncodedCorpus
 """A path or a list of paths, lists or an array of tokens, texts, a table, or an encoded text."""

@@ -23,7 +23,7 @@ _WORD_AND_COUNT = re.compile(r"([^\0]*[^\0 \t])[ \t]+([0-9]{1,30})")
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """Distinct words, and how often each occurs. ``</s>`` is never one of them."""
+    """Distinct words, and how often each occurs."""
 
     words: list[Any]
     """All ``str`` or all ``int``."""
@@ -32,10 +32,22 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words)
 
+    def counts_of(self, words: list[Any]) -> NDArray[np.int64]:
+        """0 for a word that it lacks."""
+        return np.append(self.counts, 0)[rows_in(self.words, words)]
+
     def pruned(self, min_count: int, max_words: int | None = None) -> "Vocabulary":
         """The words with at least ``min_count``, by descending count. Ties keep their order."""
         kept = most_frequent(self.counts, min_count, max_words)
         return Vocabulary([self.words[index] for index in kept.tolist()], self.counts[kept])
+
+
+def rows_in(known: list[Any], words: list[Any]) -> NDArray[np.intp]:
+    """The place of each of ``words`` among those ``known``, or -1."""
+    if words == known:
+        return np.arange(len(words))
+    rows = dict(zip(known, range(len(known)), strict=True))
+    return np.array([rows.get(word, -1) for word in words], np.intp)
 
 
 def merge_vocabularies(parts: Iterable[Vocabulary]) -> Vocabulary:

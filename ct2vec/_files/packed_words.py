@@ -1,6 +1,6 @@
 """A list of keys as one tensor, which is how all of ct2vec's own formats hold them.
 
-Words are bytes. Integer keys are 64-bit integers, which a file holds from its version 2 on.
+Words are bytes. Integer keys are 64-bit integers.
 """
 
 import re
@@ -52,7 +52,7 @@ def pack_words(words: Iterable[str] | Iterable[int]) -> NDArray[Any]:
 
 
 def holds_integers(packed: NDArray[Any]) -> bool:
-    """Whether ``pack_words`` was given integers, so that the file needs version 2."""
+    """Whether ``pack_words`` was given integers."""
     return packed.dtype in ("<i8", "<u8")
 
 

@@ -1,6 +1,5 @@
-"""gensim's classes, as a thin layer over the stages of training.
+"""gensim's classes: its names, defaults, vocabulary rules and schedule, over one ``Model``.
 
 ``Word2Vec`` is built up in parts: ``state``, ``vocabulary``, ``training`` and ``word2vec``.
-``FastText`` subclasses it. Its ``_weights_class`` carries the rows of words and n-grams between
-``wv``, which is of its ``_vectors_class``, and the parameters.
+``FastText`` subclasses it.
 """

@@ -11,9 +11,5 @@ class NotReadyError(SettingsError, RuntimeError):
     """The model lacks the words or the matrix that a call needs."""
 
 
-class WrongKindError(InputError, AttributeError):
-    """``load`` was given a file of another class, or was called on an object."""
-
-
 class UnsupportedError(SettingsError, NotImplementedError):
     """A keyword asks for what gensim does not do either."""

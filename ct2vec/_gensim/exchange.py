@@ -7,9 +7,9 @@ import numpy as np
 
 from ct2vec._errors import SettingsError
 from ct2vec._extras import needs_extra
-from ct2vec._gensim.state import ModelState
+from ct2vec._gensim.state import OUTPUTS, ModelState
 from ct2vec._gensim.trees import paths_of
-from ct2vec._gensim.weights import OUTPUTS
+from ct2vec._machine.cores import usable_cores
 from ct2vec._training.phases import plan_phases
 
 _SETTINGS = (
@@ -43,28 +43,31 @@ def copy_from_gensim(theirs: Any, model: ModelState) -> None:
     if len(theirs.wv):
         model.wv = theirs.wv
         vars(model).update({n: getattr(theirs, n) for n in OUTPUTS.values() if hasattr(theirs, n)})
-        model._parameters()
+        model._synced()
     else:
         settings = {name: getattr(theirs.wv, name) for name in model._VECTORS_SETTINGS}
         model.wv = type(model.wv)(model.vector_size, **settings)
 
 
 def copy_to_gensim(model: ModelState) -> Any:
-    if model._weights.is_fused:
+    ours = model._synced() if len(model.wv) else None
+    if ours and (ours._parameters.fused is not None or (ours.settings.positions and not model.sg)):
         raise SettingsError(
-            "gensim could not train fused vectors further; "
+            "gensim could not train fused vectors or position weights further; "
             "give it the vectors alone with model.wv.save_word2vec_format"
         )
+    if model.wv.has_subwords and not model._VECTORS_SETTINGS:
+        raise SettingsError("gensim's Word2Vec has no subwords; open the model with FastText.load")
     theirs = gensim_class(*model._GENSIM_NAME)(
         vector_size=model.vector_size,
         seed=_seed_for_gensim(model.seed),
         **model._vectors_settings(),
     )
     _copy_attributes(model, theirs)
-    theirs.workers = model._hardware().threads
-    if not len(model.wv):
+    theirs.workers = usable_cores() if model.workers == -1 else model.workers
+    if ours is None:
         return theirs
-    parameters, wv = model._parameters(), theirs.wv
+    parameters, wv = ours._parameters, theirs.wv
     counts = parameters.vocabulary.counts
     wv.index_to_key, wv.key_to_index = list(model.wv.index_to_key), dict(model.wv.key_to_index)
     wv.next_index = len(counts)

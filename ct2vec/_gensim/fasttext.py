@@ -1,26 +1,27 @@
 """``ct2vec.FastText``, which has gensim's signature, defaults and behaviour."""
 
-import copy
 import inspect
-from collections.abc import Callable, Collection
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 
-from ct2vec._corpus import Vocabulary
-from ct2vec._corpus.vocabulary import LINE_END_WORD
-from ct2vec._files import File, StrPath
+from ct2vec._errors import SettingsError, warn
+from ct2vec._files import File, StrPath, display_name, resolve_file
+from ct2vec._files.reading import text_codec
 from ct2vec._gensim.errors import UnsupportedError
+from ct2vec._gensim.fasttext_vectors import FastTextKeyedVectors, rule_of
 from ct2vec._gensim.keywords import noting_choices
-from ct2vec._gensim.subword_vectors import FastTextKeyedVectors, InputRows, rule_of
-from ct2vec._gensim.subword_weights import SubwordWeights, check_no_locks, show_rows
+from ct2vec._gensim.saving import take_saved
 from ct2vec._gensim.texts import TokenLists
 from ct2vec._gensim.vocabulary import TrimRule
 from ct2vec._gensim.word2vec import Word2Vec
-from ct2vec._model.saving import Saved
+from ct2vec._model.fasttext_files import fasttext_model
 from ct2vec._model.settings import Recipe
 from ct2vec._training.callbacks import Callbacks
+from ct2vec._vectors.conversion import as_vectors
+from ct2vec._vectors.formats.fasttext_reading import open_fasttext
+from ct2vec._vectors.subwords import InputRows
 
 
 class FastText(Word2Vec):
@@ -48,7 +49,6 @@ class FastText(Word2Vec):
 
     wv: FastTextKeyedVectors
 
-    _weights_class = SubwordWeights
     _vectors_class = FastTextKeyedVectors
     _VECTORS_SETTINGS = ("min_n", "max_n", "bucket")
     _GENSIM_NAME = ("fasttext", "FastText")
@@ -123,34 +123,6 @@ class FastText(Word2Vec):
         parts["buckets_word"] = 4 * sum(map(len, self.wv.buckets_word))
         return parts | {"total": sum(parts.values())}
 
-    def save(
-        self,
-        fname_or_handle: File,
-        separately: object = None,
-        sep_limit: object = None,
-        ignore: Collection[str] = frozenset(),
-        pickle_protocol: object = None,
-    ) -> None:
-        """Write the whole model as one file. The word ``</s>`` of fastText's files is left out.
-
-        Args:
-            fname_or_handle: A path, or an open binary file.
-            separately: Has no effect.
-            sep_limit: Has no effect.
-            ignore: Attributes to leave out.
-            pickle_protocol: Has no effect.
-
-        Raises:
-            OutputError: The file cannot be written.
-
-        Example:
-            >>> model.save("fasttext.model")
-        """
-        has_line_end = LINE_END_WORD in self.wv.key_to_index and not self.hs
-        Word2Vec.save(
-            self._without_line_end() if has_line_end else self, fname_or_handle, ignore=ignore
-        )
-
     def to_gensim(self) -> Any:
         """A copy as gensim's ``FastText``, which gensim can train further and save.
 
@@ -171,60 +143,51 @@ class FastText(Word2Vec):
             theirs.wv.recalc_char_ngram_buckets()
         return theirs
 
+    @classmethod
+    def load_fasttext_format(cls, model_file: File, encoding: str = "utf8") -> Self:
+        """Deprecated: ``ct2vec.load_facebook_model``."""
+        warn("load_fasttext_format is deprecated; use load_facebook_model", DeprecationWarning)
+        return cls._from_facebook(resolve_file(model_file), encoding)
+
+    @classmethod
+    def _from_facebook(cls, path: File, encoding: str) -> Self:
+        file, name = (
+            open_fasttext(path, text_codec(encoding).removesuffix("-sig")),
+            display_name(path),
+        )
+        model = cls._blank()
+        # As in gensim, the rates and the noise are the class's own, since the file has none.
+        own = {each: getattr(model, each) for each in ("alpha", "min_alpha", "ns_exponent")}
+        take_saved(model, fasttext_model(file, name, keeps_line_end=True), name)
+        vars(model).update(own, negative=file.header.neg, corpus_total_words=file.tokens)
+        model._inherits_settings = False
+        model._synced()
+        return model
+
     def _keywords(self) -> dict[str, Any]:
         min_n, max_n, bucket = _rule(self.wv)
-        if self.recipe == "fused":
-            raise UnsupportedError(
-                "FastText's arrays cannot hold fused vectors; use recipe='tuned', "
-                "or ct2vec.train(text, max_n=6)"
-            )
-        if isinstance(self.wv, FastTextKeyedVectors):
-            check_no_locks(self.wv)
+        for name in ("vectors_vocab_lockf", "vectors_ngrams_lockf"):
+            if isinstance(self.wv, FastTextKeyedVectors) and np.any(
+                np.not_equal(getattr(self.wv, name), 1)
+            ):
+                raise SettingsError(
+                    f"ct2vec does not support {name}; set wv.vectors_lockf, which scales all that "
+                    "a word changes, in its own row and in its n-grams"
+                )
         ngrams = {"min_n": min_n, "max_n": max_n if bucket and min_n <= max_n else 0}
         return super()._keywords() | ngrams | {"bucket": bucket}
 
-    def _start_over(self) -> None:
-        super()._start_over()
-        self.wv._inputs = self.wv._subwords = None
-
-    def _add_words(self, kept: Vocabulary, raw: Vocabulary) -> None:
-        """What ``Word2Vec`` gives a new word as its vector is here only its own row."""
-        old = self.wv._with_edits(self.wv._inputs)
-        super()._add_words(kept, raw)
-        vectors = np.array(self.wv.vectors, np.float32)
-        own = np.concatenate([old.own, vectors[len(old.own) :]])
-        self.wv._inputs = replace(old, words=list(self.wv.index_to_key), own=own, shown=vectors)
-
-    def _adopt_vectors(self) -> None:
-        theirs: Any = self.wv
-        super()._adopt_vectors()
-        plain, self.wv = self.wv, FastTextKeyedVectors(self.wv.vector_size, *_rule(theirs))
-        vars(self.wv).update(vars(plain))
-        own = getattr(theirs, "vectors_vocab", None)
-        if own is not None and own.shape == plain.vectors.shape:
-            words = list(plain.index_to_key)
-            self.wv._inputs = InputRows(words, own, plain._subwords, plain.vectors.copy())
-
-    def _take_saved(self, saved: Saved) -> None:
-        wv, settings = self.wv, saved.settings
-        wv.min_n, wv.max_n, wv.bucket = settings.min_n, settings.max_n, settings.bucket
-        wv.bucket *= bool(saved.parameters.word_rows)
-        show_rows(wv, saved.parameters, self._weights.architecture, saved.vectors)
-
-    def _without_line_end(self) -> Self:
-        """A copy. It has no tree, since that word would be one of its leaves."""
-        self._parameters()
-        model, wv = copy.copy(self), copy.copy(self.wv)
-        rows = np.flatnonzero([word != LINE_END_WORD for word in wv.index_to_key])
-        vars(wv).pop("key_to_index", None)
-        wv.index_to_key = [wv.index_to_key[row] for row in rows.tolist()]
-        wv.expandos = {attr: values[rows] for attr, values in wv.expandos.items()}
-        if len(wv.vectors_lockf) == len(wv.vectors):
-            wv.vectors_lockf = wv.vectors_lockf[rows]
-        wv.vectors, model.wv, model._weights = wv.vectors[rows], wv, SubwordWeights()
-        if hasattr(self, "syn1neg"):
-            model.syn1neg = self.syn1neg[rows]
-        return model
+    def _own_copy(self, theirs: Any) -> FastTextKeyedVectors:
+        plain = as_vectors(theirs, "wv")
+        wv = FastTextKeyedVectors(plain.vector_size, *_rule(theirs))
+        vars(wv).update(vars(plain))
+        wv.vectors, own = (
+            np.array(plain.vectors, np.float32),
+            getattr(theirs, "vectors_vocab", None),
+        )
+        if own is not None and own.shape == wv.vectors.shape:
+            wv._inputs = InputRows(list(wv.index_to_key), own, wv.vectors.copy())
+        return wv
 
 
 def _rule(wv: Any) -> tuple[int, int, int]:

@@ -1,13 +1,9 @@
-"""Takes gensim 3's keywords, and notes which keywords a constructor's caller chose."""
+"""Notes which keywords a constructor's caller chose."""
 
 import inspect
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
-
-from ct2vec._errors import SettingsError, warn
-
-_RENAMED = {"size": "vector_size", "iter": "epochs"}
 
 _Init = TypeVar("_Init", bound=Callable[..., None])
 
@@ -22,14 +18,7 @@ def noting_choices(init: _Init) -> _Init:
 
     @wraps(init)
     def noting(self: Any, *arguments: Any, **keywords: Any) -> None:
-        by_place = names[: len(arguments)]
-        for old, new in _RENAMED.items():
-            if old in keywords:
-                if new in keywords or new in by_place:
-                    raise SettingsError(f"{old} is gensim 3's name for {new}; give only {new}")
-                warn(f"{old} is deprecated since gensim 4; use {new}", DeprecationWarning)
-                keywords[new] = keywords.pop(old)
-        self._chosen = sorted({*by_place, *keywords})
+        self._chosen = sorted({*names[: len(arguments)], *keywords})
         init(self, *arguments, **keywords)
 
     return cast(_Init, noting)

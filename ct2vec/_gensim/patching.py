@@ -1,18 +1,22 @@
 """``ct2vec.patch_gensim``, which gives ct2vec's classes to whoever asks gensim for its own."""
 
+import copyreg
+import importlib
+import operator
 import sys
 from contextlib import ExitStack
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from ct2vec._errors import Error
 from ct2vec._files import open_input
-from ct2vec._files.tensors import is_safetensors
 from ct2vec._gensim import facebook_files
 from ct2vec._gensim.exchange import gensim_class
 from ct2vec._gensim.fasttext import FastText
-from ct2vec._gensim.subword_vectors import FastTextKeyedVectors
+from ct2vec._gensim.fasttext_vectors import FastTextKeyedVectors
 from ct2vec._gensim.word2vec import Word2Vec
+from ct2vec._storage.tensors import is_safetensors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
 # Our class or function for each of gensim's, by its module in ``gensim.models`` and its name.
@@ -31,6 +35,8 @@ def patch_gensim() -> ExitStack:
     It may be called before or after those libraries are imported. Names that they have already
     imported are bound again, and their subclasses get the new base. The three functions for
     fastText's files are replaced too, and ``Doc2Vec`` stays as it is. A second call does nothing.
+
+    While the patch lasts, ``load`` hands a file that gensim saved to gensim, which unpickles it.
 
     Returns:
         An object whose ``close()`` undoes the patch, as the end of a ``with`` block on it does.
@@ -53,16 +59,28 @@ def patch_gensim() -> ExitStack:
             _rebind(theirs, ours, undo)
             if isinstance(theirs, type):
                 _rebase(theirs, ours, undo)
-        _open_our_vectors(gensim_class("keyedvectors", "KeyedVectors"), undo)
+                _set(ours, "_stands_for", theirs, undo)
+                _set(ours, "load", _loader(theirs, ours), undo)
+                copyreg.pickle(theirs, _reduce_gensims)
+                undo.callback(copyreg.dispatch_table.pop, theirs)
+        _set(Word2Vec, "__getattr__", _gensims_internal, undo)
+        for module, ours in (("keyedvectors", KeyedVectors), ("fasttext", FastTextKeyedVectors)):
+            theirs = gensim_class(module, ours.__name__)
+            _set(theirs, "load", _loader(theirs, ours), undo)
+            _set(ours, "__bases__", (*ours.__bases__, theirs), undo)
         return undo.pop_all()
 
 
 def _is_gensims(module_name: str) -> bool:
-    return module_name.partition(".")[0] == "gensim"
+    """Whether the module's own code needs gensim's true classes."""
+    return module_name.startswith("gensim.models.")
 
 
-def _set(owner: object, name: str, value: object, undo: ExitStack) -> None:
-    undo.callback(setattr, owner, name, getattr(owner, name))
+def _set(owner: Any, name: str, value: object, undo: ExitStack) -> None:
+    if name in vars(owner) or name in ("__bases__", "__class__"):
+        undo.callback(setattr, owner, name, vars(owner).get(name) or getattr(owner, name))
+    else:
+        undo.callback(delattr, owner, name)
     setattr(owner, name, value)
 
 
@@ -82,10 +100,10 @@ def _answer_with(ours: object, home: ModuleType, name: str, undo: ExitStack) -> 
 
 def _rebind(theirs: object, ours: object, undo: ExitStack) -> None:
     for module_name, module in list(sys.modules.items()):
-        if isinstance(module, ModuleType) and module_name != theirs.__module__:
+        if isinstance(module, ModuleType):
             # Not through vars(), which would make a lazily imported module load.
             names = object.__getattribute__(module, "__dict__")
-            if not _is_gensims(module_name) or module_name == "gensim.models":
+            if not _is_gensims(module_name):
                 for name in [name for name, value in list(names.items()) if value is theirs]:
                     undo.callback(names.__setitem__, name, theirs)
                     names[name] = ours
@@ -99,21 +117,53 @@ def _rebase(theirs: type, ours: type, undo: ExitStack) -> None:
             _set(subclass, "__bases__", bases, undo)
 
 
-def _open_our_vectors(theirs: Any, undo: ExitStack) -> None:
-    """``model.wv.save`` now writes our format, which a program reads back with gensim's class."""
-    unpickle = theirs.load.__func__
+def _loader(theirs: Any, ours: Any) -> Any:
+    """A ``load`` for either class, which gives each file to the side that saved it."""
+    unpickle, open_ours = theirs.load.__func__, ours.load.__func__
 
-    def load(cls: type, fname: Any, mmap: Any = None) -> Any:
-        ours = FastTextKeyedVectors if hasattr(cls, "adjust_vectors") else KeyedVectors
-        return ours.load(fname, mmap) if _is_ours(fname) else unpickle(cls, fname, mmap)
+    def load(cls: type, fname: Any, *arguments: Any, **keywords: Any) -> Any:
+        if _is_ours(fname):
+            return open_ours(cls if ours in cls.__mro__ else ours, fname, *arguments, **keywords)
+        return unpickle(cls if theirs in cls.__mro__ else theirs, fname, *arguments, **keywords)
 
-    undo.callback(delattr, theirs, "load")
-    theirs.load = classmethod(load)
+    return classmethod(load)
 
 
 def _is_ours(path: Any) -> bool:
+    if hasattr(path, "read"):  # which gensim does not take
+        return True
     try:
         with open_input(path) as file:
             return is_safetensors(file.read(16))
     except Error:
         return False  # gensim has its own way to say what is wrong
+
+
+def _gensims_internal(model: Word2Vec, name: str) -> Any:
+    if name not in ("cum_table", "random", "seeded_vector"):
+        raise AttributeError(f"{type(model).__name__!r} object has no attribute {name!r}")
+    return getattr(model.to_gensim(), name)
+
+
+class _Call:
+    """Is pickled as a call, and so is unpickled as the result of that."""
+
+    def __init__(self, function: Any, *arguments: Any) -> None:
+        self._call = function, arguments
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._call
+
+
+class _Factory(partial[Any]):
+    """Makes an empty object of gensim's true class, which its name no longer leads to."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        (kind,) = self.args
+        names = _Call(vars, _Call(importlib.import_module, kind.__module__))
+        # Only Python's own functions are named, so the pickle opens without ct2vec too.
+        return partial, (self.func, _Call(operator.getitem, names, kind.__name__))
+
+
+def _reduce_gensims(model: Any) -> tuple[Any, ...]:
+    return _Factory(copyreg.__newobj__, type(model)), (), vars(model)  # type: ignore[attr-defined]

@@ -9,12 +9,11 @@ import numpy as np
 from ct2vec._errors import SettingsError
 from ct2vec._files import File, display_name, resolve_file
 from ct2vec._files.packed_words import pack_words, unpack_words
-from ct2vec._files.tensors import damaged
-from ct2vec._gensim.errors import WrongKindError
+from ct2vec._gensim.attributes import plain_attributes
 from ct2vec._gensim.phrase_scores import Scorer, named_scorer, scorer_name
-from ct2vec._gensim.records import open_saved, plain_attributes, record_notes, write_record
+from ct2vec._storage.container import Container, open_container
+from ct2vec._storage.tensors import damaged, json_tensor
 
-_FORMAT = "ct2vec-phrases"
 _PICKLE_ADVICE = "use ct2vec.FrozenPhrases(gensim.models.Phrases.load(path))"
 
 
@@ -80,7 +79,7 @@ class PhraseJoiner:
             whole = chain([first], rest)
             if isinstance(first, str):
                 return [token for token, _ in self.analyze_sentence(whole)]
-            return _Joined(self, whole if rest is text else text)
+            return _JoinedCorpus(self, whole if rest is text else text)
         return []
 
     def find_phrases(self, sentences: Iterable[Iterable[str]]) -> dict[str, float]:
@@ -131,7 +130,8 @@ class PhraseJoiner:
             ),
         }
         tensors = {"values": np.array(list(table.values())), "keys": pack_words(table)}
-        write_record(resolve_file(fname_or_handle), _FORMAT, notes, tensors)
+        content = Container(tensors | {"notes": json_tensor(notes)})
+        content.write(resolve_file(fname_or_handle), "ct2vec-phrases")
 
     @classmethod
     def load(cls, fname: File, mmap: object = None, *, scoring: Scorer | None = None) -> Self:
@@ -153,11 +153,9 @@ class PhraseJoiner:
         """
         file = resolve_file(fname)
         name = display_name(file)
-        metadata, tensors = open_saved(file, _PICKLE_ADVICE)
-        if metadata.get("format") != _FORMAT:
-            raise WrongKindError(f"{name} holds no phrases; give a file that Phrases.save wrote")
-        notes = record_notes(name, metadata, tensors)
+        content = open_container(file, "ct2vec-phrases", _PICKLE_ADVICE)
         try:
+            notes, tensors = content.json("notes"), content.tensors
             kind: Any = cls if notes["table"] == cls._table else cls._classes[notes["table"]]
             table = dict(
                 zip(unpack_words(tensors["keys"]), tensors["values"].tolist(), strict=True)
@@ -172,17 +170,17 @@ class PhraseJoiner:
         return phrases
 
 
-class _Joined:
+class _JoinedCorpus:
     """Sentences with their phrases joined, as often as the sentences themselves can be read."""
 
     def __init__(self, phrases: PhraseJoiner, sentences: Any) -> None:
-        self._phrases, self._sentences = phrases, sentences
+        self._phrases, self.corpus = phrases, sentences
 
     def __iter__(self) -> Iterator[list[str]]:
-        return map(self._phrases.__getitem__, self._sentences)
+        return map(self._phrases.__getitem__, self.corpus)
 
     def __len__(self) -> int:
-        return len(self._sentences)
+        return len(self.corpus)
 
     def __getitem__(self, index: int | slice) -> Any:
-        return self._phrases[self._sentences[index]]
+        return self._phrases[self.corpus[index]]

@@ -1,14 +1,10 @@
 """gensim's learning rates, and its meaning of a long window, as phases of the one loop."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ct2vec._core import train as core
-from ct2vec._gensim.texts import Text
+from ct2vec._gensim.texts import EncodedText
 from ct2vec._model.settings import Settings
 from ct2vec._training.phases import Phase, plan_phases
 
@@ -30,11 +26,15 @@ class Pace:
     batches: float
     """In an epoch. Each has the rate of its start, so a short text has one rate an epoch."""
     reach: float
-    """Where it believes itself to be at the epoch's end, which is 1 if it was told the truth."""
+    """Its estimate at the epoch's end, which is 1 if the totals that it was given are true."""
 
     @classmethod
     def of(
-        cls, text: Text, total_examples: int | None, total_words: int | None, file_threads: int
+        cls,
+        text: EncodedText,
+        total_examples: int | None,
+        total_words: int | None,
+        file_threads: int,
     ) -> "Pace":
         """Each thread that reads a file takes its own words for all the progress there is."""
         if total_examples:
@@ -61,13 +61,9 @@ class _GensimPhase(Phase):
         return rate, rate
 
 
-def plan(
-    settings: Settings, model: Rated, pace: Pace | None, word_gains: NDArray[np.float32] | None
-) -> list[Phase]:
+def plan(settings: Settings, model: Rated, pace: Pace | None) -> list[Phase]:
     """Without a ``pace``, the rates are those of ``ct2vec.train``."""
     phases = plan_phases(settings)
-    if word_gains is not None:
-        phases = [each.with_steps(partial(replace, word_gains=word_gains)) for each in phases]
     if pace is None:
         return phases
     return [_GensimPhase(**vars(phase), model=model, pace=pace) for phase in phases]

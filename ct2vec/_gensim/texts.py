@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Self
 
@@ -10,6 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus import LINE_END, EncodedCorpus, Reading, Scan
+from ct2vec._corpus.respelling import match_keys
+from ct2vec._corpus.sources import corpus_paths
+from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import InputError, warn
 from ct2vec._files import StrPath
 from ct2vec._gensim.errors import CorpusTypeError
@@ -19,6 +22,8 @@ TokenLists = Iterable[Iterable[Any]]
 
 # Up to this many tokens, looking each one up is quicker than starting a scan.
 _SHORT_TEXT = 5000
+_JOINED = ("TransformedCorpus", "_JoinedCorpus")  # what gensim's and our Phrases make of a text
+_TABLE_PACKAGES = ("pyarrow", "polars", "datasets")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +42,14 @@ class Source:
                 "the text must be lists of tokens, as in [text.split()]; "
                 "give a file's name as corpus_file"
             )
-        if path is None and not isinstance(sentences, Iterable):
+        source = cls(sentences, path)
+        if source.is_token_lists and not isinstance(sentences, Iterable):
             raise CorpusTypeError(
                 f"the text must be lists of tokens, not {type(sentences).__name__}"
             )
-        if not isinstance(path, str | os.PathLike | None):
+        if path is not None and not corpus_paths(path):
             raise CorpusTypeError(f"corpus_file must be a file's name, not {type(path).__name__}")
-        return cls(sentences, path)
+        return source
 
     def is_same(self, other: Self) -> bool:
         return self.sentences is other.sentences and self.path is other.path
@@ -52,17 +58,35 @@ class Source:
         """Whether another pass could give other sentences, as one that shuffles them does."""
         if self.path is not None or isinstance(self.sentences, Iterator | EncodedCorpus):
             return False
+        if type(self.sentences).__name__ in _JOINED and not has_callbacks:
+            return replace(self, sentences=self.sentences.corpus).may_vary(has_callbacks=False)
         if type(self.sentences).__module__ == "gensim.models.word2vec":  # its readers of files
             return False
         is_stored = type(self.sentences) in (list, tuple) or hasattr(self.sentences, "__array__")
-        return has_callbacks or not is_stored
+        return has_callbacks or (self.is_token_lists and not is_stored)
 
-    def scan(self, threads: int) -> Scan:
-        if self.path is not None:
-            return Reading.of(self.path, "utf-8", None).scan(threads)
-        if isinstance(self.sentences, EncodedCorpus) or getattr(self.sentences, "ndim", 0) == 2:
-            return Reading(self.sentences, "utf-8", None).scan(threads)
-        sentences = _Counted(self.sentences)
+    @property
+    def is_token_lists(self) -> bool:
+        """Whether it is an iterable as gensim takes it, and not a file, a table or an array."""
+        package = type(self.sentences).__module__.partition(".")[0]
+        is_matrix = getattr(self.sentences, "ndim", 0) == 2
+        return (
+            self.path is None
+            and not is_matrix
+            and package not in _TABLE_PACKAGES
+            and not isinstance(self.sentences, EncodedCorpus)
+        )
+
+    def scan(self, threads: int, wv: KeyedVectors | None = None) -> Scan:
+        """Texts are split by the rule of ``wv``, and a file's digits are its ids if it has ids."""
+        rule = SPACES if wv is None else wv._tokenizer
+        if not self.is_token_lists:
+            corpus = self.sentences if self.path is None else self.path
+            scan = Reading.of(corpus, "utf-8", None).scan(threads, inherited=rule)
+            if wv is not None and self.path is not None:
+                match_keys(scan, wv.index_to_key)
+            return scan
+        sentences = _Counted(self.sentences, rule)
         try:
             scan = Reading(sentences, "utf-8", None).scan(threads)
         except InputError as error:
@@ -76,20 +100,22 @@ class Source:
 
 
 class _Counted:
-    def __init__(self, sentences: TokenLists) -> None:
-        self._sentences = sentences
+    def __init__(self, sentences: TokenLists, rule: Tokenizer) -> None:
+        self._sentences, self._rule = sentences, rule
         self.tokens = 0
 
     def __iter__(self) -> Iterator[Any]:
         for sentence in self._sentences:
             if isinstance(sentence, str):
-                sentence = _characters(sentence)
+                sentence = _tokens(sentence, self._rule)
             if isinstance(sentence, list | tuple):
                 self.tokens += len(sentence)
             yield sentence
 
 
-def _characters(sentence: str) -> list[str]:
+def _tokens(sentence: str, rule: Tokenizer) -> list[str]:
+    if rule.name != SPACES.name:
+        return rule.split(sentence)
     warn(
         "a sentence is a string, so as in gensim its words are its characters; "
         "for words, pass sentence.split()"
@@ -98,7 +124,7 @@ def _characters(sentence: str) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class EncodedText:
     """A text as rows, with what gensim counts of it. Only ``ids`` leaves out unknown words."""
 
     ids: NDArray[np.uint32]
@@ -116,28 +142,28 @@ class Text:
         return float(probabilities[self.ids[self.ids != LINE_END]].sum())
 
 
-def read_rows(source: Source, wv: KeyedVectors, threads: int) -> Text:
+def read_rows(source: Source, wv: KeyedVectors, threads: int) -> EncodedText:
     """A short text costs nothing in proportion to the vocabulary."""
-    if source.path is None and not isinstance(source.sentences, EncodedCorpus):
+    if source.is_token_lists:
         sentences = iter(source.sentences)
-        head, is_whole = _head(sentences)
+        head, is_whole = _head(sentences, wv._tokenizer)
         if is_whole and (text := _looked_up(head, wv.key_to_index)):
             return text
         if not isinstance(source.sentences, list | tuple | np.ndarray):
             source = Source(chain(head, sentences), None)
-    with source.scan(threads) as scan:
+    with source.scan(threads, wv) as scan:
         return encode_scan(scan, source, wv)
 
 
-def encode_scan(scan: Scan, source: Source, wv: KeyedVectors) -> Text:
+def encode_scan(scan: Scan, source: Source, wv: KeyedVectors) -> EncodedText:
     sizes = scan.token_count, sentence_count(scan, source), scan.longest_sentence
     if scan.token_count >= len(wv):
         stream = scan.encode(wv.index_to_key)
-        return Text(stream.ids, stream.token_count, *sizes, stream.counts)
+        return EncodedText(stream.ids, stream.token_count, *sizes, stream.counts)
     words = [word for word in scan.first_seen().words if word in wv.key_to_index]
     rows = np.array([*map(wv.key_to_index.__getitem__, words), LINE_END], np.uint32)
     stream = scan.encode(words)
-    return Text(rows[np.minimum(stream.ids, len(words))], stream.token_count, *sizes)
+    return EncodedText(rows[np.minimum(stream.ids, len(words))], stream.token_count, *sizes)
 
 
 def sentence_count(scan: Scan, source: Source) -> int:
@@ -145,19 +171,19 @@ def sentence_count(scan: Scan, source: Source) -> int:
     return scan.source_sentences if source.path is None else scan.line_count
 
 
-def _head(sentences: Iterator[Any]) -> tuple[list[Any], bool]:
+def _head(sentences: Iterator[Any], rule: Tokenizer) -> tuple[list[Any], bool]:
     """The first sentences, and whether they are all. They are copied, in case a list is reused."""
     head: list[Any] = []
     room = _SHORT_TEXT
     for sentence in sentences:
         if not isinstance(sentence, Sized) or isinstance(sentence, bytes) or len(sentence) >= room:
             return [*head, sentence], False
-        head.append(_characters(sentence) if isinstance(sentence, str) else list(sentence))  # type: ignore[call-overload]
+        head.append(_tokens(sentence, rule) if isinstance(sentence, str) else list(sentence))  # type: ignore[call-overload]
         room -= len(sentence) + 1
     return head, True
 
 
-def _looked_up(sentences: list[list[Any]], rows: Mapping[Any, int]) -> Text | None:
+def _looked_up(sentences: list[list[Any]], rows: Mapping[Any, int]) -> EncodedText | None:
     """None if a token cannot be looked up, which a scan explains."""
     ids: list[int] = []
     known = 0
@@ -171,16 +197,16 @@ def _looked_up(sentences: list[list[Any]], rows: Mapping[Any, int]) -> Text | No
             ids.append(LINE_END)
             known += len(found)
     lengths = list(map(len, sentences))
-    return Text(
+    return EncodedText(
         np.array(ids, np.uint32), known, sum(lengths), len(lengths), max(lengths, default=0)
     )
 
 
 class Passes:
-    """The text of each epoch. One that may vary is read again until two passes agree."""
+    """The text of each epoch. One that may vary is read again for each."""
 
     def __init__(
-        self, first: Text, source: Source, wv: KeyedVectors, threads: int, *, may_vary: bool
+        self, first: EncodedText, source: Source, wv: KeyedVectors, threads: int, *, may_vary: bool
     ) -> None:
         self.text = first
         self.may_vary = may_vary
@@ -188,6 +214,5 @@ class Passes:
 
     def ids_for(self, epoch: int) -> NDArray[np.uint32]:
         if epoch > 1 and self.may_vary:
-            last, self.text = self.text, read_rows(*self._reading)
-            self.may_vary = last.ids.data != self.text.ids.data
+            self.text = read_rows(*self._reading)
         return self.text.ids

@@ -2,24 +2,20 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from ct2vec._backends.processor import Processor
 from ct2vec._backends.protocol import Backend, Totals
-from ct2vec._errors import SettingsError, warn
+from ct2vec._errors import DivergenceError, SettingsError, warn
 from ct2vec._files import StrPath
 from ct2vec._gensim.jobs import Batch, Jobs
 from ct2vec._gensim.reuse import Reusing
 from ct2vec._gensim.schedule import Pace, plan, whole_window
-from ct2vec._gensim.texts import Passes, Source, Text, TokenLists, encode_scan, read_rows
+from ct2vec._gensim.texts import EncodedText, Passes, Source, TokenLists, encode_scan, read_rows
 from ct2vec._gensim.vocabulary import ModelVocabulary
-from ct2vec._gensim.weights import word_gains
+from ct2vec._model.fusion import Anchor
 from ct2vec._model.model import Epoch, Model
-from ct2vec._model.parameters import Parameters
 from ct2vec._training.callbacks import Callbacks, as_observers
 from ct2vec._training.fit import Sentences, fit
 from ct2vec._training.log import LogMessages, logger
@@ -96,12 +92,9 @@ class ModelTraining(ModelVocabulary):
         source, observers = Source.of(corpus_iterable, corpus_file), as_observers(callbacks or ())
         alpha, min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
         settings = self._settings(alpha=alpha, min_alpha=min(alpha, min_alpha), epochs=epochs)
-        parameters, hardware = self._parameters(settings), self._hardware()
+        model, hardware = self._ready(settings, is_quick=True), self._hardware()
+        parameters, settings = model._parameters, model.settings
         hardware.check(settings, len(self.wv))
-        if settings.fusion and (np.asarray(self.wv.vectors_lockf) != 1).any():
-            raise SettingsError(
-                "fusion moves every word, whatever vectors_lockf; use recipe='tuned'"
-            )
         with hardware.starting_threads():
             passes = self._read(source, has_callbacks=bool(observers))
         text = passes.text
@@ -117,20 +110,37 @@ class ModelTraining(ModelVocabulary):
         self._longest_sentence = max(self._longest_sentence, text.longest_sentence)
         if self.window > self._longest_sentence and not self._is_left_to_recipe("window"):
             settings = whole_window(settings, self._longest_sentence, may_grow=passes.may_vary)
-        settings = replace(settings, seed=(settings.seed + self.train_count * _SEED_STEP) % 2**64)
+        seed = (settings.seed + self.train_count * _SEED_STEP) % 2**64
+        model.settings, model.history = replace(settings, seed=seed), []
         threads = 1 if source.path is None else hardware.threads
         pace = Pace.of(text, total_examples, total_words, threads)
-        phases = plan(settings, self, None if self.recipe else pace, gains := word_gains(self.wv))
-        self._weights.hold_fusion(self.wv, settings)
-        local = _fitted(hardware.local, text, epochs, has_recipe=bool(self.recipe))
+        phases = plan(model.settings, self, None if self.recipe else pace)
         sentences = Sentences(
             ids_for=passes.ids_for, counts=parameters.vocabulary.counts, tokens=text.known_tokens
         )
-        with hardware.starting_threads(), self._training(parameters, local) as backend:
-            run = _Run(self, observers, passes, backend, settings.center and gains is None)
-            logs = [LogMessages()] if logger.isEnabledFor(logging.INFO) else []
-            model = Model(parameters, settings)
-            fit(model, sentences, phases, backend, [*logs, run], is_brief=text.counts is None)
+        # It is kept only if the call ends well, since a trainer that was stopped is spent.
+        backend: Reusing = vars(self).pop("_backend", None) or Reusing()
+        backend.use(_fitted(hardware.local, text, epochs, has_recipe=bool(self.recipe)))
+        run = _Run(self, observers, passes, backend)
+        logs = [LogMessages()] if logger.isEnabledFor(logging.INFO) else []
+        anchor, is_brief = Anchor.of(parameters, settings.spelling), text.counts is None
+        try:
+            with hardware.starting_threads():
+                fit(
+                    model,
+                    sentences,
+                    phases,
+                    backend,
+                    [*logs, run],
+                    anchor=anchor,
+                    is_brief=is_brief,
+                )
+        except DivergenceError:
+            model._fuse = None  # since numbers that have run away cannot be fused
+            raise
+        finally:
+            self._show(model)
+        self._backend = backend
         self.train_count += 1
         for observer in observers:
             observer.training_ended(self)  # type: ignore[arg-type]
@@ -157,7 +167,7 @@ class ModelTraining(ModelVocabulary):
             >>> model.wv.set_vecattr("france", "count", 1000)
             >>> model.make_cum_table()
         """
-        vars(self).pop("_backends", None)
+        vars(self).pop("_backend", None)
 
     def _do_train_job(self, sentences: Batch, alpha: float, inits: Batch) -> tuple[int, int]:
         """gensim's hook for a batch. The module ``jobs`` says what it does here."""
@@ -183,70 +193,43 @@ class ModelTraining(ModelVocabulary):
             first = read_rows(source, self.wv, threads)
         return Passes(first, source, self.wv, threads, may_vary=may_vary)
 
-    @contextmanager
-    def _training(self, parameters: Parameters, local: Backend) -> Iterator[Reusing]:
-        """``local``, with the trainers that earlier calls left for the same parameters."""
-        # They are kept only if the call ends well, since a trainer that was stopped is spent.
-        last: tuple[Any, ...] = vars(self).pop("_backends", (None, None))
-        backends: dict[Backend, Reusing] = last[1] if last[0] is parameters else {}
-        if local not in backends:
-            backends[local] = Reusing(local)
-        backend = backends[local]
-        backend.on_trained, self._is_training = self._add_loss, True
-        try:
-            yield backend
-        except BaseException:
-            self._weights.show(self)
-            raise
-        finally:
-            backend.on_trained = None
-            del self._is_training
-        self._backends = parameters, backends
-
-    def _add_loss(self, totals: Totals) -> None:
-        own = totals.skipgram_log_likelihood if self.sg else totals.cbow_log_likelihood
-        self.running_training_loss -= own
-
 
 @dataclass(eq=False)
 class _Run(Observer):
-    """Keeps the model's attributes up to date, and gives the callbacks that model."""
+    """Keeps the attributes up to date, and gives the callbacks the object that has them."""
 
     owner: Any
     callbacks: Sequence[Observer]
     passes: Passes
     backend: Reusing
-    recenters: bool
     tokens: int = 0
     kept_tokens: float = 0
 
     def training_began(self, model: Model) -> None:
-        self._tell("training_began")
+        self._tell("training_began", model)
 
     def epoch_began(self, model: Model) -> None:
-        self._tell("epoch_began")
+        self._tell("epoch_began", model)
+
+    def summed(self, totals: Totals) -> None:
+        own = totals.skipgram_log_likelihood if self.owner.sg else totals.cbow_log_likelihood
+        self.owner.running_training_loss -= own
 
     def epoch_ended(self, model: Model, epoch: Epoch) -> None:
         self.tokens += self.passes.text.tokens
-        weights = self.owner._weights
-        kept = self.backend.keep_probabilities[weights.architecture]
+        kept = self.backend.keep_probabilities[model.settings._architecture]
         self.kept_tokens += self.passes.text.expected_kept(kept)
         self.owner.total_train_time += epoch.seconds
-        if self.recenters:
-            weights.recenter()
-        is_last = epoch.epoch == model.settings.epochs + model.settings.ct_epochs
-        if model.settings.fusion and (self.callbacks or is_last):
-            weights.fuse_into(self.owner.wv, model.settings)
-        weights.show(self.owner)
-        self._tell("epoch_ended", epoch)
+        self._tell("epoch_ended", model, epoch)
 
-    def _tell(self, event: str, *arguments: object) -> None:
+    def _tell(self, event: str, model: Model, *arguments: object) -> None:
         for callback in self.callbacks:
+            self.owner._show(model)
             getattr(callback, event)(self.owner, *arguments)
-            self.owner._parameters()
+            self.owner._synced()
 
 
-def _fitted(local: Backend, text: Text, epochs: int, *, has_recipe: bool) -> Backend:
+def _fitted(local: Backend, text: EncodedText, epochs: int, *, has_recipe: bool) -> Backend:
     """The back end for one call. Without a recipe, it learns as gensim does on a short run too."""
     if not isinstance(local, Processor):
         return local
@@ -260,7 +243,7 @@ def _fitted(local: Backend, text: Text, epochs: int, *, has_recipe: bool) -> Bac
     return replace(local, in_order=True, copies_words=tokens >= _FEWEST_FOR_COPIES)
 
 
-def _why_nothing_trains(text: Text) -> str:
+def _why_nothing_trains(text: EncodedText) -> str:
     if not text.tokens:
         return "the text is empty, so nothing is trained; a generator can be read only once"
     if not text.known_tokens:

@@ -11,10 +11,17 @@ from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError, warn
 from ct2vec._files import StrPath
 from ct2vec._gensim.errors import NotReadyError
-from ct2vec._gensim.state import DERIVED_ATTRIBUTES, RECIPE_ATTRIBUTES, ModelState, sample_setting
+from ct2vec._gensim.state import (
+    DERIVED_ATTRIBUTES,
+    OUTPUTS,
+    RECIPE_ATTRIBUTES,
+    ModelState,
+    sample_setting,
+)
 from ct2vec._gensim.texts import Source, TokenLists, sentence_count
-from ct2vec._gensim.weights import OUTPUTS
 from ct2vec._model.choices import Choices
+from ct2vec._model.growth import rebuilt
+from ct2vec._model.model import outdate_vectors
 from ct2vec._model.parameters import randomize
 from ct2vec._model.tree import Counts
 from ct2vec._training.log import logger
@@ -130,7 +137,7 @@ class ModelVocabulary(ModelState):
         """
         source = Source.of(corpus_iterable, corpus_file)
         with self._hardware().starting_threads():
-            scan = source.scan(self._hardware().threads)
+            scan = source.scan(self._hardware().threads, self.wv)
         found = scan.first_seen()
         self.raw_vocab = dict(zip(found.words, found.counts.tolist(), strict=True))
         self._longest_sentence = max(self._longest_sentence, scan.longest_sentence)
@@ -208,7 +215,15 @@ class ModelVocabulary(ModelState):
         if not update:
             self.init_weights()
         elif len(self.wv):
-            self._parameters()
+            self._synced()
+
+    def update_weights(self) -> None:
+        """The same as ``prepare_weights(update=True)``.
+
+        Example:
+            >>> model.update_weights()
+        """
+        self.prepare_weights(update=True)
 
     def init_weights(self) -> None:
         """Forget all that has been learnt, and start the same words from ``seed`` again.
@@ -218,7 +233,18 @@ class ModelVocabulary(ModelState):
         """
         self._start_over()
         if len(self.wv):
-            self._weights.start(self, self._settings(vector_size=self.vector_size))
+            settings, counts = (
+                self._settings(vector_size=self.vector_size),
+                self.wv._attribute("count"),
+            )
+            model, own = self._new_model(settings), settings._architecture
+            if settings.center:  # at 0, so that the vectors start as gensim's
+                model._parameters.fix_center(own)
+            words = Vocabulary(plain_keys(self.wv.index_to_key), np.array(counts, np.int64))
+            model._parameters = rebuilt(model._parameters, settings, words)
+            randomize(model._parameters.rows(own), (settings.seed,))
+            outdate_vectors(model)
+            self._show(model)
 
     def reset_from(self, other_model: Any) -> None:
         """Take another model's words and counts, and start their vectors from ``seed``.
@@ -251,8 +277,12 @@ class ModelVocabulary(ModelState):
             self._adopt_vectors()
 
     def _start_over(self) -> None:
-        for name in ("_weights", *OUTPUTS.values()):
+        for name in OUTPUTS.values():
             vars(self).pop(name, None)
+        self.wv._inputs = self.wv._subwords = None
+        self.wv.vectors = np.zeros((0, self.vector_size), np.float32)
+        if self._model:
+            self._new_model(self._model.settings)
 
     def _set_words(self, kept: Vocabulary) -> None:
         """``wv`` stays the same object, since a program may hold it."""
@@ -263,7 +293,6 @@ class ModelVocabulary(ModelState):
         wv = self.wv
         wv.index_to_key, wv.expandos = plain_keys(kept.words), {"count": kept.counts}
         vars(wv).pop("key_to_index", None)
-        wv.vectors = np.zeros((0, self.vector_size), np.float32)
         self._start_over()
         self._follow_recipe()
 
@@ -274,10 +303,12 @@ class ModelVocabulary(ModelState):
         vectors = np.empty((len(new), wv.vector_size), np.float32)
         randomize(vectors, (self._settings().seed, len(wv)))
         wv.add_vectors(new, vectors)
-        rows = np.array([wv.key_to_index.get(word, -1) for word in raw.words], np.intp)
-        counts = np.pad(before, (0, len(new))).astype(np.int64)
-        counts[rows[rows >= 0]] += raw.counts[rows >= 0]
-        wv.expandos["count"] = counts
+        wv.expandos["count"] = np.pad(before, (0, len(new))) + raw.counts_of(wv.index_to_key)
+        model = self._synced()
+        if wv._inputs is not None:  # with subwords, those numbers are only a word's own row
+            wv._inputs.own[len(wv) - len(new) :] = vectors
+            outdate_vectors(model)
+            self._show(model)
 
     def _follow_recipe(self) -> None:
         """Set what the user has left to the recipe, for a text as long as the counts say."""

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from ct2vec._errors import warn
 from ct2vec._files import File, StrPath, resolve_file
 from ct2vec._gensim import exchange, predictions, saving
-from ct2vec._gensim.errors import NotReadyError, WrongKindError
+from ct2vec._gensim.errors import NotReadyError
 from ct2vec._gensim.keywords import noting_choices
 from ct2vec._gensim.texts import Source, TokenLists
 from ct2vec._gensim.training import ModelTraining
 from ct2vec._gensim.vocabulary import TrimRule
+from ct2vec._model.parameters import Matrix, Parameters
 from ct2vec._model.settings import Recipe
+from ct2vec._storage.container import WrongKindError
 from ct2vec._training.callbacks import Callbacks
 from ct2vec._vectors import search
 from ct2vec._vectors.keys import Key, listed_keys
@@ -26,8 +28,7 @@ class Word2Vec(ModelTraining):
     """gensim 4's class of the same name, trained by ct2vec. It can be subclassed and pickled.
 
     Given a text, it calls ``build_vocab`` and ``train``. Each argument but the text, ``trim_rule``
-    and ``callbacks`` is also an attribute, which may be changed between calls. gensim 3's ``size``
-    and ``iter`` are taken with a ``DeprecationWarning``.
+    and ``callbacks`` is also an attribute, which may be changed between calls.
 
     Args:
         sentences: Lists of tokens, which are all strings or all integers.
@@ -62,7 +63,7 @@ class Word2Vec(ModelTraining):
             method, and the architecture, window, rate, epochs and sampling wherever they are not
             given. Under ``"fused"``, each call of ``train`` ends by fusing the whole model, and
             adds the change to ``wv.vectors``.
-        device: Where to train, as in ``ct2vec.train``.
+        device: Where to train, as in ``ct2vec.train``. A saved or pickled model does not keep it.
 
     Attributes:
         wv: The word vectors, as a ``KeyedVectors``.
@@ -201,11 +202,11 @@ class Word2Vec(ModelTraining):
         """
         if not self.negative or not hasattr(self, "syn1neg"):
             raise NotReadyError("predict_output_word needs a model that trained with negative > 0")
-        parameters, wv = self._parameters(), self.wv
+        parameters, wv = self._for_predictions(), self.wv
         words = listed_keys("context_words_list", context_words_list)
         if not (rows := [wv.get_index(word) for word in words if wv.has_index_for(word)]):
             return None
-        hidden = parameters.read(self._weights.architecture, np.array(rows), None).sum(axis=0)
+        hidden = self._inputs_of(parameters, np.array(rows)).sum(axis=0)
         hidden /= len(rows) if self.cbow_mean else 1
         shares = predictions.word_probabilities(hidden, self.syn1neg)
         return [(wv.index_to_key[row], shares[row]) for row in search.highest(shares, topn)]
@@ -237,10 +238,10 @@ class Word2Vec(ModelTraining):
             >>> model = ct2vec.Word2Vec(sentences, hs=1, negative=0)
             >>> model.score([["the", "capital", "of", "france"]])
         """
-        parameters = self._parameters()
+        parameters = self._for_predictions()
         if not self.hs or parameters.tree is None:
             raise NotReadyError("score needs a model of two or more words that trained with hs=1")
-        inputs = parameters.read(self._weights.architecture, slice(None), None)
+        inputs = self._inputs_of(parameters, slice(None))
         index = self.wv.key_to_index
         mode = "each" if self.sg else "mean" if self.cbow_mean else "sum"
         scores, rest = [], iter(Source.of(sentences, None).sentences)
@@ -254,6 +255,17 @@ class Word2Vec(ModelTraining):
         if next(rest, None) is not None:
             warn(f"only the first {total_sentences:,} sentences are scored; raise total_sentences")
         return np.array(scores, np.float32)
+
+    def _for_predictions(self) -> Parameters:
+        model = self._ready()
+        if model.settings.positions and not self.sg:
+            raise NotReadyError(
+                "this CBOW weighs its context by position, which gensim's calls lack"
+            )
+        return model._parameters
+
+    def _inputs_of(self, parameters: Parameters, words: NDArray[np.intp] | slice) -> Matrix:
+        return parameters.read("skipgram" if self.sg else "cbow", words, None)
 
     def estimate_memory(
         self, vocab_size: int | None = None, report: dict[str, int] | None = None
@@ -279,11 +291,6 @@ class Word2Vec(ModelTraining):
     def init_sims(self, replace: bool = False) -> None:
         """Deprecated: ``wv.fill_norms``, or ``wv.unit_normalize_all`` if ``replace``."""
         self.wv.init_sims(replace)
-
-    def intersect_word2vec_format(self, fname: File, *arguments: Any, **keywords: Any) -> None:
-        """Deprecated: gensim 3's place for ``wv.intersect_word2vec_format``."""
-        warn("since gensim 4, intersect_word2vec_format is a method of wv", DeprecationWarning)
-        self.wv.intersect_word2vec_format(fname, *arguments, **keywords)
 
     def save(
         self,
@@ -318,7 +325,7 @@ class Word2Vec(ModelTraining):
 
         Args:
             fname: A path, or an open binary file.
-            mmap: ``"r"`` shares the file's arrays, read-only, until the model is trained or scores.
+            mmap: ``"r"`` shares the file's arrays, read-only, until the model is changed.
 
         Returns:
             A model that can be trained further. A subclass's ``__init__`` is not called.

@@ -15,24 +15,23 @@ from ct2vec._model.recipes import RECIPES, recipe_defaults
 from ct2vec._model.settings import DECLARATIONS, FIELDS, TWO_MODELS, Settings
 
 # Naming one of these is how word2vec's and gensim's users choose a model.
-WORD2VEC_KEYWORDS = {"sg", "hs", "negative"}
+_WORD2VEC_KEYWORDS = {"sg", "hs", "negative"}
 _MAX_N = 6  # fastText's
 
 
 class Choices:
     """The settings that were ``given``, checked before any text is read.
 
-    ``recipe`` and ``old_weight`` are the defaults that follow from how the run starts.
+    ``defaults`` follow from how the run starts, and come before those of any recipe.
     """
 
-    def __init__(
-        self, given: Mapping[str, Any], recipe: str | None = None, old_weight: float | None = None
-    ) -> None:
-        self._asked, self._recipe = given, recipe
-        self.given = {name: _checked(name, value) for name, value in given.items()}
+    def __init__(self, given: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> None:
+        self.asked = sorted(given)
+        self.given = {name: _checked(name, v) for name, v in {**(defaults or {}), **given}.items()}
+        self._fixed: Settings | None = None
         usual = RECIPES[self.given.get("recipe", "fused")].methods[0]
         method = self.given.setdefault(
-            "method", "word2vec" if self.given.keys() & WORD2VEC_KEYWORDS else usual
+            "method", "word2vec" if self.given.keys() & _WORD2VEC_KEYWORDS else usual
         )
         for name, value in self.given.items():
             if not _is_used(name, value, method):
@@ -41,19 +40,18 @@ class Choices:
                     f"leave it out, or set {option('method')} to {_methods(name, value)[0]}"
                 )
         if method in TWO_MODELS:
-            self.given.setdefault("recipe", recipe or ("fused" if method == "ct" else "tuned"))
-        if old_weight is not None:
-            self.given.setdefault("old_weight", old_weight)
+            self.given.setdefault("recipe", "fused" if method == "ct" else "tuned")
         self.provisional = self.resolve(0)
         """Complete, but good only for the settings that do not follow the length of the text."""
 
-    def going_on_from(self, begun: Settings) -> "Choices":
-        """For resuming a run that was ``begun`` when the defaults may have been others."""
-        recipe = begun.recipe if begun.has_two_models else self._recipe
-        return Choices(self._asked, recipe, begun.old_weight)
+    def fix(self, settings: Settings) -> None:
+        """Resolve to these ``settings``, whatever the text."""
+        self.provisional = self._fixed = settings
 
     def resolve(self, tokens: int, words: int = 0, length: float = 0) -> Settings:
         """All the settings, for so many ``tokens`` of ``words``, in sentences of ``length``."""
+        if self._fixed:
+            return self._fixed
         defaults: dict[str, Any]
         if "recipe" in self.given:
             defaults = recipe_defaults(self.given["recipe"], tokens, words, length)

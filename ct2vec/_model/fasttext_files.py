@@ -1,37 +1,89 @@
-"""A whole model from fastText's ``.bin``, and what such a file says of a model's training."""
+"""A whole model from fastText's ``.bin``, and what such a file keeps of a model's training."""
 
 import os
+from dataclasses import replace
 
 import numpy as np
 
-from ct2vec._corpus import Vocabulary
-from ct2vec._corpus.vocabulary import LINE_END_WORD
+from ct2vec._corpus.vocabulary import LINE_END_WORD, rows_in
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._files import StrPath, display_name, is_remote, open_input
-from ct2vec._files.tensors import damaged
 from ct2vec._machine.memory import check_memory
 from ct2vec._model.choices import restore_settings
-from ct2vec._model.parameters import Architecture, Parameters
-from ct2vec._model.saving import Saved, map_model
+from ct2vec._model.parameters import Parameters
+from ct2vec._model.saving import Saved, checked_vocabulary, open_model
 from ct2vec._model.settings import Settings
 from ct2vec._model.word_rows import WordRows
 from ct2vec._row_blocks import row_blocks
+from ct2vec._storage.tensors import damaged
+from ct2vec._vectors.formats import VectorFile
 from ct2vec._vectors.formats import fasttext_fields as fields
 from ct2vec._vectors.formats.fasttext_reading import FastTextFile, is_fasttext, open_fasttext
+from ct2vec._vectors.formats.fasttext_writing import Training
 
 # fastText's, which its files do not record.
 ALPHA, NS_EXPONENT = 0.05, 0.5
 _MAX_INT = 2**31 - 1
 
 
-def map_any_model(path: StrPath) -> Saved:
-    """``map_model``, or for fastText's ``.bin`` a copy in memory."""
+def open_any_model(path: StrPath) -> Saved:
+    """``open_model``, or the model in fastText's ``.bin``, without the word for a line end."""
     if os.path.isfile(path) or is_remote(os.fspath(path)):  # a pipe can be read only once
         with open_input(path) as file:
             head = file.read(fields.HEADER.size)
         if is_fasttext(head):
-            return _saved(open_fasttext(path), display_name(path))
-    return map_model(path)
+            return fasttext_model(open_fasttext(path), display_name(path), keeps_line_end=False)
+    return open_model(path)
+
+
+def fasttext_model(file: FastTextFile, name: str, *, keeps_line_end: bool) -> Saved:
+    """In memory. fastText's tree is not ours, so a model of that loss starts with nodes of 0."""
+    settings, size = settings_of(file.header, name), file.header.dim
+    rows = np.flatnonzero([keeps_line_end or word != LINE_END_WORD for word in file.words])
+    words, own = [file.words[row] for row in rows.tolist()], settings._architecture
+    vectors = VectorFile(words, np.zeros((0, size), np.float32), "fasttext", file.counts[rows])
+    try:
+        parameters = Parameters(checked_vocabulary(vectors), size)
+    except ValueError as error:
+        raise InputError(
+            f"{name} cannot be trained further, as {error}; use it as vectors"
+        ) from None
+    if subwords := file.subwords:
+        ngrams = replace(subwords.ngrams, encoding="utf-8")
+        parameters.word_rows[own] = WordRows.of(words, ngrams, subwords.buckets_in_use())
+    advice = f"to query {name}, open it with load_vectors and mmap=True"
+    check_memory(parameters.bytes_for([(own, "inputs"), (own, "outputs")]), advice)
+    inputs = parameters.add_zeros(own, "inputs")
+    copies = [(inputs[: len(words)], file.own_rows, rows)]
+    if subwords:
+        buckets = parameters.word_rows[own].buckets.astype(np.intp)
+        copies.append((inputs[len(words) :], subwords.matrix, buckets))
+    if not settings.hs:
+        copies.append((parameters.add_zeros(own, "outputs"), file.outputs, rows))
+    for target, source, chosen in copies:
+        for part in row_blocks(target):
+            target[part] = source[chosen[part]]
+    if not parameters.are_finite():
+        raise damaged(name, "it holds nan or inf")
+    if (
+        subwords and subwords.ngrams != ngrams
+    ):  # the words get other n-grams, and keep their vectors
+        composed = file.vectors(subwords.ngrams.encoding)[0].rows[rows]
+        parameters.write(own, np.arange(len(words)), composed, None)
+    vectors.rows = parameters.vectors(own, centered=False)
+    return Saved(vectors, parameters, settings, {"history": []})
+
+
+def training_of(file: VectorFile, parameters: Parameters, settings: Settings) -> Training:
+    """For the vectors of a model. Any further words in ``file`` get outputs of 0."""
+    own, words = settings._architecture, parameters.vocabulary.words
+    outputs, own_rows = parameters.matrices.get((own, "outputs")), None
+    if file.words != words and outputs is not None:
+        sources = rows_in(words, file.words)
+        outputs = np.where(sources[:, None] >= 0, outputs[sources], np.float32(0))
+    elif file.words == words and not settings.center and parameters.fused is None:
+        own_rows = parameters.rows(own)[: len(words)]
+    return Training(_header_of(settings), outputs, own_rows)
 
 
 def settings_of(header: fields.Header, name: str) -> Settings:
@@ -59,7 +111,7 @@ def settings_of(header: fields.Header, name: str) -> Settings:
         ) from None
 
 
-def header_of(settings: Settings) -> fields.Header:
+def _header_of(settings: Settings) -> fields.Header:
     return fields.Header(
         dim=settings.vector_size,
         ws=settings.window,
@@ -71,41 +123,3 @@ def header_of(settings: Settings) -> fields.Header:
         minn=settings.min_n,
         t=settings.sample,
     )
-
-
-def parameters_from(file: FastTextFile, settings: Settings, name: str) -> Parameters:
-    """Without ``</s>``, which is no word here, and so without a tree, of which it is a leaf."""
-    rows = np.flatnonzero([word != LINE_END_WORD for word in file.words])
-    words, counts = [file.words[row] for row in rows.tolist()], file.counts[rows]
-    if len(set(words)) < max(len(words), 2):
-        raise InputError(f"{name} has under two words, or repeats one; use it as vectors")
-    if counts.min() < 0 or counts.sum(dtype=np.float64) > 2.0**62:
-        raise damaged(name, "its counts are out of range")
-    parameters = Parameters(Vocabulary(words, counts), settings.vector_size)
-    own: Architecture = "skipgram" if settings.sg else "cbow"
-    if subwords := file.subwords:
-        parameters.word_rows[own] = WordRows.of(words, subwords.ngrams, subwords.buckets_in_use())
-    check_memory(
-        2 * parameters.bytes_for([(own, "inputs"), (own, "outputs")]),  # the caller copies them
-        f"to query {name}, open it with load_vectors, which maps it",
-    )
-    inputs = parameters.add_zeros(own, "inputs")
-    copies = [(inputs[: len(words)], file.own_rows, rows)]
-    if subwords:
-        buckets = parameters.word_rows[own].buckets.astype(np.intp)
-        copies.append((inputs[len(words) :], subwords.matrix, buckets))
-    if settings.negative:
-        copies.append((parameters.add_zeros(own, "outputs"), file.outputs, rows))
-    for target, source, chosen in copies:
-        for part in row_blocks(target):
-            target[part] = source[chosen[part]]
-    if not parameters.are_finite():
-        raise damaged(name, "it holds nan or inf")
-    return parameters
-
-
-def _saved(file: FastTextFile, name: str) -> Saved:
-    settings = settings_of(file.header, name)
-    parameters = parameters_from(file, settings, name)
-    vectors = parameters.vectors("skipgram" if settings.sg else "cbow", centered=False)
-    return Saved(parameters, settings, {"history": []}, vectors)

@@ -6,7 +6,9 @@ that wider table keep what they agree on.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from itertools import compress
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +59,41 @@ def fuse(parameters: Parameters, spelling: float) -> Matrix:
     return fused
 
 
-def turned_onto(source: Matrix, target: Matrix, counts: NDArray[np.int64]) -> Matrix:
+@dataclass(frozen=True, eq=False)
+class Anchor:
+    """Fused vectors from before some training, whose axes and edits later ones keep."""
+
+    shown: Matrix
+    """As the user may have edited them."""
+    fusion: Matrix
+    """What the matrices fused into at that time, on the same axes."""
+    counts: NDArray[np.int64]
+    is_held: NDArray[np.bool_]
+    """Which words keep their vectors, whatever changes."""
+
+    @classmethod
+    def of(
+        cls, parameters: Parameters, spelling: float, is_held: NDArray[np.bool_] | None = None
+    ) -> Self | None:
+        if (shown := parameters.fused) is None:
+            return None
+        words, counts = parameters.vocabulary.words, parameters.vocabulary.counts
+        if then := parameters.fused_from:
+            parameters = replace(parameters, vocabulary=Vocabulary(words, then.counts_of(words)))
+        fusion = _turned_onto(fuse(parameters, spelling), shown, counts)
+        return cls(
+            shown, fusion, counts, np.zeros(len(shown), bool) if is_held is None else is_held
+        )
+
+    def moved_to(self, fusion: Matrix) -> Matrix:
+        """The old vectors, plus all that has changed in the fusion, which may have more words."""
+        moved = _turned_onto(fusion, self.fusion, self.counts)
+        moved[: len(self.shown)] += self.shown - self.fusion
+        moved[np.flatnonzero(self.is_held)] = self.shown[self.is_held]
+        return moved
+
+
+def _turned_onto(source: Matrix, target: Matrix, counts: NDArray[np.int64]) -> Matrix:
     """``source``, turned so that its words with ``counts`` lie nearest to those of ``target``.
 
     Each fusion has axes of its own, so two are comparable only after this.

@@ -1,23 +1,25 @@
 """The public result of training. Other modules reach its state through the functions here."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import copy
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ct2vec._errors import SettingsError, option, warn
-from ct2vec._files import StrPath, display_name, resolve_path
-from ct2vec._files.tensors import damaged
+from ct2vec._errors import SettingsError
+from ct2vec._files import File, StrPath, display_name, resolve_path
 from ct2vec._machine.memory import check_memory
-from ct2vec._model.edits import take_edits, take_fused_edits
-from ct2vec._model.fasttext_files import map_any_model
-from ct2vec._model.fusion import fuse, fused_subwords
-from ct2vec._model.parameters import Architecture, Matrix, Parameters
+from ct2vec._model.fasttext_files import open_any_model
+from ct2vec._model.growth import own_matrices, rebuilt
+from ct2vec._model.parameters import Matrix, Parameters
 from ct2vec._model.saving import Saved, write_model
 from ct2vec._model.settings import FIELDS, Settings
+from ct2vec._model.view import UnusableEditError, View
+from ct2vec._model.word_rows import ngrams_of
+from ct2vec._row_blocks import non_finite_rows
+from ct2vec._storage.migrations.pickles import model_state
+from ct2vec._storage.tensors import damaged
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import no_attribute
 
@@ -66,14 +68,20 @@ class Model:
     """
 
     _is_training = False
-    _has_fused_edits = False
+    _fuse: Callable[[], Matrix] | None = None  # while training has left the fused vectors unmade
 
-    def __init__(self, parameters: Parameters, settings: Settings) -> None:
+    def __init__(
+        self, parameters: Parameters, settings: Settings, wv: KeyedVectors | None = None
+    ) -> None:
+        """Private. Whatever ``wv`` differs in from ``parameters`` counts as an edit."""
         self._parameters = parameters
         self.settings = settings
         """The settings of its last training."""
         self.history: list[Epoch] = []
         """The epochs of its last training."""
+        self._attributes: dict[str, Any] = {}  # those of a Word2Vec, which its file keeps
+        self._view = View(self._blank(), is_stale=True) if wv is None else View(wv)
+        self._cbow_view: View | None = None
 
     def __repr__(self) -> str:
         words, size = len(self._parameters.vocabulary), self._parameters.size
@@ -84,18 +92,59 @@ class Model:
         def __getattr__(self, name):
             raise no_attribute("a ct2vec.Model", name, _GENSIM_ONLY)
 
-    @cached_property
+    def __getstate__(self) -> dict[str, Any]:
+        wv, parameters = self.wv, self._parameters
+        if wv._inputs is not None and wv._subwords is self._view._shown[3]:
+            # The vectors carry all of the inputs, which need not be pickled twice.
+            own, parameters = self.settings._architecture, replace(parameters)
+            if self.settings.center:
+                parameters.fix_center(own)
+            parameters.matrices = {
+                k: m for k, m in parameters.matrices.items() if k != (own, "inputs")
+            }
+        return {
+            "parameters": parameters,
+            "settings": self.settings,
+            "history": self.history,
+            "attributes": self._attributes,
+            "wv": wv,
+            "wv_cb": self._cbow_view and self._cbow_view.wv,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = model_state(state)
+        Model.__init__(self, state["parameters"], state["settings"], state.get("wv"))
+        self.history, self._attributes = state["history"], state["attributes"]
+        self._view.wv._with_rule(state.get("tokenizer") or self._view.wv._tokenizer)
+        if state.get("wv_cb") not in (None, self._view.wv):
+            self._cbow_view = View(state["wv_cb"])
+
+    @property
     def wv(self) -> KeyedVectors:
         """The word vectors. Under fusion they come from both models, and otherwise from one."""
-        return self._own_vectors()
+        if self._view.is_stale:  # a callback may have kept the last ones
+            self._view.wv = copy.copy(self._view.wv)
+            vars(self._view.wv).pop("key_to_index", None)
+        return shown_vectors(self)
 
-    @cached_property
+    @wv.setter
+    def wv(self, vectors: KeyedVectors) -> None:
+        shown_vectors(self)
+        self._view.wv = vectors
+
+    @property
     def wv_cb(self) -> KeyedVectors:
         """CBOW's own word vectors. After complementary learning, Song and Shi call them CTCB."""
-        if ("cbow", "inputs") not in self._parameters.matrices:
-            raise SettingsError("this model has no CBOW vectors; use wv, or train with method='ct'")
-        is_own = self._architecture == "cbow" and not self.settings.fusion
-        return self.wv if is_own else self._vectors("cbow")
+        if not self.settings.sg and not self.settings.fusion:
+            return self.wv
+        if self._cbow_view is None:
+            if ("cbow", "inputs") not in take_edits(self).matrices:
+                raise SettingsError(
+                    "this model has no CBOW vectors; use wv, or train with method='ct'"
+                )
+            self._cbow_view = View(self._blank()._with_rule(self._view.wv._tokenizer))
+            self._cbow_view.show(*self._as_cbow(), is_training=True)
+        return self._cbow_view.wv
 
     def save(self, path: StrPath) -> None:
         """Write the whole model, for ``load_model`` and ``init_model``. Queries read it too.
@@ -112,71 +161,25 @@ class Model:
         Example:
             >>> ct2vec.train("corpus.txt").save("model.ct2vec")
         """
-        timeless = [replace(epoch, seconds=0.0, bytes_sent=None) for epoch in self.history]
-        self._write(resolve_path(path), timeless)
+        save_model(self, resolve_path(path))
 
-    @property
-    def _architecture(self) -> Architecture:
-        return "skipgram" if self.settings.sg else "cbow"
+    def _blank(self) -> KeyedVectors:
+        parameters = self._parameters
+        vectors = np.zeros((0, parameters.size), np.float32)
+        return KeyedVectors._wrap(list(parameters.vocabulary.words), vectors)
 
-    def _own_vectors(self) -> KeyedVectors:
-        if not self.settings.fusion:
-            return self._vectors(self._architecture)
-        parameters, vocabulary = self._parameters, self._parameters.vocabulary
-        # While the model trains, a copy shows whether a callback has edited it.
-        rows = self._fused().copy() if self._is_training else self._fused()
-        subwords = fused_subwords(parameters, rows)
-        vectors = KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts, subwords)
-        return vectors._with_rule(parameters.tokenizer)
-
-    def _fused(self) -> Matrix:
-        if self._parameters.fused is None:
-            self._parameters.fused = fuse(self._parameters, self.settings.spelling)
-        return self._parameters.fused
-
-    def _vectors(self, architecture: Architecture) -> KeyedVectors:
-        vocabulary = self._parameters.vocabulary
-        rows = self._parameters.vectors(architecture, centered=self.settings.center)
-        subwords = self._parameters.subwords(architecture, centered=self.settings.center)
-        vectors = KeyedVectors._wrap(vocabulary.words, rows, vocabulary.counts, subwords)
-        return vectors._with_rule(self._parameters.tokenizer)
-
-    def _take_edits(self) -> None:
-        handed_out: dict[str, Architecture] = {"wv_cb": "cbow", "wv": self._architecture}
-        for name, architecture in handed_out.items():
-            if (vectors := self.__dict__.get(name)) is None:
-                continue
-            if name == "wv" and self.settings.fusion:
-                self._has_fused_edits |= take_fused_edits(
-                    self._parameters, self._fused(), vectors, is_training=self._is_training
-                )
-            else:
-                take_edits(
-                    self._parameters,
-                    architecture,
-                    vectors,
-                    centered=self.settings.center,
-                    is_training=self._is_training,
-                )
-
-    def _write(self, path: StrPath, history: list[Epoch], **notes: Any) -> None:
-        self._take_edits()
-        notes["history"] = [asdict(epoch) for epoch in history]
-        shown = self.__dict__.get("wv")
-        if shown is None or shown.index_to_key != self._parameters.vocabulary.words:
-            shown = self._own_vectors()
-        vectors = shown.vectors.astype(np.float32, copy=False)
-        write_model(path, Saved(self._parameters, self.settings, notes, vectors))
+    def _as_cbow(self) -> tuple[Parameters, Settings]:
+        return replace(self._parameters, fused=None), replace(self.settings, sg=False)
 
 
 def load_model(path: StrPath) -> Model:
-    """Read what ``Model.save``, ``-save-model`` or ``-checkpoint`` wrote.
+    """Read what ``Model.save``, ``Word2Vec.save``, ``-save-model`` or ``-checkpoint`` wrote.
 
     Args:
         path: The saved model, of this release or any earlier one, or fastText's ``.bin``.
 
     Returns:
-        The whole model, in memory. To query its vectors only, ``load_vectors`` is faster.
+        The whole model, in memory. To query its vectors only, ``load_vectors`` takes less.
 
     Raises:
         InputError: The file is missing, damaged or not a model.
@@ -186,84 +189,104 @@ def load_model(path: StrPath) -> Model:
         >>> model = ct2vec.load_model("model.ct2vec")
     """
     path = resolve_path(path)
-    saved, name = map_any_model(path), display_name(path)
-    mapped = saved.parameters
-    check_memory(
-        mapped.bytes_for(mapped.matrices),
-        f"to query {name}, open it with load_vectors, which maps it",
-    )
-    model = Model(replace(mapped, matrices={}), saved.settings)
-    restore(model, saved, name)
-    if (mapped.centers or mapped.word_rows) and mapped.fused is None:
-        # Writing an edited vector into the rows and reading it back may change its last bit.
-        model.wv.vectors = np.array(saved.vectors)
+    return model_from(open_any_model(path), display_name(path))
+
+
+def model_from(
+    saved: Saved, name: str, kind: type[KeyedVectors] = KeyedVectors, *, mmap: bool = False
+) -> Model:
+    """The model in the file ``name``, with vectors of the class ``kind``."""
+    parameters, settings, file = saved.parameters, saved.settings, saved.vectors
+    if not mmap:
+        advice = f"to query {name}, open it with load_vectors and mmap=True"
+        check_memory(parameters.bytes_for(parameters.matrices), advice)
+        parameters.make_writable()
+    if not settings.fusion:  # then the subwords are rows of the parameters, as the vectors may be
+        file = replace(file, subwords=None)
+        if not settings.center and not parameters.word_rows:
+            file.rows = parameters.rows(settings._architecture)
+    wv = kind._from_file(file if mmap else file.in_memory())
+    parameters.fused = wv.vectors if settings.fusion else None
+    model = Model(parameters, settings, wv)
+    model._view.link(parameters, settings)
+    try:
+        model.history = [_epoch(each) for each in saved.notes["history"]]
+        model._attributes = {**saved.notes.get("attributes", {})}
+    except (KeyError, TypeError) as error:
+        raise damaged(name, "its notes cannot be read") from error
     return model
 
 
+def save_model(
+    model: Model,
+    path: File,
+    settings: Settings | None = None,
+    attributes: dict[str, Any] | None = None,
+    checkpoint: object = None,
+) -> None:
+    """Only a ``checkpoint``, which is anything that JSON can carry, keeps the epochs' timings."""
+    parameters, timeless = parameters_of(model), {"seconds": 0.0, "bytes_sent": None}
+    notes = {
+        "history": [asdict(each) | ({} if checkpoint else timeless) for each in model.history],
+        "attributes": attributes or model._attributes,
+        "checkpoint": checkpoint,
+    }
+    vectors = shown_vectors(model)._as_file("native")
+    settings = replace(settings or model.settings, fusion=parameters.fused is not None)
+    write_model(path, Saved(vectors, parameters, settings, notes))
+
+
+def shown_vectors(model: Model) -> KeyedVectors:
+    """The model's vectors, brought up to date within the same object."""
+    parameters, settings = model._parameters, model.settings
+    if model._view.is_stale:
+        if model._fuse and parameters.fused is None:
+            parameters.fused = model._fuse()
+        model._view.show(parameters, settings, is_training=model._is_training)
+    return model._view.wv
+
+
+def take_edits(model: Model, *, is_quick: bool = False) -> Parameters:
+    """The model's parameters, with all edits of its vectors in them."""
+    if (view := model._cbow_view) is not None:
+        if view.wv.index_to_key != model._parameters.vocabulary.words:
+            raise SettingsError("the words of model.wv_cb have changed; change those of model.wv")
+        cbow = view.take(*model._as_cbow(), is_training=True, is_quick=True)
+        model._parameters.centers = cbow.centers
+    old, is_training = model._parameters, model._is_training
+    new = model._view.take(old, model.settings, is_training=is_training, is_quick=is_quick)
+    if new is not old:
+        model._parameters, model._cbow_view = new, None
+    return new
+
+
 def parameters_of(model: Model) -> Parameters:
-    """The model's parameters, with all edits of its vectors in them. They are only to be read."""
-    model._take_edits()
-    return model._parameters
+    """``take_edits``, for parameters that are to be kept. They are only to be read."""
+    parameters = take_edits(model)
+    fused = parameters.fused
+    if not parameters.are_finite() or (fused is not None and non_finite_rows(fused)):
+        raise UnusableEditError("the model's vectors hold nan or inf; replace them")
+    return parameters
 
 
-def restore(model: Model, saved: Saved, name: str) -> None:
-    """Give ``model`` the history, the tree and a copy of the matrices of the file ``name``."""
-    try:
-        model.history = [_epoch(each) for each in saved.notes["history"]]
-    except (KeyError, TypeError) as error:
-        raise damaged(name, "its history cannot be read") from error
-    model._parameters.copy_from(saved.parameters)
+def change_settings(model: Model, settings: Settings) -> None:
+    """Give a model whose edits have been taken the matrices that ``settings`` call for."""
+    old, parameters = model.settings, model._parameters
+    if settings is not old and not (
+        (old.sg, old.center, old.has_two_models, ngrams_of(old))
+        == (settings.sg, settings.center, settings.has_two_models, ngrams_of(settings))
+        and parameters.position_count == 2 * settings.window * settings.positions
+        and own_matrices(settings) <= parameters.matrices.keys()
+    ):
+        model._parameters = rebuilt(parameters, settings, parameters.vocabulary)
+        outdate_vectors(model)
+    model.settings = settings
+    shown_vectors(model)
 
 
-def save_with_notes(model: Model, path: StrPath, **notes: Any) -> None:
-    """Write the model with its timings, and with ``notes`` that JSON can carry."""
-    model._write(path, model.history, **notes)
-
-
-class TrainingAccess:
-    """The right to change a model's parameters, for the length of a ``with`` block."""
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.parameters = parameters_of(model)
-        self._centers = self.parameters.centers
-
-    def __enter__(self) -> Self:
-        self.model._is_training, self.model._has_fused_edits = True, False
-        self._forget_vectors()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        del self.model._is_training
-
-    @contextmanager
-    def paused(self) -> Iterator[Model]:
-        """The model, for callbacks to read and edit. No training goes on inside."""
-        yield self.model
-        self.model._take_edits()
-        if any(len(each) > len(self.parameters.vocabulary) for each in self._forget_vectors()):
-            warn("words cannot join a model while it trains; add them to model.wv afterwards")
-
-    def outdate_vectors(self) -> None:
-        """Call before training, after which the vectors have to be read from the matrices anew."""
-        if self.model._has_fused_edits:
-            self.model._has_fused_edits = False
-            warn(
-                "fused vectors are made anew after each epoch, so a callback's edit of model.wv is "
-                f"refused; edit them after training, or set {option('fusion')} to 0"
-            )
-        self.parameters.centers, self.parameters.fused = self._centers, None
-
-    def finish(self, finalize: Callable[[Parameters], None] | None) -> None:
-        if finalize:
-            finalize(self.parameters)
-        if self.model.settings.fusion:
-            self.model._fused()
-
-    def _forget_vectors(self) -> list[KeyedVectors]:
-        """The vectors remember their lengths and may be a copy, so training outdates them."""
-        cache = self.model.__dict__
-        return [cache.pop(name) for name in ("wv", "wv_cb") if name in cache]
+def outdate_vectors(model: Model) -> None:
+    """The vectors remember their lengths and may be a copy, so they are to be read anew."""
+    model._view.is_stale, model._cbow_view = True, None
 
 
 def _epoch(saved: dict[str, Any]) -> Epoch:

@@ -1,18 +1,19 @@
 """Everything that training changes, laid out as the core wants it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._core import train as core
 from ct2vec._corpus import Vocabulary
-from ct2vec._corpus.tokenizers import SPACES, Tokenizer
+from ct2vec._model.rare_counts import RareCounts
 from ct2vec._model.tree import Tree
 from ct2vec._model.word_rows import WordRows
 from ct2vec._row_blocks import non_finite_rows, row_blocks
+from ct2vec._storage.migrations.pickles import parameters_state
 from ct2vec._vectors.subwords import Subwords
 
 Matrix = NDArray[np.float32]
@@ -28,10 +29,7 @@ ROLES: tuple[Role, ...] = ("inputs", "nodes", "outputs", "positions")
 
 @dataclass(eq=False)
 class Parameters:
-    """The matrices of one model or of two, over one vocabulary and one tree.
-
-    Their rows are padded with zeros, from ``size`` up to a whole number of cache lines.
-    """
+    """The matrices of one model or of two, over one vocabulary and one tree."""
 
     vocabulary: Vocabulary
     size: int
@@ -44,20 +42,21 @@ class Parameters:
     position_count: int = 0
     fused: Matrix | None = None
     """The word vectors of a model with fusion, once they have been made from the matrices."""
-    tokenizer: Tokenizer = SPACES
-    """The rule that split the text into these words."""
+    fused_from: Vocabulary | None = None
+    """The counts that weighed the words in that fusion, since an update changes them."""
+    rare_counts: RareCounts = field(default_factory=RareCounts)
+    """The uses so far of words that have been too rare to get a row."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # A pickle of an earlier release lacks the later fields.
-        vars(self).update(vars(Parameters(state["vocabulary"], state["size"])) | state)
+        vars(self).update(vars(Parameters(state["vocabulary"], 1)) | parameters_state(state))
+        self._copy(key for key in self.matrices if key[1] == "nodes")
 
     def rows(self, architecture: Architecture, role: Role = "inputs") -> Matrix:
-        """A view of a matrix without its padding."""
-        return self.matrices[architecture, role][:, : self.size]
+        return self.matrices[architecture, role]
 
     @property
     def row_bytes(self) -> int:
-        return core.aligned_zeros(1, self.size).nbytes
+        return 4 * self.size
 
     def bytes_for(self, keys: Iterable[MatrixKey]) -> int:
         return self.row_bytes * sum(self.row_count(*key) for key in keys)
@@ -67,22 +66,41 @@ class Parameters:
             return self.position_count
         if role == "inputs" and architecture in self.word_rows:
             return len(self.vocabulary) + len(self.word_rows[architecture].buckets)
-        return len(self.vocabulary) - (role == "nodes")
+        return max(len(self.vocabulary) - (role == "nodes"), 0)
 
     def add_zeros(self, architecture: Architecture, role: Role) -> Matrix:
-        """Add or replace a matrix, and return its view."""
+        """Add or replace a matrix."""
         self.matrices.pop((architecture, role), None)
-        self.matrices[architecture, role] = core.aligned_zeros(
-            self.row_count(architecture, role), self.size
-        )
-        return self.rows(architecture, role)
+        count = self.row_count(architecture, role)
+        matrix: Matrix = core.aligned_zeros(count + (role == "nodes"), self.size)[:count]
+        self.matrices[architecture, role] = matrix
+        return matrix
 
-    def copy_from(self, other: "Parameters") -> None:
-        """Take the tree and a copy of the matrices of ``other``, which has the same words."""
-        self.tree, self.centers = other.tree, dict(other.centers)
-        self.fused = None if other.fused is None else np.array(other.fused)
-        for key in other.matrices:
-            self.add_zeros(*key)[:] = other.rows(*key)
+    def to_overwrite(self, architecture: Architecture, role: Role, *, is_training: bool) -> Matrix:
+        """A trainer holds its matrix. Otherwise it is a new one, as a program may keep the old."""
+        return self.rows(architecture, role) if is_training else self.add_zeros(architecture, role)
+
+    def nodes_for_gensim(self, architecture: Architecture) -> Matrix:
+        """gensim gives the tree a row for each word, and so ``add_zeros`` leaves one to spare."""
+        nodes, shape = self.rows(architecture, "nodes"), (len(self.vocabulary), self.size)
+        if not nodes.flags.writeable:
+            return np.broadcast_to(np.pad(nodes, ((0, shape[0] - len(nodes)), (0, 0))), shape)
+        return np.lib.stride_tricks.as_strided(nodes, shape, (self.row_bytes, 4))
+
+    def make_writable(self) -> None:
+        """Copy the matrices that are mapped from a file."""
+        self._copy(key for key, matrix in self.matrices.items() if not matrix.flags.writeable)
+
+    def copy(self) -> Self:
+        fused = None if self.fused is None else np.array(self.fused)
+        twin = replace(self, matrices=dict(self.matrices), fused=fused)
+        twin._copy(self.matrices)
+        return twin
+
+    def _copy(self, keys: Iterable[MatrixKey]) -> None:
+        for key in list(keys):
+            old = self.matrices[key]
+            self.add_zeros(*key)[:] = old
 
     def extend_from(self, other: "Parameters", source: Architecture, key: MatrixKey) -> None:
         """Copy a matrix of the model ``source`` in ``other``, whose words are the first of these.
@@ -107,11 +125,19 @@ class Parameters:
     def center(self, architecture: Architecture) -> Matrix:
         if architecture in self.centers:
             return self.centers[architecture]
+        if (architecture, "inputs") not in self.matrices or not len(self.vocabulary):
+            return np.zeros(self.size, np.float32)
         vectors = self.read(architecture, slice(None), None)
         return np.asarray(vectors.mean(axis=0, dtype=np.float64), np.float32)
 
+    def fix_center(self, architecture: Architecture) -> None:
+        """From now on, the center no longer follows the mean."""
+        self.centers = {**self.centers, architecture: self.center(architecture)}
+
     def vectors(self, architecture: Architecture, *, centered: bool) -> Matrix:
-        """A model's word vectors: a view of its inputs if possible, and else a new matrix."""
+        """A model's word vectors: its very inputs if possible, and else a new matrix."""
+        if not centered and architecture not in self.word_rows:
+            return self.rows(architecture)
         return self.read(architecture, slice(None), self.center(architecture) if centered else None)
 
     def subwords(self, architecture: Architecture, *, centered: bool) -> Subwords | None:
@@ -126,7 +152,7 @@ class Parameters:
         self, architecture: Architecture, words: NDArray[np.intp] | slice, center: Matrix | None
     ) -> Matrix:
         if word_rows := self.word_rows.get(architecture):
-            rows = word_rows.means(self.matrices[architecture, "inputs"], words)[:, : self.size]
+            rows = word_rows.means(self.matrices[architecture, "inputs"], words)
         else:
             rows = self.rows(architecture)[words]
         return rows if center is None else rows - center
@@ -144,10 +170,6 @@ class Parameters:
             self.rows(architecture)[words] += word_rows.lengths[words, None] * changes
         else:
             self.rows(architecture)[words] = vectors if center is None else vectors + center
-
-    def is_inputs(self, architecture: Architecture, vectors: NDArray[Any]) -> bool:
-        """Whether ``vectors`` are the very memory of a model's inputs."""
-        return bool(self.rows(architecture).__array_interface__ == vectors.__array_interface__)
 
 
 def randomize(rows: Matrix, seed: tuple[int, ...]) -> None:

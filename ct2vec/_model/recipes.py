@@ -29,8 +29,6 @@ class _Definition:
     defaults: Callable[[Size], dict[str, Any]]
     methods: tuple[Method, ...]
     """Those that it is for. Naming the recipe alone chooses the first."""
-    since: int = 1
-    """The first version of the saved model that knows it."""
     implied: Callable[[Mapping[str, Any]], dict[str, Any]] = lambda _: {}
     """The defaults that follow from the settings that were given."""
 
@@ -119,9 +117,9 @@ def _rounded(value: float, low: float, high: float) -> float:
 
 
 RECIPES = {
-    "fused": _Definition(_fused, TWO_MODELS, since=2, implied=_implied_in_fused),
+    "fused": _Definition(_fused, TWO_MODELS, implied=_implied_in_fused),
     "tuned": _Definition(_tuned, TWO_MODELS),
     "paper": _Definition(_paper, TWO_MODELS),
-    "items": _Definition(_items, ("word2vec",), since=2),
-    "walks": _Definition(_walks, ("word2vec",), since=2),
+    "items": _Definition(_items, ("word2vec",)),
+    "walks": _Definition(_walks, ("word2vec",)),
 }

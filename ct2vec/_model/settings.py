@@ -35,8 +35,6 @@ class Declaration:
     """The only methods that use it, if some do not."""
     of_one_run: bool = False
     """Whether it describes a run and not a model, so that a continued model does not pass it on."""
-    since: int = 1
-    """The first version of the saved model that holds it."""
 
 
 def _setting(default: _T, help: str, **facts: Any) -> _T:
@@ -64,15 +62,15 @@ class Settings:
     )
     recipe: Recipe = _setting(
         "paper",
-        "a set of defaults. fused is for text and is the default of ct, tuned is that of release "
-        "0.1.0, paper is Song and Shi's, items is for baskets, and walks is for graphs",
+        "a set of defaults. fused is for text and is the default of ct, tuned gives skip-gram's "
+        "vectors, paper is Song and Shi's, items is for baskets, and walks is for graphs",
     )
     vector_size: int = _setting(100, "the number of dimensions", flag="size", limits=(1, 1 << 16))
     window: int = _setting(
         5, "the greatest distance from a word to its context", limits=(1, core.MAX_SENTENCE)
     )
     shrink_windows: bool = _setting(True, "shorten the window at random for each word")
-    shuffle: bool = _setting(False, "put each sentence in a new random order at each pass", since=2)
+    shuffle: bool = _setting(False, "put each sentence in a new random order at each pass")
     min_count: int = _setting(5, "leave out words that are rarer than this", limits=(0, _MAX_COUNT))
     max_final_vocab: int | None = _setting(
         None,
@@ -145,32 +143,26 @@ class Settings:
         0.0, "pull the vectors toward zero, those of rare words the most", limits=(0, 1000)
     )
     center: bool = _setting(False, "subtract the mean vector from the result")
-    min_n: int = _setting(
-        3, "the shortest character n-gram", flag="minn", limits=(0, MAX_NGRAM), since=2
-    )
+    min_n: int = _setting(3, "the shortest character n-gram", flag="minn", limits=(0, MAX_NGRAM))
     max_n: int = _setting(
         0,
         "the longest character n-gram; 0 is no subwords, and naming only the shortest gives 6",
         flag="maxn",
         limits=(0, MAX_NGRAM),
-        since=2,
     )
     bucket: int = _setting(
-        2_000_000, "the buckets that n-grams are hashed into", limits=(0, MAX_BUCKETS), since=2
+        2_000_000, "the buckets that n-grams are hashed into", limits=(0, MAX_BUCKETS)
     )
     positions: bool = _setting(
-        False, "give CBOW word order, with a learned weight for each position", since=2
+        False, "give CBOW word order, with a learned weight for each position"
     )
-    cbow_mean: bool = _setting(True, "CBOW takes the mean of its context, not the sum", since=2)
-    fusion: bool = _setting(
-        False, "make the vectors from both models together", methods=TWO_MODELS, since=2
-    )
+    cbow_mean: bool = _setting(True, "CBOW takes the mean of its context, not the sum")
+    fusion: bool = _setting(False, "make the vectors from both models together", methods=TWO_MODELS)
     spelling: float = _setting(
         0.0,
         "how far fusion moves a word toward the words that are spelled like it",
         limits=(0, 10),
         methods=TWO_MODELS,
-        since=2,
     )
     old_weight: float | None = _setting(
         None,
@@ -178,7 +170,6 @@ class Settings:
         "by default 1, and at 0 the new text alone decides",
         limits=(0, 1000),
         of_one_run=True,
-        since=2,
     )
     seed: int = _setting(
         1,
@@ -191,6 +182,11 @@ class Settings:
     def has_two_models(self) -> bool:
         """Whether both skip-gram and CBOW are trained."""
         return self.method in TWO_MODELS
+
+    @property
+    def _architecture(self) -> Literal["skipgram", "cbow"]:
+        """The model that gives the vectors."""
+        return "skipgram" if self.sg else "cbow"
 
 
 FIELDS = {each.name: each for each in fields(Settings)}

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from ct2vec._errors import InputError, SettingsError, option
-from ct2vec._files import StrPath, resolve_path
+from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.columns import Columns
 from ct2vec._files.packed_words import as_words
 from ct2vec._lexicons import Coverage, LexiconSources, Paths, Request, load_lexicon
-from ct2vec._model.model import Model, load_model, parameters_of
+from ct2vec._model.model import Model, model_from
 from ct2vec._model.parameters import Matrix
-from ct2vec._model.saving import is_model
+from ct2vec._model.saving import saved_model
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._specializing.methods import FOR_MODELS, Results, run_method
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
@@ -151,16 +151,14 @@ def open_source(
 ) -> tuple[KeyedVectors | Model, Layout]:
     """The whole model, if the file is one and ``method`` has a use for it; else the vectors."""
     file = read_vectors(path, limit=limit, encoding=encoding)
-    if file.layout == "native" and method in FOR_MODELS and limit is None and is_model(path):
-        return load_model(path), file.layout
+    name = display_name(path)
+    if method in FOR_MODELS and limit is None and (saved := saved_model(name, file.source)):
+        return model_from(saved, name), file.layout
     return KeyedVectors._from_file(file), file.layout
 
 
 def run(source: KeyedVectors | Model, request: Request, options: Options) -> Specialized:
-    old = source.wv if isinstance(source, Model) else source
-    # Words added to model.wv have no output vectors.
-    is_whole = isinstance(source, Model) and len(old) == len(parameters_of(source).vocabulary)
-    model = source if isinstance(source, Model) and is_whole else None
+    old, model = (source.wv, source) if isinstance(source, Model) else (source, None)
     matrix = old.vectors.astype(np.float32, copy=False)
     _check_rows(old, matrix)
     lexicon = load_lexicon(

@@ -63,8 +63,7 @@ class LexiconTraining:
         if not step.matrices <= old.matrices.keys() or (recipe.has_tree and not step.tree_gain):
             return None
         check_memory(old.bytes_for(old.matrices), "specialize its vectors instead")
-        new = replace(old, matrices={})
-        new.copy_from(old)
+        new = old.copy()
         scale = (self.options.alpha or model.settings.alpha) / model.settings.alpha
         rates = own.skipgram_rate * scale, own.cbow_rate * scale
         counts = self._uses(len(old.vocabulary))

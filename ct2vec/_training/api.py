@@ -9,21 +9,21 @@ from ct2vec._cluster.team import Team
 from ct2vec._corpus import Corpus, Reading
 from ct2vec._corpus.tokenizers import Tokenize
 from ct2vec._errors import SettingsError
-from ct2vec._files import StrPath, check_outputs, resolve_path
+from ct2vec._files import StrPath, resolve_path
 from ct2vec._files.columns import Columns
 from ct2vec._lexicons import LexiconSources, Paths
 from ct2vec._model.choices import given_settings
 from ct2vec._model.model import Model
 from ct2vec._model.settings import FIELDS, Method, Recipe, Settings, Update
 from ct2vec._training.callbacks import Callbacks, as_observers
-from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, open_checkpoint
+from ct2vec._training.checkpoint import CHECKPOINT_SECONDS
 from ct2vec._training.config import RunConfig
 from ct2vec._training.corpus import read_text
 from ct2vec._training.hardware import Hardware
 from ct2vec._training.initializers import open_initializer
 from ct2vec._training.joint import JointRule, choose_joint
-from ct2vec._training.log import LogMessages, logger, records
-from ct2vec._training.progress import headline, progress_display
+from ct2vec._training.log import LogMessages, logger
+from ct2vec._training.progress import progress_display
 from ct2vec._training.run import train_on
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keywords import refuse
@@ -182,31 +182,27 @@ def train(
     unknown = _without_gensims({**gensim})
     team = Team() if comm is None else mpi_team(comm)
     with team.failing_together(), ExitStack() as displays:
-        read_vocab, save_vocab, log, checkpoint = (
-            None if path is None else resolve_path(path)
-            for path in (read_vocab, save_vocab, log, checkpoint)
-        )
-        hardware = Hardware.of(workers, team, device)
-        reading = Reading.of(sources[0], encoding, scratch_dir, tokenize, column, separator)
-        initializer = open_initializer(init_model, init_vectors)
-        choices = initializer.choices(given_settings(keywords | unknown, settings))
-        config = RunConfig(
-            initializer,
-            choices,
-            read_vocab,
-            choose_joint(lexicon, joint, exclude, encoding, columns, one_way),
-        )
+        files = {
+            "read_vocab": read_vocab,
+            "save_vocab": save_vocab,
+            "log": log,
+            "checkpoint": checkpoint,
+        }
         observers = as_observers(callbacks)
+        config = RunConfig(
+            hardware=Hardware.of(workers, team, device),
+            reading=Reading.of(sources[0], encoding, scratch_dir, tokenize, column, separator),
+            initializer=open_initializer(init_model, init_vectors),
+            settings=given_settings(keywords | unknown, settings),
+            joint=choose_joint(lexicon, joint, exclude, encoding, columns, one_way),
+            checkpoint_seconds=checkpoint_seconds,
+            **{name: resolve_path(path) for name, path in files.items() if path is not None},  # type: ignore[arg-type]
+        )
         if team.is_root:
-            check_outputs([save_vocab, log, checkpoint], [*reading.paths, *config.paths])
+            logger.info(config.headline)
             shown = [displays.enter_context(progress_display(sys.stderr))] if progress else []
-            observers = [*records(log, save_vocab), LogMessages(), *shown, *observers]
-        resumable = open_checkpoint(checkpoint, checkpoint_seconds, choices, team)
-        if team.is_root:
-            provisional = (resumable.choices if resumable else choices).provisional
-            logger.info(headline(provisional, hardware.description))
-        text = read_text(reading, config, hardware, observers)
-        return train_on(text, config, hardware, observers, resumable)
+            observers = [*config.records, LogMessages(), *shown, *observers]
+        return train_on(read_text(config, observers), config, observers)
 
 
 def _without_gensims(keywords: dict[str, Any]) -> dict[str, Any]:

@@ -1,25 +1,62 @@
-"""All that decides a model beside its text: its start, its settings, its words and its lexicon."""
+"""All that decides a run, gathered and checked before the text is read."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from ct2vec._files import StrPath
-from ct2vec._model.choices import Choices
+from ct2vec._checks import checked_count
+from ct2vec._corpus import Reading
+from ct2vec._corpus.tokenizers import Tokenizer
+from ct2vec._files import check_outputs
+from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, Checkpoint
+from ct2vec._training.hardware import Hardware
 from ct2vec._training.initializers import Initializer
 from ct2vec._training.joint import Joint
+from ct2vec._training.log import records
+from ct2vec._training.progress import headline
 
 
-@dataclass(frozen=True)
 class RunConfig:
-    initializer: Initializer
-    choices: Choices
-    read_vocab: str | None = None
-    joint: Joint | None = None
+    """``outputs`` are the files that the caller will write. None may replace an input."""
+
+    def __init__(
+        self,
+        reading: Reading,
+        hardware: Hardware,
+        initializer: Initializer,
+        settings: Mapping[str, Any],
+        *,
+        joint: Joint | None = None,
+        read_vocab: str | None = None,
+        save_vocab: str | None = None,
+        log: str | None = None,
+        checkpoint: str | None = None,
+        checkpoint_seconds: int = CHECKPOINT_SECONDS,
+        outputs: Sequence[str] = (),
+        keeps_model: bool = True,
+    ) -> None:
+        self.reading, self.hardware, self.initializer = reading, hardware, initializer
+        self.choices, self.joint, self.read_vocab = initializer.choices(settings), joint, read_vocab
+        self.keeps_model = keeps_model or checkpoint is not None
+        """Whether more than the vectors is wanted."""
+        seconds, team = (
+            checked_count("checkpoint_seconds", checkpoint_seconds, 0, 10**9),
+            hardware.team,
+        )
+        if team.is_root:
+            inputs = [initializer.path, read_vocab, *(joint.request.files if joint else ())]
+            check_outputs([save_vocab, log, checkpoint, *outputs], [*reading.paths, *inputs])
+        self.records = records(log, save_vocab) if team.is_root else []
+        """The observers that write the files that were asked for."""
+        self.checkpoint = (
+            None if checkpoint is None else Checkpoint(checkpoint, seconds, self.choices, team)
+        )
 
     @property
-    def paths(self) -> list[StrPath | None]:
-        """The files that it is read from, which no output may replace."""
-        return [
-            self.initializer.path,
-            self.read_vocab,
-            *(self.joint.request.files if self.joint else ()),
-        ]
+    def tokenizer(self) -> Tokenizer:
+        """The rule for the text, unless the user has chosen another."""
+        begun = self.checkpoint and self.checkpoint.tokenizer
+        return begun if begun and not begun.is_function else self.initializer.tokenizer
+
+    @property
+    def headline(self) -> str:
+        return headline(self.choices.provisional, self.hardware.description)

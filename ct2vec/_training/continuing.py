@@ -11,8 +11,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._model.fusion import fuse, turned_onto
-from ct2vec._model.parameters import Matrix, MatrixKey, Parameters
+from ct2vec._model.parameters import MatrixKey, Parameters
 from ct2vec._model.settings import Settings
 from ct2vec._model.tree import Counts
 from ct2vec._row_blocks import row_blocks
@@ -20,9 +19,14 @@ from ct2vec._training.phases import Phase
 
 
 class Continuation:
-    def __init__(self, old: Parameters, old_settings: Settings, settings: Settings, counts: Counts):
-        """``counts`` are the new text's, first for the words of ``old`` and then for new ones."""
-        self._old, self._old_settings, self._settings = old, old_settings, settings
+    def __init__(
+        self, old: Parameters, settings: Settings, counts: Counts, is_held: NDArray[np.bool_]
+    ) -> None:
+        """``counts`` are the new text's, first for the words of ``old`` and then for new ones.
+
+        ``is_held`` marks the old words whose vectors are to stay as they are.
+        """
+        self._old, self._settings, self._held = old, settings, np.flatnonzero(is_held)
         self._new_uses = counts.astype(np.float64)
         # A word that was added by hand has no count, but its vector is worth something.
         earlier = settings.old_weight * np.maximum(old.vocabulary.counts, 1)
@@ -46,14 +50,11 @@ class Continuation:
         old = self._old
         for key in parameters.matrices.keys() & old.matrices.keys():
             self._weigh(parameters, key)
-        absent = np.flatnonzero(self._new_uses[: len(old.vocabulary)] == 0)
         for model, role in parameters.matrices.keys() & old.matrices.keys():
             if role == "inputs" and model in parameters.word_rows:  # whose n-grams have moved
-                parameters.write(model, absent, old.read(model, absent, None), None)
+                parameters.write(model, self._held, old.read(model, self._held, None), None)
             if role == "inputs" and self._settings.center:
                 parameters.centers = {**parameters.centers, model: old.center(model)}
-        if self._settings.fusion and old.fused is not None:
-            parameters.fused = self._fused(parameters, old.fused, absent)
 
     def _weigh(self, parameters: Parameters, key: MatrixKey) -> None:
         before = replace(parameters, matrices={})
@@ -64,15 +65,6 @@ class Continuation:
         shares = (_shares(*uses) ** (0.5 if key[1] == "inputs" else 1)).astype(np.float32)
         for part in row_blocks(rows):
             rows[part] = old_rows[part] + shares[part, None] * (rows[part] - old_rows[part])
-
-    def _fused(self, parameters: Parameters, shown: Matrix, absent: NDArray[np.intp]) -> Matrix:
-        """The old vectors, as the user may have edited them, plus what the new text has changed."""
-        counts = self._old.vocabulary.counts
-        before = turned_onto(fuse(self._old, self._old_settings.spelling), shown, counts)
-        after = turned_onto(fuse(parameters, self._settings.spelling), before, counts)
-        after[: len(shown)] += shown - before
-        after[absent] = shown[absent]
-        return after
 
 
 def _shares(new: NDArray[np.float64], old: NDArray[np.float64]) -> NDArray[np.float64]:

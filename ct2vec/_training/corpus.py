@@ -6,21 +6,21 @@ import numpy as np
 
 from ct2vec._core.train import MAX_SENTENCE
 from ct2vec._corpus import (
-    Reading,
     Scan,
     TokenStream,
     Vocabulary,
     merge_vocabularies,
     read_vocabulary,
 )
-from ct2vec._corpus.tokenizers import SPACES, Tokenizer, hint_if_raw
+from ct2vec._corpus.respelling import match_keys
+from ct2vec._corpus.tokenizers import Tokenizer, hint_if_raw
 from ct2vec._corpus.vocabulary import as_integers
 from ct2vec._errors import InputError, option
 from ct2vec._files import display_name
 from ct2vec._files.packed_words import are_integers, pack_words
+from ct2vec._model.rare_counts import MOST_RARE_WORDS, RareCounts
 from ct2vec._model.tree import Counts
 from ct2vec._training.config import RunConfig
-from ct2vec._training.hardware import Hardware
 from ct2vec._training.initializers import Initializer
 from ct2vec._training.observer import Observers
 
@@ -36,13 +36,13 @@ class TrainingCorpus:
     """Those that set the subsampling and the noise."""
     tokens: int
     sentences: int
-    tokenizer: Tokenizer = SPACES
+    tokenizer: Tokenizer
+    rare_counts: RareCounts
 
 
-def read_text(
-    reading: Reading, config: RunConfig, hardware: Hardware, observers: Observers
-) -> TrainingCorpus:
-    team, known, provisional = hardware.team, config.initializer.known, config.choices.provisional
+def read_text(config: RunConfig, observers: Observers) -> TrainingCorpus:
+    reading, hardware, initializer = config.reading, config.hardware, config.initializer
+    team, known, provisional = hardware.team, initializer.known, config.choices.provisional
     hardware.check(provisional, len(known), has_lexicon=config.joint is not None)
     listed = None if config.read_vocab is None else read_vocabulary(config.read_vocab)
     share = team.rank, team.size
@@ -53,23 +53,32 @@ def read_text(
         for observer in observers:
             observer.counting(tokens * team.size)  # the shares are even
 
-    def chosen_words(scan: Scan, has_integers: bool) -> Vocabulary:
+    def chosen_words(scan: Scan, has_integers: bool) -> tuple[Vocabulary, Counts, RareCounts]:
+        """As ``RareCounts.admit``."""
+        rare = initializer.parameters.rare_counts if initializer.parameters else RareCounts()
         if listed is not None:
             name = display_name(config.read_vocab or "")
-            return (as_integers(listed, name) if has_integers else listed).pruned(*limits)
-        if team.size == 1:
-            return scan.vocabulary(*limits)
-        return team.broadcast(merge_vocabularies(team.gather(scan.first_seen())).pruned(*limits))
+            chosen = (as_integers(listed, name) if has_integers else listed).pruned(*limits)
+        elif team.size > 1:
+            seen = merge_vocabularies(team.gather(scan.first_seen())).pruned(1)
+            return team.broadcast(rare.admit(seen, known.words, *limits))
+        else:
+            chosen = scan.vocabulary(*limits)
+            if config.keeps_model or len(rare.counts):
+                seen = scan.vocabulary(1, len(chosen) + len(known) + MOST_RARE_WORDS)
+                return rare.admit(seen, known.words, *limits)
+        return chosen, np.zeros(len(chosen), np.int64), rare
 
     with (
         hardware.starting_threads(),
-        reading.scan(hardware.threads, counting, share, config.initializer.tokenizer) as scan,
+        reading.scan(hardware.threads, counting, share, config.tokenizer) as scan,
     ):
+        match_keys(scan, known.words)
         kinds = set(team.allgather(scan.has_integers if scan.token_count else None)) - {None}
         if not kinds:
             raise reading.no_words()
-        _check_one_kind(kinds, reading.name, config.initializer)
-        vocabulary = chosen_words(scan, True in kinds)
+        _check_one_kind(kinds, reading.name, initializer)
+        vocabulary, earlier, rare_counts = chosen_words(scan, True in kinds)
         if scan.may_be_raw and team.is_root:
             hint_if_raw(vocabulary.words, reading.name)
         if not len(vocabulary) + len(known):
@@ -87,11 +96,20 @@ def read_text(
         lines, length = team.allreduce(np.array([scan.line_count, len(stream.ids)])).tolist()
     counts, tokens = found if known else vocabulary.counts, int(found.sum())
     if known:
-        vocabulary = Vocabulary(words, counts + np.pad(known.counts, (0, len(words) - len(known))))
+        before = Vocabulary(vocabulary.words, earlier).counts_of(words)
+        before[: len(known)] = known.counts
+        vocabulary = Vocabulary(words, counts + before)
     for observer in observers:
         observer.counted(vocabulary, tokens, lines)
     return TrainingCorpus(
-        reading.name, vocabulary, stream, counts, tokens, length - tokens, scan.tokenizer
+        reading.name,
+        vocabulary,
+        stream,
+        counts,
+        tokens,
+        length - tokens,
+        scan.tokenizer,
+        rare_counts,
     )
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -10,8 +10,11 @@ from numpy.typing import NDArray
 
 from ct2vec._backends.in_turn import InTurn
 from ct2vec._backends.protocol import Backend, EpochPlan, Totals, Trainer, diverged
-from ct2vec._model.model import Epoch, Model, TrainingAccess
+from ct2vec._backends.step import Step
+from ct2vec._model.fusion import Anchor
+from ct2vec._model.model import Epoch, Model
 from ct2vec._model.parameters import Parameters
+from ct2vec._model.training_access import TrainingAccess
 from ct2vec._model.tree import Counts
 from ct2vec._training.checkpoint import Checkpoint, Position
 from ct2vec._training.initializers import add_missing
@@ -43,21 +46,27 @@ def fit(
     checkpoint: Checkpoint | None = None,
     *,
     finish: Callable[[Parameters], None] | None = None,
+    anchor: Anchor | None = None,
     is_brief: bool = False,
 ) -> None:
     """Train ``model`` in place, from the start or from where ``checkpoint`` has brought it.
 
-    ``finish`` has the last word on the parameters, before the last epoch is saved or shown.
+    ``finish`` may change the parameters before the last epoch is saved or shown. Fused vectors keep
+    the axes of ``anchor``. The locks of ``model.wv`` scale what its words learn.
 
     A run that ``is_brief`` is one of many on little text. At its end only the vectors of that
     text's words are checked, since a look at the whole model would take longer than the run.
     """
-    with TrainingAccess(model) as access:
+    with TrainingAccess(model, anchor) as access:
+        if access.locks is not None:
+            phases = [phase.with_steps(partial(_locked, access.locks)) for phase in phases]
+        position = checkpoint.position if checkpoint else Position()
+        if position.has_fused_edits:
+            access.keep_fused_edits()
         add_missing(access.parameters, phases[0].step, model.settings.seed)
         with access.paused():
             for observer in observers:
                 observer.training_began(model)
-        position = checkpoint.position if checkpoint else Position()
         _Loop(
             access, sentences, phases, backend, observers, checkpoint, position, finish, is_brief
         ).run()
@@ -102,7 +111,7 @@ class _Loop:
             with trainer.on_host(), self.access.paused() as model:
                 for observer in self.observers:
                     observer.epoch_began(model)
-            self.access.outdate_vectors()
+            self.access.resume()
             self._run_epoch(trainer, phase, epoch)
             with trainer.on_host(), self.access.paused() as model:
                 record = self._end_epoch(phase)
@@ -136,7 +145,7 @@ class _Loop:
             if stop < 1 and checkpoint and checkpoint.is_due():
                 with trainer.on_host(), self.access.paused():
                     self._save(trainer)
-                self.access.outdate_vectors()
+                self.access.resume()
 
     def _end_epoch(self, phase: Phase) -> Epoch:
         at = self.position
@@ -150,6 +159,8 @@ class _Loop:
             loss_cb=round(at.totals.cbow_loss, _LOSS_DIGITS) if has_two_models else None,
             bytes_sent=at.totals.bytes_sent or None,
         )
+        for observer in self.observers:
+            observer.summed(at.totals)
         self.position = Position(epochs=record.epoch)
         self.access.model.history.append(record)
         return record
@@ -172,6 +183,7 @@ class _Loop:
     def _save(self, trainer: Trainer) -> None:
         if self.checkpoint:
             self.position.baselines = trainer.reward_baselines
+            self.position.has_fused_edits = self.access.has_fused_edits
             self._check_finite()
             self.checkpoint.save(self.access.model, self.position)
 
@@ -186,6 +198,10 @@ class _Loop:
             is_finite = parameters.are_finite()
         if not is_finite:
             raise diverged()
+
+
+def _locked(locks: NDArray[np.float32], step: Step) -> Step:
+    return replace(step, word_gains=locks if step.word_gains is None else step.word_gains * locks)
 
 
 def _loss(phase: Phase, totals: Totals) -> float:

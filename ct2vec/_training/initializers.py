@@ -3,33 +3,34 @@
 import os
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ct2vec._backends.step import Step
 from ct2vec._corpus import Vocabulary
 from ct2vec._corpus.tokenizers import SPACES
+from ct2vec._corpus.vocabulary import rows_in
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.packed_words import are_integers, as_words
-from ct2vec._model.choices import WORD2VEC_KEYWORDS, Choices
-from ct2vec._model.fasttext_files import map_any_model
-from ct2vec._model.growth import grow_tree
-from ct2vec._model.model import Model, parameters_of
+from ct2vec._model.choices import Choices
+from ct2vec._model.fusion import Anchor
+from ct2vec._model.growth import carry_over
+from ct2vec._model.model import Model, load_model, parameters_of
 from ct2vec._model.parameters import (
     ARCHITECTURES,
     Architecture,
     MatrixKey,
     Parameters,
-    Role,
     randomize,
 )
 from ct2vec._model.recipes import RECIPES, recipe_of
-from ct2vec._model.settings import DECLARATIONS, Settings
+from ct2vec._model.settings import DECLARATIONS, FIELDS, Settings
 from ct2vec._model.tree import Counts, Tree
-from ct2vec._model.word_rows import WordRows, ngrams_of
+from ct2vec._model.view import locks_of
+from ct2vec._model.word_rows import ngrams_of
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._training.continuing import Continuation
 from ct2vec._vectors.conversion import as_vectors
@@ -39,35 +40,19 @@ from ct2vec._vectors.subwords import Subwords
 Needed = set[MatrixKey]
 
 
-def new_parameters(
-    vocabulary: Vocabulary, settings: Settings, buckets: NDArray[np.uint32] | None = None
-) -> Parameters:
-    """Laid out for ``settings``, with no matrix yet. ``buckets`` keep rows even if unused."""
-    parameters = Parameters(vocabulary, settings.vector_size)
-    parameters.position_count = 2 * settings.window * settings.positions
-    if ngrams := ngrams_of(settings):
-        if are_integers(vocabulary.words):
-            raise SettingsError(f"integer keys have no subwords; set {option('max_n')} to 0")
-        word_rows = WordRows.of(vocabulary.words, ngrams, buckets)
-        own: Architecture = "skipgram" if settings.sg else "cbow"
-        architectures = ARCHITECTURES if settings.has_two_models else (own,)
-        parameters.word_rows = dict.fromkeys(architectures, word_rows)
-    return parameters
-
-
 def add_missing(parameters: Parameters, step: Step, seed: int) -> None:
     """Add what ``step`` needs and ``parameters`` lacks. Only input vectors start at random."""
     if step.tree_gain and parameters.tree is None:
         parameters.tree = Tree.huffman(parameters.vocabulary.counts)
-    for architecture, role in sorted(step.matrices - parameters.matrices.keys()):
-        _add(parameters, architecture, role, seed)
+    for key in sorted(step.matrices - parameters.matrices.keys()):
+        _add(parameters, key, seed)
 
 
-def _add(parameters: Parameters, architecture: Architecture, role: Role, seed: int) -> None:
-    rows = parameters.add_zeros(architecture, role)
-    if role == "inputs":
-        randomize(rows, (seed, ARCHITECTURES.index(architecture)))
-    elif role == "positions":
+def _add(parameters: Parameters, key: MatrixKey, seed: int) -> None:
+    rows = parameters.add_zeros(*key)
+    if key[1] == "inputs":
+        randomize(rows, (seed, ARCHITECTURES.index(key[0])))
+    elif key[1] == "positions":
         rows[:] = 1
 
 
@@ -77,31 +62,31 @@ class Initializer:
     path: StrPath | None = None
     name = ""
     tokenizer = SPACES
+    parameters: Parameters | None = None
+    """Those of the model that is continued."""
     known = Vocabulary([], np.zeros(0, np.int64))
     """The words that keep their rows and their counts, whatever the text holds."""
 
     def choices(self, given: Mapping[str, Any]) -> Choices:
         return Choices(given)
 
-    def continuation(self, settings: Settings, counts: Counts) -> Continuation | None:
-        """What keeps the earlier texts from being forgotten, if there are any to keep."""
-        return None
+    def memory(
+        self, settings: Settings, counts: Counts
+    ) -> tuple[Anchor | None, Continuation | None]:
+        """What keeps the axes of fused vectors, and what keeps the earlier texts in mind."""
+        return None, None
 
-    def buckets(self, settings: Settings) -> NDArray[np.uint32] | None:
-        """The n-grams' buckets that keep their rows, whatever the words are."""
-        return None
-
-    def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
+    def fill(self, model: Model, needed: Needed, counts: Counts) -> int:
         """Put in what this start has of ``needed``, and return the number of words it knew."""
         return 0
 
-    def _with_size(self, size: int, given: Mapping[str, Any]) -> dict[str, Any]:
+    def _size(self, size: int, given: Mapping[str, Any]) -> dict[str, Any]:
         if given.get("vector_size") not in (None, size):
             raise SettingsError(
                 f"{self.name} has {size} dimensions, and {option('vector_size')} is "
                 f"{given['vector_size']}; leave it out"
             )
-        return {**given, "vector_size": size}
+        return {"vector_size": size}
 
 
 def open_initializer(
@@ -120,67 +105,86 @@ def open_initializer(
 
 class _FromModel(Initializer):
     def __init__(self, source: StrPath | Model) -> None:
-        if isinstance(source, Model):
-            self.name = "init_model"
-            self._old, self._settings = parameters_of(source), source.settings
-        else:
+        self.name = "init_model"
+        if not isinstance(source, Model):
             self.path = resolve_path(source)
-            self.name, saved = display_name(self.path), map_any_model(self.path)
-            self._old, self._settings = saved.parameters, saved.settings
-        self.known, self.tokenizer = self._old.vocabulary, self._old.tokenizer
+            self.name, source = display_name(self.path), load_model(self.path)
+        self._source, self.parameters = source, parameters_of(source)
+        self.known, self.tokenizer = self.parameters.vocabulary, source.wv._tokenizer
 
     def choices(self, given: Mapping[str, Any]) -> Choices:
-        """Unless the method or the recipe changes, the model's own choices are the defaults."""
-        old = self._settings
-        given = self._with_size(old.vector_size, given)
-        kind = {"method": old.method} | ({"recipe": old.recipe} if recipe_of(old) else {})
-        if given.keys() & WORD2VEC_KEYWORDS:
-            given.setdefault("method", "word2vec")
+        """Unless another method or recipe is named, the model's own choices are the defaults."""
+        old = self._source.settings
+        size = self._size(old.vector_size, given)
         if given.get("recipe") not in (None, recipe_of(old)):
             fits = given["recipe"] in RECIPES and old.method in RECIPES[given["recipe"]].methods
-            return Choices(({"method": old.method} if fits else {}) | given)
+            return Choices(given, size | ({"method": old.method} if fits else {}))
         if given.get("method", old.method) != old.method:
-            return Choices(given)
+            return Choices(given, size)
+        kind = {"method": old.method} | ({"recipe": old.recipe} if recipe_of(old) else {})
         defaults = asdict(Choices(kind).resolve(int(self.known.counts.sum()), len(self.known)))
         chosen = {
             name: value
             for name, value in asdict(old).items()
             if value != defaults[name] and not DECLARATIONS[name].of_one_run
         }
-        # Old rows say nothing about matrices of another kind. And the paper adapts a model to a
-        # new text, which is to outweigh the old one.
-        is_same_kind = all(given.get(name, value) == value for name, value in _kind_of(old).items())
-        remembers = is_same_kind and recipe_of(old) != "paper"
-        return Choices(kind | chosen | given, old_weight=1 if remembers else None)
+        choices = Choices(given, size | kind | chosen | {"old_weight": 1})
+        before, after = _meaning_of_rows(old), _meaning_of_rows(choices.provisional)
+        changed = [name for name in before if before[name] != after[name]]
+        if not changed or "old_weight" in given:
+            return choices
+        if given.keys() & {"method", "recipe"}:
+            return Choices(given, size | kind | chosen)
+        name = next((name for name in changed if name in given), changed[0])
+        raise SettingsError(
+            f"{self.name} cannot keep what it has learnt under another {option(name)}; leave "
+            f"that out, or set {option('old_weight')} to 0 to let the new text alone decide"
+        )
 
-    def continuation(self, settings: Settings, counts: Counts) -> Continuation | None:
-        if not settings.old_weight:
-            return None
-        return Continuation(self._old, self._settings, settings, counts)
+    def memory(
+        self, settings: Settings, counts: Counts
+    ) -> tuple[Anchor | None, Continuation | None]:
+        old, was, anchor = self._source._parameters, self._source.settings, None
+        locks, uses = locks_of(self._source.wv), counts[: len(self.known)]
+        is_held = (uses == 0) | (locks is not None and locks == 0)
+        if settings.fusion and (settings.old_weight or settings.recipe == was.recipe):
+            anchor = Anchor.of(old, was.spelling, is_held)
+        return anchor, Continuation(old, settings, counts, is_held) if settings.old_weight else None
 
-    def buckets(self, settings: Settings) -> NDArray[np.uint32] | None:
-        old = next(iter(self._old.word_rows.values()), None)
-        return old.buckets if old and old.ngrams == ngrams_of(settings) else None
-
-    def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
+    def fill(self, model: Model, needed: Needed, counts: Counts) -> int:
+        source, old, new = self._source, self._source._parameters, model._parameters
+        del self._source, self.parameters
         # What this run does not train is left out, since it would no longer match the rest.
-        old = self._old
-        del self._old
-        owners = {architecture for architecture, _ in old.matrices}
-        for architecture, role in sorted(needed):
-            # A model that the old one lacks starts as a copy of the model that it has.
-            source = (architecture if architecture in owners else min(owners), role)
-            if source in old.matrices:
-                _add(parameters, architecture, role, seed)
-                parameters.extend_from(old, source[0], (architecture, role))
-        if old.tree and any(role == "nodes" for _, role in parameters.matrices):
-            parameters.tree = grow_tree(old.tree, counts)
+        roles = {role for _, role in old.matrices}
+        keys = {key for key in needed if key[1] in roles}
+        carry_over(old, new, keys, counts, partial(_add, seed=model.settings.seed))
+        wv, added = model._view.wv, len(new.vocabulary) - len(old.vocabulary)
+        for attr, values in source.wv._as_file("native").attributes.items():
+            wv.expandos[attr] = np.concatenate([values, np.zeros(added, values.dtype)])
+        if (locks := locks_of(source.wv)) is not None:
+            wv.vectors_lockf = np.pad(locks, (0, added), constant_values=1)
+            if source.settings.center:
+                new.centers = {
+                    model.settings._architecture: old.center(source.settings._architecture)
+                }
+        model._attributes = {
+            name: value
+            for name, value in source._attributes.items()
+            if name not in FIELDS and not name.startswith("_")  # which describe its last training
+        }
         return len(self.known)
 
 
-def _kind_of(settings: Settings) -> dict[str, Any]:
-    """The settings that decide which rows a model has."""
-    return {name: getattr(settings, name) for name in ("sg", "min_n", "max_n", "bucket", "fusion")}
+def _meaning_of_rows(settings: Settings) -> dict[str, Any]:
+    """The settings under which a row that was learnt means what it does."""
+    ngrams = ngrams_of(settings)
+    return {
+        **{name: getattr(settings, name) for name in ("sg", "center", "fusion", "positions")},
+        **{name: ngrams and getattr(ngrams, name) for name in ("max_n", "min_n", "bucket")},
+        "cbow_mean": settings.cbow_mean or (settings.sg and not settings.has_two_models),
+        "spelling": settings.fusion and settings.spelling,
+        "negative": settings.fusion and bool(settings.negative),  # whose outputs are fused too
+    }
 
 
 class _FromVectors(Initializer):
@@ -190,28 +194,29 @@ class _FromVectors(Initializer):
         else:
             self.path = resolve_path(source)
             self.name, self._vectors = display_name(self.path), load_vectors(self.path)
-        self._size, self.tokenizer = self._vectors.vector_size, self._vectors._tokenizer
+        self._size_of_vectors, self.tokenizer = self._vectors.vector_size, self._vectors._tokenizer
 
     def choices(self, given: Mapping[str, Any]) -> Choices:
         """Fusion would turn the result away from the axes of the given vectors."""
-        return Choices(self._with_size(self._size, given), recipe="tuned")
+        size = self._size(self._size_of_vectors, given)
+        choices = Choices(given, size)
+        has_two_models = choices.provisional.has_two_models
+        return Choices(given, size | {"recipe": "tuned"}) if has_two_models else choices
 
-    def fill(self, parameters: Parameters, needed: Needed, counts: Counts, seed: int) -> int:
+    def fill(self, model: Model, needed: Needed, counts: Counts) -> int:
+        parameters, seed = model._parameters, model.settings.seed
         vectors = self._vectors
         del self._vectors
         words = parameters.vocabulary.words
-        if are_integers(words) == are_integers(vectors.index_to_key):
-            sources = np.array([vectors.get_index(word, -1) for word in words])
-        else:  # a text file holds an integer key as digits
-            rows_of = {word: row for row, word in enumerate(as_words(vectors.index_to_key))}
-            sources = np.array([rows_of.get(word, -1) for word in as_words(words)])
+        # A text file holds an integer key as digits.
+        sources = rows_in(list(as_words(vectors.index_to_key)), list(as_words(words)))
         if (sources < 0).all() and not any(map(vectors.__contains__, as_words(words))):
             raise InputError(
                 f"{self.name} has none of the text's words, such as {words[0]!r}; "
                 "check that they are in the same language and case"
             )
         for architecture in sorted({architecture for architecture, _ in needed}):
-            _add(parameters, architecture, "inputs", seed)
+            _add(parameters, (architecture, "inputs"), seed)
             if vectors._subwords is not None and not are_integers(words):
                 _take_subwords(parameters, architecture, vectors._subwords, self.name)
             for part in row_blocks(parameters.rows(architecture)[: len(words)]):

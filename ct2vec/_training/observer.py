@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from ct2vec._backends.protocol import Totals
 from ct2vec._corpus import Vocabulary
 from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model
@@ -49,6 +50,9 @@ class Observer:
 
     def progressed(self, progress: Progress) -> None:
         """Comes several times a second."""
+
+    def summed(self, totals: Totals) -> None:
+        """An epoch's sums, of which its record has only the means."""
 
     def epoch_ended(self, model: Model, epoch: Epoch) -> None:
         """The threads have stopped, and the model holds all their changes."""

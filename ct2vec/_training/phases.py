@@ -1,7 +1,7 @@
 """Turns settings into a schedule: which step each epoch takes, and at what rate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 from ct2vec._backends.step import Links, Rule, Step
@@ -29,7 +29,7 @@ class Phase:
     cbow_rate: float
     first_factor: float = 1
     last_factor: float = _FLOOR
-    steps_apart: tuple[Step, ...] = field(default=(), metadata={"later": True})
+    steps_apart: tuple[Step, ...] = ()
     """If there are any, each model takes its own one of these in place of ``step``."""
 
     def with_steps(self, change: Callable[[Step], Step]) -> Self:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import timedelta
 from functools import partial
 from typing import TextIO
@@ -84,6 +84,15 @@ def progress_display(out: TextIO) -> Iterator[Observer]:
         yield _Bar(partial(print, flush=True), redraw)
     finally:
         output.update(Pretty(""))
+
+
+def reporter(level: int, out: TextIO) -> AbstractContextManager[Observer]:
+    """The observer for word2vec's ``-debug`` level."""
+    if level == 2:
+        return progress_display(out)
+    return nullcontext(
+        Observer() if level < 1 else (Details if level > 2 else Summary)(printer(out))
+    )
 
 
 class Summary(Observer):

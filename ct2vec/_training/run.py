@@ -3,10 +3,12 @@
 import warnings
 from collections.abc import Sequence
 
+from ct2vec._backends.step import Links
 from ct2vec._cluster.team import Team
 from ct2vec._errors import InputWarning, SettingsError, option
 from ct2vec._machine.memory import check_memory
-from ct2vec._model.model import Model, parameters_of
+from ct2vec._model.growth import MEMORY_ADVICE, new_parameters
+from ct2vec._model.model import Model
 from ct2vec._model.parameters import Parameters
 from ct2vec._model.settings import Settings
 from ct2vec._training.checkpoint import Checkpoint
@@ -14,55 +16,48 @@ from ct2vec._training.config import RunConfig
 from ct2vec._training.corpus import TrainingCorpus, check_trainable
 from ct2vec._training.fingerprints import fingerprint
 from ct2vec._training.fit import Sentences, fit
-from ct2vec._training.hardware import Hardware
-from ct2vec._training.initializers import new_parameters
 from ct2vec._training.observer import Observer
 from ct2vec._training.phases import Phase, plan_phases
 
 
-def train_on(
-    text: TrainingCorpus,
-    config: RunConfig,
-    hardware: Hardware,
-    observers: Sequence[Observer],
-    checkpoint: Checkpoint | None,
-) -> Model:
-    initializer, team, vocabulary = config.initializer, hardware.team, text.vocabulary
+def train_on(text: TrainingCorpus, config: RunConfig, observers: Sequence[Observer]) -> Model:
+    initializer, hardware, checkpoint = config.initializer, config.hardware, config.checkpoint
+    team, vocabulary = hardware.team, text.vocabulary
     length = text.tokens / max(text.sentences, 1)
-    choices = checkpoint.choices if checkpoint else config.choices
-    settings = choices.resolve(int(vocabulary.counts.sum()), len(vocabulary), length)
+    settings = config.choices.resolve(int(vocabulary.counts.sum()), len(vocabulary), length)
     check_trainable(text, settings.min_count)
     links = config.joint.links(vocabulary.words, observers) if config.joint else None
     phases = plan_phases(settings, links)
-    if continuation := initializer.continuation(settings, text.counts):
+    anchor, continuation = initializer.memory(settings, text.counts)
+    if continuation:
         phases = continuation.adapted(phases)
 
-    parameters = new_parameters(vocabulary, settings, initializer.buckets(settings))
-    parameters.tokenizer = text.tokenizer
+    parameters = new_parameters(vocabulary, settings, initializer.parameters)
+    parameters.rare_counts = text.rare_counts
     matrices = set().union(*(phase.step.matrices for phase in phases))
     copies = 1 + (team.size > 1) / team.size  # a rank keeps its part of the last merge
-    fusion_bytes = 2 * len(vocabulary) * parameters.row_bytes
-    check_memory(
-        int(copies * parameters.bytes_for(matrices)) + settings.fusion * fusion_bytes,
-        f"lower {option('vector_size')}, or raise {option('min_count')}",
-    )
-    known = initializer.fill(parameters, matrices, text.counts, settings.seed)
+    fusion_bytes = settings.fusion * 2 * len(vocabulary) * parameters.row_bytes
+    check_memory(int(copies * parameters.bytes_for(matrices)) + fusion_bytes, MEMORY_ADVICE)
     model = Model(parameters, settings)
-    if checkpoint and checkpoint.resume(model, text, phases):
-        at = checkpoint.position
+    model._view.wv._with_rule(text.tokenizer)
+    known = initializer.fill(model, matrices, text.counts)
+    if checkpoint and (
+        resumed := checkpoint.resume(model, _digests(text, parameters, links, team))
+    ):
+        model, at = resumed, checkpoint.position
         for observer in observers:
             observer.resumed(checkpoint.name, at.epochs + at.fraction)
     elif known:
         for observer in observers:
             observer.started_from(initializer.name, known, len(vocabulary))
     if team.size > 1:
-        _check_same_start(team, settings, phases, checkpoint, parameters_of(model))
+        _check_same_start(team, settings, phases, checkpoint, model._parameters)
 
     sentences = Sentences(ids_for=lambda _: text.stream.ids, counts=text.counts, tokens=text.tokens)
     backend = hardware.backend(text.stream)
     finish = continuation.finish if continuation else None
     with hardware.starting_threads():
-        fit(model, sentences, phases, backend, observers, checkpoint, finish=finish)
+        fit(model, sentences, phases, backend, observers, checkpoint, finish=finish, anchor=anchor)
     if not any(epoch.loss for epoch in model.history):
         message = (
             "subsampling left no word of this short text with a context, so nothing was learnt; "
@@ -70,6 +65,19 @@ def train_on(
         )
         warnings.warn(message, InputWarning, stacklevel=3)
     return model
+
+
+def _digests(
+    text: TrainingCorpus, start: Parameters, links: Links | None, team: Team
+) -> dict[str, str]:
+    """What a checkpoint must have been made with."""
+    streams = team.allgather(text.stream.digest())
+    return {
+        "number of ranks": str(team.size),
+        "corpus": fingerprint(text.vocabulary.words, text.counts, streams),
+        "starting model or vectors": fingerprint(start.matrices),
+        "lexicon": fingerprint(links and (links.starts, links.words, links.rule)),
+    }
 
 
 def _check_same_start(

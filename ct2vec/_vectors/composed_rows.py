@@ -27,6 +27,10 @@ class ComposedRows:
         self.shape = own.shape
         self._searched = 0
 
+    def over(self, subwords: Subwords) -> "ComposedRows":
+        """The same rows, from ``subwords`` and a copy of the words' own rows."""
+        return ComposedRows(self._words, np.array(self._own), subwords)
+
     def __len__(self) -> int:
         return len(self._words)
 

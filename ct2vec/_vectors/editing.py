@@ -79,8 +79,9 @@ class EditableVectors(VectorAttributes):
                 sources[word] = source
         if not sources:
             return
-        self._append([word for word in sources if word not in known])
-        self.vectors[[known[word] for word in sources]] = matrix[list(sources.values())]
+        if new := [word for word in sources if word not in known]:
+            self._append(new)
+        self._writable()[[known[word] for word in sources]] = matrix[list(sources.values())]
 
     def _append(self, words: list[Key]) -> None:
         """Give ``words`` rows, in memory that is this table's own to change."""

@@ -100,11 +100,8 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         """
         if mmap != "r":
             refuse("mmap", mmap, "use 'r' to share the file, or None for a copy to change")
-        table = cls._from_file(read_vectors(resolve_file(fname)))
-        if not mmap:
-            table._writable()
-            table._subwords = table._subwords and table._subwords.copy()
-        return table
+        file = read_vectors(resolve_file(fname), verify=not mmap)
+        return cls._from_file(file if mmap else file.in_memory())
 
     def save(
         self,
@@ -114,7 +111,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         *,
         pickle_protocol: object = None,
     ) -> None:
-        """Write the native layout, which opens by memory map and keeps all that the table has.
+        """Write the native layout, which keeps all that the table has.
 
         Attributes are kept if their values are numbers, or are what JSON can hold.
 
@@ -180,8 +177,8 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
             if given and file.layout != layout:
                 name = display_name(path)
                 warn(f"{name} was read in its own layout, {file.layout}, despite {keyword}=True")
-        table = cls._from_file(file)
-        table.vectors = file.vectors.astype(datatype, copy=False)
+        table = cls._from_file(file.in_memory())
+        table.vectors = table.vectors.astype(datatype, copy=False)
         return table
 
     def save_word2vec_format(
@@ -384,6 +381,8 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         table = cls._wrap(file.words, file.rows, file.counts, file.subwords)
         table._with_rule(file.tokenizer)
         table.expandos |= file.attributes
+        if file.locks is not None:
+            table.vectors_lockf = np.array(file.locks)
         return table
 
     def _write(self, path: File, layout: Layout) -> None:
@@ -401,15 +400,23 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         matrix = self.vectors if rows == len(self) else self.vectors[:rows]
         keys = plain_keys(self.index_to_key[:rows])
         counts = attributes.pop("count", None)
-        return VectorFile(keys, matrix, layout, counts, attributes, self._tokenizer, self._subwords)
+        file = VectorFile(keys, matrix, layout, counts, attributes, self._tokenizer, self._subwords)
+        locks = np.asarray(self.vectors_lockf, np.float32).reshape(-1)
+        file.locks = None if np.array_equal(locks, [1]) else locks
+        return file
 
 
 def load_vectors(
-    path: File, limit: int | None = None, *, encoding: str = "utf-8", integer_keys: bool = False
+    path: File,
+    limit: int | None = None,
+    *,
+    encoding: str = "utf-8",
+    integer_keys: bool = False,
+    mmap: bool = False,
 ) -> KeyedVectors:
     """Read a word2vec, GloVe, fastText or native file, or a saved model, plain or compressed.
 
-    The layout is read from the file itself. A native file or fastText's ``.bin`` is mapped.
+    The layout is read from the file itself.
 
     Args:
         path: A path, or an open binary file.
@@ -417,6 +424,8 @@ def load_vectors(
         encoding: That of the words.
         integer_keys: Whether the digits of a text or binary file are read as integers. That also
             leaves out word2vec's first row, ``</s>``.
+        mmap: Whether a native file or fastText's ``.bin`` is mapped, and not read and checked.
+            Its vectors are then read-only, processes share them, and the file must stay as it is.
 
     Returns:
         The vectors.
@@ -428,6 +437,10 @@ def load_vectors(
         >>> wv = ct2vec.load_vectors("v.bin", limit=100_000)
     """
     file = read_vectors(
-        resolve_file(path), limit=limit, encoding=encoding, integer_keys=integer_keys
+        resolve_file(path),
+        limit=limit,
+        encoding=encoding,
+        integer_keys=integer_keys,
+        verify=not mmap,
     )
-    return KeyedVectors._from_file(file)
+    return KeyedVectors._from_file(file if mmap else file.in_memory())

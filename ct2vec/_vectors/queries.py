@@ -32,7 +32,7 @@ class VectorQueries(VectorComparisons):
         clip_start: int = ...,
         clip_end: int | None = ...,
         restrict_vocab: int | None = ...,
-        indexer: None = ...,
+        indexer: Any = ...,
     ) -> Neighbors: ...
 
     @overload
@@ -55,7 +55,7 @@ class VectorQueries(VectorComparisons):
         clip_start: int = 0,
         clip_end: int | None = None,
         restrict_vocab: int | None = None,
-        indexer: None = None,
+        indexer: Any = None,
     ) -> Neighbors | Floats:
         """Find the words that are nearest to ``positive`` minus ``negative``. The search is exact.
 
@@ -67,7 +67,7 @@ class VectorQueries(VectorComparisons):
             clip_start: The first row to search.
             clip_end: The row before which the search ends.
             restrict_vocab: In place of those two, only the first so many rows are searched.
-            indexer: Must be None.
+            indexer: One of gensim's approximate indexes, which then answers in place of the search.
 
         Returns:
             (key, cosine) pairs, the nearest first. If ``topn`` is None, an array of every row's
@@ -82,13 +82,15 @@ class VectorQueries(VectorComparisons):
             >>> wv.most_similar("france", topn=5)
             >>> wv.most_similar(positive=["king", "woman"], negative=["man"])
         """
-        refuse("indexer", indexer, "the search is exact, and most_similar_batch is the fast way")
+        if not hasattr(indexer, "most_similar"):
+            refuse("indexer", indexer, "give one of gensim's, or leave it out for an exact search")
         check_row_count("clip_start", clip_start)
         check_row_count("clip_end", clip_end)
         part = _first(restrict_vocab) if restrict_vocab else slice(clip_start, clip_end or None)
         query, asked = self._query(positive, negative)
-        scores = self._cosines(query, part)
-        return self._top(scores, topn, asked, part.start)
+        if indexer is not None and topn is not None:
+            return list(indexer.most_similar(query, topn))
+        return self._top(self._cosines(query, part), topn, asked, part.start)
 
     def most_similar_batch(
         self,

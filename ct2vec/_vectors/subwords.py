@@ -98,3 +98,15 @@ class Subwords:
         has_row = rows < len(self.buckets)
         has_row[has_row] = self.buckets[rows[has_row]] == buckets[has_row]
         return has_row, rows[has_row].astype(np.uint32)
+
+
+@dataclass(frozen=True, eq=False)
+class InputRows:
+    """The words' own rows, which train. With the n-grams' rows they average to the word vectors."""
+
+    words: list[str]
+    own: Matrix
+    vectors: Floats
+    """The averages when they were last worked out, which show what a program has changed since."""
+    center: Matrix | None = None
+    """What is taken off each average."""

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import SettingsError, warn
 from ct2vec._files.packed_words import are_integers, spells_integer
+from ct2vec._storage.migrations.pickles import vectors_state
 from ct2vec._vectors import search
 from ct2vec._vectors.composed_rows import ComposedRows
 from ct2vec._vectors.keys import Key, plain_keys
@@ -17,7 +18,7 @@ from ct2vec._vectors.keywords import check_row_count
 from ct2vec._vectors.query_words import respelled, tokens_by_rule
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.spelling import UnknownWordError
-from ct2vec._vectors.subwords import Subwords
+from ct2vec._vectors.subwords import InputRows, Subwords
 
 # So many rows are measured again at each search, to notice a change to the whole matrix.
 _WATCHED_ROWS = 16
@@ -28,6 +29,7 @@ class VectorTable:
 
     _tokenizer = SPACES
     _subwords: Subwords | None = None
+    _inputs: InputRows | None = None
 
     def __init__(
         self,
@@ -219,10 +221,7 @@ class VectorTable:
         return self.__dict__ | own
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # The first release pickled the counts alone, and no other attribute.
-        self.__dict__.update({"expandos": {}, "vectors_lockf": np.ones(1, np.float32)}, **state)
-        if "_counts" in state:
-            self._counts = self.__dict__.pop("_counts")
+        self.__dict__.update(vectors_state(state))
 
     def has_index_for(self, key: Key) -> bool:
         """Whether a key has a row. With subwords, other words have vectors too.

@@ -11,7 +11,8 @@ from ct2vec._errors import Error, InputError, SettingsError
 from ct2vec._files import open_text, resolve_path
 from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._normal_forms import normal_form
-from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+from ct2vec._vectors.formats import read_vectors
+from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec.cli._display import print_table
 from ct2vec.cli._options import add_reading_options, at_least
 
@@ -32,7 +33,9 @@ def add_query_arguments(parser: argparse.ArgumentParser, words_help: str) -> Non
 
 
 def open_vectors(args: argparse.Namespace) -> KeyedVectors:
-    return load_vectors(args.vectors, args.limit, encoding=args.encoding)
+    """The file stays mapped for one question, which is over before the file could change."""
+    file = read_vectors(args.vectors, limit=args.limit, encoding=args.encoding)
+    return KeyedVectors._from_file(file if args.words else file.in_memory())
 
 
 def typed_keys(vectors: KeyedVectors, words: list[str]) -> list[Any]:

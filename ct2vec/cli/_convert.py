@@ -6,7 +6,9 @@ import sys
 from typing import Literal, get_args
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output, check_outputs, resolve_path
+from ct2vec._files import check_output, check_outputs, display_name, resolve_path
+from ct2vec._model.fasttext_files import training_of
+from ct2vec._model.saving import saved_model
 from ct2vec._vectors.formats import (
     Layout,
     layout_for,
@@ -15,6 +17,7 @@ from ct2vec._vectors.formats import (
     write_file,
     write_projector,
 )
+from ct2vec._vectors.formats.fasttext_writing import write_fasttext
 from ct2vec.cli._display import printable
 from ct2vec.cli._options import add_reading_options
 
@@ -79,7 +82,10 @@ def run(args: argparse.Namespace) -> None:
     else:
         warn_if_subwords_are_lost(file.subwords is not None, layout)
         file.layout = layout
-        write_file(args.output, file)
+        if layout == "fasttext" and (saved := saved_model(display_name(args.input), file.source)):
+            write_fasttext(args.output, file, training_of(file, saved.parameters, saved.settings))
+        else:
+            write_file(args.output, file)
         note = layout
     count, size = file.vectors.shape
     print(printable(f"Wrote {count:,} words of {size:,} dimensions ({note})."), file=sys.stderr)

@@ -3,7 +3,6 @@
 import io
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, TextIO
 
@@ -15,25 +14,22 @@ from ct2vec._corpus import Reading
 from ct2vec._corpus.file_names import FileNames
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import SettingsError, warn
-from ct2vec._files import check_outputs, is_standard_output, write_all
+from ct2vec._files import is_standard_output, write_all
 from ct2vec._files.columns import columns_from_flags
 from ct2vec._files.packed_words import as_words
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import randomize
 from ct2vec._model.settings import Settings
 from ct2vec._model.word_rows import ngrams_of
-from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, open_checkpoint
 from ct2vec._training.config import RunConfig
 from ct2vec._training.corpus import read_text
 from ct2vec._training.hardware import Hardware
 from ct2vec._training.initializers import open_initializer
 from ct2vec._training.joint import choose_joint
-from ct2vec._training.log import records
-from ct2vec._training.observer import Observer
-from ct2vec._training.progress import Details, Summary, headline, printer, progress_display
+from ct2vec._training.progress import printer, reporter
 from ct2vec._training.run import train_on
 from ct2vec._vectors.classes import find_classes, write_classes
-from ct2vec._vectors.formats import Layout, write_vectors
+from ct2vec._vectors.formats import layout_for, write_file
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec.cli._running import run, version
 from ct2vec.cli._train_flags import chosen_settings, spell, usage
@@ -41,6 +37,7 @@ from ct2vec.cli._train_ranks import flags_and_team
 
 # The flags that ask for something trained.
 _RESULTS = ("log", "checkpoint", "output", "output_cb", "save_model")
+_RUN_FILES = ("read_vocab", "save_vocab", "log", "checkpoint", "checkpoint_seconds")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -62,72 +59,62 @@ def _dispatch(arguments: list[str]) -> None:
 def _train(flags: dict[str, Any], team: Team) -> None:
     if "train" not in flags:
         raise SettingsError("name the text with -train FILE; see ct2vec-train -help")
-    hardware = Hardware.of(flags.get("workers"), team, flags.get("device", "cpu"))
-    reading = Reading.of(
-        FileNames(flags["train"]),
-        flags.get("encoding", "utf-8"),
-        flags.get("scratch_dir"),
-        flags.get("tokenize"),
-        flags.get("column"),
-        flags.get("separator"),
-    )
-    config = _config(flags, reading.encoding)
-    provisional = config.choices.provisional
     checked_count("classes", flags.setdefault("classes", 0), 0, 2**31 - 1)
-    if "output_cb" in flags and not provisional.has_two_models:
+    config = _config(flags, team)
+    if "output_cb" in flags and not config.choices.provisional.has_two_models:
         raise SettingsError("-output-cb needs two models; leave it out, or set -method to ct")
-    outputs = [flags[key] for key in ("save_vocab", *_RESULTS) if key in flags]
-    observers: list[Observer] = []
     out: TextIO = io.StringIO()
     if team.is_root:
-        check_outputs(outputs, [*reading.paths, *config.paths])
-        observers = records(flags.get("log"), flags.get("save_vocab"))
+        outputs = [flags[key] for key in ("save_vocab", *_RESULTS) if key in flags]
         out = sys.stderr if any(map(is_standard_output, outputs)) else sys.stdout
-    seconds = flags.get("checkpoint_seconds", CHECKPOINT_SECONDS)
-    checkpoint = open_checkpoint(flags.get("checkpoint"), seconds, config.choices, team)
-
-    provisional = checkpoint.choices.provisional if checkpoint else provisional
-    printer(out)(headline(provisional, hardware.description))
-    if team.is_root:
-        _warn_if_subwords_go_unsaved(provisional, flags)
-    with _reporter(flags.get("debug", 2), out) as reporter:
-        observers.append(reporter)
-        text = read_text(reading, config, hardware, observers)
+        printer(out)(config.headline)
+        _warn_if_subwords_go_unsaved(config.choices.provisional, flags)
+    with reporter(flags.get("debug", 2), out) as observer:
+        observers = [*config.records, observer]
+        text = read_text(config, observers)
         if not flags.keys() & _RESULTS:
             print("There is no -output, so the words were only counted.", file=out)
             return
-        model = train_on(text, config, hardware, observers, checkpoint)
+        model = train_on(text, config, observers)
     if team.is_root:
         _write_results(model, flags)
 
 
-def _config(flags: dict[str, Any], encoding: str) -> RunConfig:
-    lexicon, exclude = flags.get("lexicon", ()), flags.get("exclude", ())
+def _config(flags: dict[str, Any], team: Team) -> RunConfig:
+    encoding, lexicon, exclude = (
+        flags.get("encoding", "utf-8"),
+        flags.get("lexicon", ()),
+        flags.get("exclude", ()),
+    )
     columns, one_way = columns_from_flags(flags.get("columns", ())), flags.get("one_way", False)
-    joint = choose_joint(lexicon, flags.get("joint"), exclude, encoding, columns, one_way)
-    initializer = open_initializer(flags.get("init_model"), flags.get("init_vectors"))
     return RunConfig(
-        initializer, initializer.choices(chosen_settings(flags)), flags.get("read_vocab"), joint
+        hardware=Hardware.of(flags.get("workers"), team, flags.get("device", "cpu")),
+        reading=Reading.of(
+            FileNames(flags["train"]),
+            encoding,
+            flags.get("scratch_dir"),
+            flags.get("tokenize"),
+            flags.get("column"),
+            flags.get("separator"),
+        ),
+        joint=choose_joint(lexicon, flags.get("joint"), exclude, encoding, columns, one_way),
+        initializer=open_initializer(flags.get("init_model"), flags.get("init_vectors")),
+        settings=chosen_settings(flags),
+        outputs=[flags[key] for key in ("output", "output_cb", "save_model") if key in flags],
+        keeps_model="save_model" in flags,
+        **{key: flags[key] for key in _RUN_FILES if key in flags},
     )
 
 
 def _warn_if_subwords_go_unsaved(provisional: Settings, flags: dict[str, Any]) -> None:
     """Before training, while stopping costs nothing."""
     writes_vectors = flags.keys() & {"output", "output_cb"} and not flags["classes"]
-    if ngrams_of(provisional) and writes_vectors and "save_model" not in flags:
+    keeps_them = "save_model" in flags or layout_for(flags.get("output", "")) == "native"
+    if ngrams_of(provisional) and writes_vectors and not keeps_them:
         warn(
             "word2vec's files have no subwords, so there a word that is not listed has no vector; "
-            "to keep them, add -save-model FILE"
+            "to keep them, write a .ctv file, or add -save-model FILE"
         )
-
-
-def _reporter(level: int, out: TextIO) -> AbstractContextManager[Observer]:
-    """The observer for word2vec's ``-debug`` level."""
-    if level == 2:
-        return progress_display(out)
-    return nullcontext(
-        Observer() if level < 1 else (Details if level > 2 else Summary)(printer(out))
-    )
 
 
 def _write_results(model: Model, flags: dict[str, Any]) -> None:
@@ -141,16 +128,19 @@ def _write_results(model: Model, flags: dict[str, Any]) -> None:
 
 
 def _write(path: str, vectors: KeyedVectors, flags: dict[str, Any]) -> None:
+    if layout_for(path) == "native" and not flags["classes"]:
+        return vectors.save(path)
     # Readers of word2vec's files expect this row. It is untrained there too.
     line_end = np.empty((1, vectors.vector_size), np.float32)
     randomize(line_end, (0,))
-    words = as_words(vectors.index_to_key)
+    file = vectors._as_file("binary" if flags.get("binary") else "text")
+    if LINE_END_WORD in vectors.key_to_index:  # as in a model that fastText began
+        file = file.select([row for row, word in enumerate(file.words) if word != LINE_END_WORD])
     if flags["classes"]:
-        classes = find_classes(np.concatenate([line_end, vectors.vectors]), flags["classes"])
-        write_classes(path, [LINE_END_WORD, *words], classes)
+        classes = find_classes(np.concatenate([line_end, file.vectors]), flags["classes"])
+        write_classes(path, [LINE_END_WORD, *as_words(file.words)], classes)
     else:
-        layout: Layout = "binary" if flags.get("binary") else "text"
-        write_vectors(path, words, vectors.vectors, layout, first_row=(LINE_END_WORD, line_end[0]))
+        write_file(path, file, first_row=(LINE_END_WORD, line_end[0]))
 
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ def test_other_files_and_damage_are_told(tmp_path):
     with pytest.raises(ct2vec.InputError, match="encode all the texts together"):
         train([path, text_file(tmp_path / "text", count=1)])
     train(path).save(tmp_path / "model")
-    with pytest.raises(ct2vec.InputError, match="holds vectors or a model, not text"):
+    with pytest.raises(ct2vec.InputError, match="holds a model or vectors, not a text"):
         train(tmp_path / "model")
     whole = path.read_bytes()
     for at in range(9, len(whole), 3):

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from topic_runs import matrices, train
 
 import ct2vec
-from ct2vec._files.tensors import map_tensors
 from ct2vec.cli import _main, _train
 
 # Each id is also the row of another, so taking one for the other shows.
@@ -114,11 +113,7 @@ def test_ids_train_as_their_digits_do_and_stay_integers_in_every_file():
     keys = list(map(int, digits.wv.index_to_key))
     assert matrices(model) == matrices(digits)
     model.save("model")
-    train(WALKS, sg=1).save("plain")  # the default's file is of version 2 for any keys
-    train(DIGITS, sg=1).save("digits")
     ct2vec.read_corpus(WALKS).save("walks.ctc")
-    versions = [map_tensors(name)[0]["version"] for name in ("plain", "walks.ctc", "digits")]
-    assert versions == ["2", "2", "1"]
     assert list(ct2vec.read_corpus("walks.ctc")) == WALKS.tolist()
     for again in (
         ct2vec.load_model("model"),
@@ -140,6 +135,19 @@ def test_the_commands_take_an_encoded_corpus_of_ids():
     assert np.array_equal(np.loadtxt("joined"), WALKS)
 
 
+def test_digits_continue_a_model_of_ids_and_ids_one_of_digits():
+    Path("digits").write_text("\n".join(map(" ".join, [*DIGITS, ["1", "-99"]])))
+    ids = [*WALKS.tolist(), [1, -99]]
+    for first, same, other in ((WALKS, ids, "digits"), (DIGITS, "digits", ids)):
+        expected, found = (train(text, init_model=train(first)) for text in (same, other))
+        assert found.wv.index_to_key == expected.wv.index_to_key
+        assert matrices(found) == matrices(expected)
+    model = ct2vec.Word2Vec(WALKS, min_count=1, sample=0)
+    model.build_vocab(corpus_file="digits", update=True)
+    assert model.wv.index_to_key[-1] == -99
+    assert model.train(corpus_file="digits", total_words=9, epochs=1)[0] == WALKS.size + 2
+
+
 def test_continuing_keeps_rows_and_refuses_the_other_kind():
     model = train(WALKS)
     more = train(WALKS + 15, init_model=model)
@@ -147,9 +155,9 @@ def test_continuing_keeps_rows_and_refuses_the_other_kind():
     assert sorted(more.wv.index_to_key[20:]) == list(range(20, 35))
     assert more.wv.get_vecattr(16, "count") == np.isin(WALKS, (1, 16)).sum()
     with pytest.raises(ct2vec.InputError, match="corpus holds words, and init_model holds integer"):
-        train(DIGITS, init_model=model)
+        train([*DIGITS, ["007"]], init_model=model)
     with pytest.raises(ct2vec.InputError, match="init_model holds words, and the corpus holds int"):
-        train(WALKS, init_model=train(DIGITS))
+        train(WALKS, init_model=train([*DIGITS, ["ika"]]))
     Path("words").write_text("1 5\nika 4\n")
     with pytest.raises(ct2vec.InputError, match="lists the word 'ika'"):
         train(WALKS, read_vocab="words")

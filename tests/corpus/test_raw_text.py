@@ -18,7 +18,6 @@ import ct2vec
 from ct2vec._core.text import MAX_WORD_BYTES
 from ct2vec._corpus.tokenizers import Tokenizer
 from ct2vec._corpus.unicode_words import normalized
-from ct2vec._files.tensors import map_tensors
 from ct2vec.cli import _main, _train
 
 WORDS = Tokenizer.of("words")
@@ -187,7 +186,6 @@ def test_the_rule_is_kept_by_files_and_by_what_is_made_of_the_vectors():
         assert _main.main(line.split()) == 0
     for name in ("model", "v.ctv", "converted.ctv", "better.ctv", "both.ctv"):
         assert ct2vec.load_vectors(name).tokenize == "words", name
-        assert map_tensors(name)[0]["version"] == "2"
     made = (
         model.wv_cb,
         model.wv.vectors_for_all(["a0"]),

@@ -17,7 +17,7 @@ WORDS = ["ika", "sea cow", "語", "ab\udce8"]
 VECTORS = np.float32([[1, 2], [3, 4], [5, 6], [0.1, -0.0]])
 COUNTS = np.int64([3_000_000_000, 3, 2, 1])
 TENSORS = {"vectors": VECTORS, "words": pack_words(WORDS), "counts": COUNTS}
-MODEL = {"format": "ct2vec-model", "version": "1"}
+FIRST = {"format": "ct2vec-vectors", "version": "1"}
 
 
 def assert_whole(file, limit=None):
@@ -38,8 +38,8 @@ def test_version_2_still_opens():
     assert (file.counts.tolist(), attributes) == ([9, 0], {"weight": [0.5, 0], "tag": ["語", 0]})
 
 
-def test_the_matrix_is_a_read_only_map():
-    owner = vectors = read_vectors(VERSION_1).vectors
+def test_a_mapped_matrix_is_read_only():
+    owner = vectors = load_vectors(VERSION_1, mmap=True).vectors
     while isinstance(owner, np.ndarray):
         owner = owner.base
     assert isinstance(owner.obj, mmap.mmap)
@@ -59,7 +59,7 @@ def test_a_matrix_over_4_gb_is_mapped_to_its_last_number(tmp_path):
         file.write((504).to_bytes(8, "little") + json.dumps(header).encode().ljust(504))
         file.seek(end - 4, 1)
         file.write(np.float32(7).tobytes() + words.tobytes())
-    assert load_vectors(tmp_path / "v")["2199"][-2:].tolist() == [0, 7]
+    assert load_vectors(tmp_path / "v", mmap=True)["2199"][-2:].tolist() == [0, 7]
 
 
 def test_saving_over_an_open_file_leaves_its_map_whole(saved):
@@ -81,9 +81,9 @@ def test_the_library_reads_what_we_write(tmp_path):
     np.testing.assert_equal(safetensors.numpy.load_file(tmp_path / "v"), TENSORS)
 
 
-def test_a_model_written_by_the_library_opens(saved):
+def test_a_file_written_by_the_library_opens(saved):
     others = {"nodes": np.ones((3, 2), np.float32), "none": np.ones((0, 2), np.float32)}
-    assert_whole(read_vectors(saved(safetensors.numpy.save(TENSORS | others, MODEL))))
+    assert_whole(read_vectors(saved(safetensors.numpy.save(TENSORS | others, FIRST))))
 
 
 def test_non_finite_rows_are_still_warned_of(tmp_path):
@@ -96,22 +96,22 @@ def test_non_finite_rows_are_still_warned_of(tmp_path):
     ("tensors", "metadata", "message"),
     [
         ({}, {"format": "pt"}, "another program's"),
-        ({}, {"version": "4"}, "upgrade ct2vec"),
+        ({}, {"version": "5"}, "upgrade ct2vec"),
         ({}, {"words_crc32": "0"}, "checksum"),
-        ({"vectors": VECTORS[:3]}, {}, "one count for each"),
-        ({"vectors": VECTORS.ravel()}, {}, "no float32 matrix"),
-        ({"vectors": np.float64(VECTORS)}, {}, "no float32 matrix"),
+        ({"counts": COUNTS[:3]}, {}, "tensor counts"),
+        ({"vectors": VECTORS.ravel()}, {}, "tensor vectors"),
+        ({"vectors": np.float64(VECTORS)}, {}, "tensor vectors"),
         ({"words": pack_words([*WORDS, "more"])}, {}, "5 words for 4 vectors"),
         ({"words": pack_words([7] * 4)}, {}, "repeats a word"),
         ({"attribute.tag": COUNTS[:3]}, {}, "attributes cannot be read"),
         ({"attribute_json.tag": np.frombuffer(b'"abcd"', np.uint8)}, {}, "attributes cannot"),
         ({"words": pack_words(["ika"] * 4)}, {}, "repeats a word"),
-        ({"words": np.frombuffer(b"a\xffb\xffc\xff\xe8\xff", np.uint8)}, {}, "cannot be read"),
+        ({"words": np.frombuffer(b"a\xffb\xffc\xff\xe8\xff", np.uint8)}, {}, "is damaged"),
     ],
 )
 def test_a_file_at_odds_with_itself_is_refused(saved, tensors, metadata, message):
     with pytest.raises(InputError, match=message):
-        read_vectors(saved(safetensors.numpy.save(TENSORS | tensors, MODEL | metadata)))
+        read_vectors(saved(safetensors.numpy.save(TENSORS | tensors, FIRST | metadata)))
 
 
 def test_a_file_of_any_other_length_is_refused(saved):

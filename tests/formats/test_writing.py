@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 
 from ct2vec import OutputError
-from ct2vec._vectors.formats import layout_for, read_vectors, write_projector, write_vectors
+from ct2vec._vectors.formats import (
+    VectorFile,
+    layout_for,
+    read_vectors,
+    write_file,
+    write_projector,
+    write_vectors,
+)
 
 LAYOUTS = ["text", "glove", "binary", "native"]
 TWO = np.float32([[1, 0.1], [-3, 1e-7]])
@@ -31,13 +38,14 @@ def test_a_strided_matrix_and_a_first_row_are_written_without_a_copy(tmp_path, l
     words, first = [f"w{row}" for row in range(2000)], np.arange(2000, dtype=np.float32)
     write_vectors(tmp_path / "v", words[:1], vectors[:1], layout)  # imports what writing needs
     tracemalloc.start()
-    write_vectors(tmp_path / "v", words, vectors, layout, first_row=("</s>", first))
+    write_file(tmp_path / "v", VectorFile(words, vectors, layout), first_row=("</s>", first))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 0.75 * vectors.nbytes
     file = read_vectors(tmp_path / "v")
-    assert file.words == ["</s>", *words]
-    assert np.array_equal(file.vectors, np.vstack([first, vectors]))
+    start = int(layout == "native")  # which has no use for word2vec's first row
+    assert file.words == ["</s>", *words][start:]
+    assert np.array_equal(file.vectors, np.vstack([first, vectors])[start:])
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -145,8 +145,9 @@ def test_saved_models_open_across_the_classes(model):
     assert_allclose(opened.wv[ASKED], made.wv[ASKED], atol=1e-6)
     model.save("m")
     assert_array_equal(ct2vec.load_vectors("m")[ASKED], model.wv[ASKED])
-    with pytest.raises(ct2vec.InputError, match=r"FastText\.load"):
-        ct2vec.Word2Vec.load("m")
+    assert_array_equal(
+        train_again(ct2vec.Word2Vec.load("m")).wv[ASKED], train_again(model).wv[ASKED]
+    )
 
 
 def test_the_ngrams_of_a_model_without_words_are_kept(model):
@@ -161,12 +162,12 @@ def test_a_model_from_fasttexts_file_can_be_trained_and_saved(tmp_path, loss):
     content, inputs = fasttext_file(loss=loss)
     (tmp_path / "m.bin").write_bytes(content)
     model = ct2vec.load_facebook_model("m.bin")
-    assert (model.hs, model.negative, "</s>" in model.wv.key_to_index) == (loss == 1, 3, loss == 2)
+    assert (model.hs, model.negative, "</s>" in model.wv.key_to_index) == (loss == 1, 3, True)
     model.save("m")
     again = ct2vec.FastText.load("m")
     expected = [mean_of(inputs, "über", 2), mean_of(inputs, "tako")]
     assert_allclose(again.wv[["über", "tako"]], expected, atol=1e-6)
-    assert_array_equal(again.syn1neg, -inputs[1:3] * (loss == 2))
+    assert_array_equal(again.syn1neg, -inputs[:3] * (loss == 2))
     assert (train_again(model, [["ika", "über"]] * 50).wv["tako"] != expected[1]).all()
 
 

@@ -25,7 +25,7 @@ def reloaded(model, **keywords):
 
 def assert_is_the_fusion(model, words=slice(None), tolerance=1e-3):
     """In any axes."""
-    shown, made = model.wv.vectors[words], fuse(model._parameters(), 1)[words]
+    shown, made = model.wv.vectors[words], fuse(model._synced()._parameters, 1)[words]
     np.testing.assert_allclose(shown @ shown.T, made @ made.T, atol=tolerance)
 
 
@@ -37,7 +37,7 @@ def test_every_epoch_and_call_shows_the_fusion_on_the_same_axes():
     train_more(model, start_alpha=0.01)
     assert_is_the_fusion(model)
     assert 0.8 < np.corrcoef(before.ravel(), model.wv.vectors.ravel())[0, 1] < 0.99999
-    assert (model._parameters().rows("cbow", "positions") != 1).any()
+    assert (model._synced()._parameters.rows("cbow", "positions") != 1).any()
 
 
 @pytest.mark.parametrize("make", [reloaded, lambda m: reloaded(m, mmap="r"), copy.deepcopy])
@@ -66,7 +66,7 @@ def test_a_model_that_was_saved_before_training_is_fused_afterwards():
 
 def test_a_wider_window_keeps_the_positions_and_the_file_opens(tmp_path):
     model = fused(window=2)
-    learnt = model._parameters().rows("cbow", "positions").copy()
+    learnt = model._synced()._parameters.rows("cbow", "positions").copy()
     model.window = 3
     model.save(tmp_path / "m")
     loaded = ct2vec.load_model(tmp_path / "m")
@@ -80,19 +80,28 @@ def test_a_loaded_model_keeps_its_kind_of_fusion(tmp_path):
     train_more(model := reloaded(ct2vec.Word2Vec.load(tmp_path / "m")))
     model.save(tmp_path / "m")
     assert ct2vec.load_model(tmp_path / "m").settings.spelling == 0.5
-    with pytest.raises(ct2vec.InputError, match="fused vectors"):
-        ct2vec.FastText.load(tmp_path / "m")
+
+
+def test_locked_words_keep_their_fused_vectors():
+    model = fused(epochs=1)
+    before, model.wv.vectors_lockf = model.wv.vectors.copy(), np.arange(len(model.wv)) % 2
+    train_more(model)
+    assert np.array_equal((model.wv.vectors != before).any(axis=1), model.wv.vectors_lockf)
+
+
+def test_fasttext_can_be_fused():
+    wv = ct2vec.FastText(SENTENCES, **SMALL, recipe="fused", min_n=2, bucket=500).wv
+    assert wv.most_similar("a1x", topn=1)[0][0][0] == "a"
 
 
 def test_what_fusion_cannot_do_is_refused():
     model = fused(epochs=1)
     with pytest.raises(ct2vec.SettingsError, match="save_word2vec_format"):
         model.to_gensim()
-    model.wv.vectors_lockf = np.arange(len(model.wv)) % 2
-    with pytest.raises(ct2vec.SettingsError, match="vectors_lockf"):
-        train_more(model)
     model.recipe = None
     with pytest.raises(ct2vec.SettingsError, match="keep recipe='fused'"):
         train_more(model)
-    with pytest.raises(ct2vec.Error, match="max_n=6"):
-        ct2vec.FastText(SENTENCES, recipe="fused")
+    (model := fused(None)).build_vocab(SENTENCES)
+    model.wv.vectors_lockf = np.arange(len(model.wv)) % 2
+    with pytest.raises(ct2vec.SettingsError, match="vectors_lockf"):
+        train_more(model)

@@ -1,5 +1,6 @@
 """patch_gensim reaches other libraries, whenever they were imported, and spares gensim's own."""
 
+import copy
 import pickle
 import sys
 from types import ModuleType
@@ -84,3 +85,56 @@ def test_an_object_that_gensim_made_works_under_our_class():
     for each in (model, expected):
         train_more(each)
     assert np.array_equal(model.wv.vectors, expected.wv.vectors)
+
+
+@pytest.mark.parametrize(("name", "keywords"), [("Word2Vec", {}), ("FastText", {"bucket": 50})])
+def test_a_program_still_loads_pickles_and_copies_gensims_own_models(tmp_path, name, keywords):
+    kind, path = getattr(gensim.models, name), str(tmp_path / "cached")
+    (theirs := kind(TEXT, vector_size=4, **keywords)).save(path)
+    with ct2vec.patch_gensim():
+        patched = getattr(gensim.models, name)
+        stored = pickle.dumps(theirs)
+        loaded = patched.load(path), patched.load(path, mmap="r"), pickle.loads(stored)
+        for model in (*loaded, copy.copy(theirs), copy.deepcopy(theirs)):
+            assert (type(model), isinstance(model, patched)) == (kind, True)
+            assert np.array_equal(model.wv.vectors, theirs.wv.vectors)
+        loaded[0].save(path)
+        patched(TEXT, vector_size=4, **keywords).save(tmp_path / "ours")
+        assert type(patched.load(tmp_path / "ours")) is getattr(ct2vec, name)
+    assert b"ct2vec" not in stored
+    assert type(pickle.loads(stored)) is type(kind.load(path)) is kind
+    with pytest.raises(ct2vec.InputError, match="is a pickle"):
+        getattr(ct2vec, name).load(path)
+
+
+def test_our_objects_pass_for_gensims(tmp_path):
+    class Index:
+        def most_similar(self, vector, topn):
+            return [("first", float(np.linalg.norm(vector)))] * topn
+
+    with ct2vec.patch_gensim():
+        model = gensim.models.FastText(TEXT, vector_size=4, bucket=50)
+        assert isinstance(model.wv, gensim.models.fasttext.FastTextKeyedVectors)
+        plain = pickle.loads(pickle.dumps(gensim.models.Word2Vec(TEXT, vector_size=4)))
+        assert isinstance(plain.wv, gensim.models.KeyedVectors)
+        assert len(plain.cum_table) == len(plain.wv)
+        plain.wv.allocate_vecattrs(["tag"], [int])
+        assert plain.wv.get_vecattr("a0", "tag") == 0
+        assert plain.wv.most_similar("a0", topn=1, indexer=Index()) == [("first", pytest.approx(1))]
+        gensim.models.fasttext.save_facebook_model(model, tmp_path / "m.bin")
+        with pytest.warns(DeprecationWarning, match="load_facebook_model"):
+            loaded = gensim.models.FastText.load_fasttext_format(tmp_path / "m.bin")
+        assert np.array_equal(loaded.wv.vectors, model.wv.vectors)
+    assert not isinstance(plain.wv, gensim.models.KeyedVectors)
+
+
+def test_gensims_c_code_trains_on_our_arrays():
+    documents = [gensim.models.doc2vec.TaggedDocument(words, [0]) for words in TEXT]
+    keywords, results = {"vector_size": 100, "workers": 1, "sample": 0}, []
+    for share in (np.array, lambda vectors: vectors):
+        doc2vec = gensim.models.Doc2Vec(**keywords)
+        doc2vec.build_vocab(documents)
+        doc2vec.wv.vectors = share(ct2vec.Word2Vec(TEXT, **keywords).wv.vectors)
+        train_more(doc2vec, documents)
+        results.append(doc2vec.wv.vectors)
+    np.testing.assert_allclose(*results, atol=1e-6)

@@ -6,7 +6,7 @@ import tracemalloc
 import gensim
 import numpy as np
 import pytest
-from gensim_texts import MODES, SENTENCES, SMALL, topic_precision, topic_sentences, train_more
+from gensim_texts import MODES, SENTENCES, SMALL, topic_precision, train_more
 
 import ct2vec
 from ct2vec._core import train as core
@@ -200,6 +200,14 @@ def test_outputs_follow_their_words_when_wv_is_changed():
     assert np.array_equal(model.syn1neg, [outputs["c3"], outputs["a1"], outputs["b7"], [0] * 12])
 
 
+def test_sorting_the_words_keeps_the_tree_and_what_it_has_learnt():
+    model = ct2vec.Word2Vec(SENTENCES, **SMALL, hs=1)
+    before = model.score(SENTENCES[:3])
+    model.wv.set_vecattr("c9", "count", 10**6)
+    model.wv.sort_by_descending_frequency()
+    assert np.array_equal(model.score(SENTENCES[:3]), before)
+
+
 def test_settings_that_a_program_assigns_are_used():
     changed, direct = built(), built(sg=1, window=2, negative=2)
     changed.sg, changed.window, changed.negative = 1, 2, 2
@@ -217,17 +225,25 @@ def test_a_window_longer_than_any_sentence_is_the_whole_sentence(sg):
         assert model.window == window
 
 
-@pytest.mark.parametrize(("varies", "passes"), [(False, 2), (True, 5)])
-def test_a_text_that_varies_is_read_for_every_epoch(varies, passes):
-    class Walks:
-        count = 0
+def test_each_epoch_trains_on_what_the_iterable_gives_then():
+    class Changing:
+        passes = 0
 
         def __iter__(self):
-            self.count += 1
-            return iter(topic_sentences(500, seed=self.count * varies))
+            self.passes += 1
+            return iter(SENTENCES[: 100 if self.passes < 3 else 7])
 
-    ct2vec.Word2Vec(walks := Walks(), **SMALL)
-    assert walks.count == passes
+    assert built().train(Changing(), total_examples=100, epochs=4)[1] == 12 * (200 + 14)
+
+
+def test_a_column_of_lists_trains_as_the_lists_do():
+    import polars
+    import pyarrow
+
+    expected = ct2vec.Word2Vec(SENTENCES, **SMALL).wv.vectors
+    frame = polars.DataFrame({"tokens": SENTENCES})
+    for column in (pyarrow.array(SENTENCES), pyarrow.chunked_array([SENTENCES]), frame["tokens"]):
+        assert np.array_equal(ct2vec.Word2Vec(column, **SMALL).wv.vectors, expected)
 
 
 def test_a_subclass_may_make_its_sentences_in_gensims_hook():
@@ -242,9 +258,9 @@ def test_a_subclass_may_make_its_sentences_in_gensims_hook():
 
 def test_a_recipes_centering_leaves_the_trained_rows_where_they_are():
     model = ct2vec.Word2Vec(SENTENCES, vector_size=12, recipe="tuned", workers=1)
-    trained = model._weights.parameters.rows("skipgram").copy()
+    trained = model._model._parameters.rows("skipgram").copy()
     assert np.abs(model.wv.vectors.mean(axis=0)).max() < 1e-6 < np.abs(trained.mean(axis=0)).max()
-    assert np.array_equal(model._parameters().rows("skipgram"), trained)
+    assert np.array_equal(model._synced()._parameters.rows("skipgram"), trained)
 
 
 @pytest.mark.parametrize("recipe", ["tuned", "fused"])
@@ -301,15 +317,6 @@ def test_the_text_is_trained_in_its_order():
     before = {word: np.array(model.wv[word]) for word in ("a0", "d0")}
     model.train(by_topic, total_examples=len(by_topic) // 2, epochs=1)
     assert [np.array_equal(model.wv[word], row) for word, row in before.items()] == [False, True]
-
-
-def test_gensim_3_intersects_on_the_model(tmp_path):
-    (path := tmp_path / "v.txt").write_text("1 2\nika 3 4\n")
-    model = ct2vec.Word2Vec([["ika", "tako"]], vector_size=2, min_count=1, sample=0)
-    with pytest.warns(DeprecationWarning, match="a method of wv"):
-        model.intersect_word2vec_format(path, lockf=0.5)
-    assert model.wv["ika"].tolist() == [3, 4]
-    assert model.wv.vectors_lockf[model.wv.get_index("ika")] == 0.5
 
 
 def test_a_very_short_run_copies_only_the_top_of_the_tree(monkeypatch):

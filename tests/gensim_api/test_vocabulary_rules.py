@@ -153,7 +153,6 @@ def test_odd_sentences_and_tokens_are_told_of():
         ({"corpus_file": "absent.txt"}, ValueError, "absent.txt"),
         ({"device": "gpu"}, ValueError, "choose cpu, cuda"),
         ({"recipe": "best"}, ValueError, "tuned, paper"),
-        ({"size": 3, "vector_size": 4}, ValueError, "only vector_size"),
     ],
 )
 def test_a_mistake_is_our_error_and_gensims(arguments, kind, message):
@@ -162,8 +161,8 @@ def test_a_mistake_is_our_error_and_gensims(arguments, kind, message):
     assert isinstance(caught.value, kind)
 
 
-def test_gensim_3s_keywords_work_with_a_warning():
-    with pytest.warns(DeprecationWarning, match="is deprecated") as caught:
-        model = ct2vec.Word2Vec(TEXT, size=7, iter=2)
-    assert (model.wv.vector_size, model.epochs) == (7, 2)
-    assert [each.filename for each in caught] == [__file__] * 2
+@pytest.mark.parametrize("keyword", ["size", "iter"])
+def test_gensim_3s_keywords_are_refused_as_by_gensim_4(keyword):
+    for kind in (ct2vec.Word2Vec, gensim.models.Word2Vec):
+        with pytest.raises(TypeError, match=keyword):
+            kind(**{keyword: 7})

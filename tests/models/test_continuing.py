@@ -182,3 +182,66 @@ def test_the_old_texts_can_be_given_no_weight():
     more = [[word.replace("b0", "a0") for word in words] for words in sentences("b", 60)]
     kept, moved = (train(more, init_model=model, old_weight=each, epochs=20).wv for each in (1, 0))
     assert [each.most_similar("a0", topn=1)[0][0][0] for each in (kept, moved)] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"negative": 10}, {"negative": 5}, {"sg": 1}, {"hs": 1}, {"window": 2}, {"ct_epochs": 1}],
+    ids=str,
+)
+@pytest.mark.parametrize("first", ["default", "tuned", "paper", "skipgram"])
+def test_one_more_setting_keeps_the_method_the_axes_and_the_memory(first, change):
+    if first == "skipgram" and "ct_epochs" in change:
+        change = {"sample": 0.1}
+    model = train(sentences("abc"), **METHODS[first])
+    more = [[word.replace("b0", "a0") for word in words] for words in sentences("b", 15)]
+    continued = train(more, init_model=model, **change)
+    kinds = [(each.settings.method, each.settings.recipe) for each in (model, continued)]
+    assert kinds[0] == kinds[1]
+    old, new = model.wv.get_normed_vectors(), continued.wv.get_normed_vectors()
+    assert (old * new).sum(axis=1).min() > 0.8
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"sg": 0}, {"center": 0}, {"fusion": 0}, {"positions": 0}, {"max_n": 4}, {"spelling": 0}],
+    ids=str,
+)
+def test_a_setting_that_cannot_keep_them_is_told(change):
+    model, text = train(sentences(count=50)), sentences(count=9)
+    with pytest.raises(ct2vec.SettingsError, match=f"another {next(iter(change))};.* old_weight"):
+        train(text, init_model=model, **change)
+    for consent in ({"old_weight": 0}, {"method": "ct"}):
+        assert not train(text, init_model=model, **change, **consent).settings.old_weight
+
+
+def test_fused_vectors_keep_their_axes_even_if_the_old_texts_have_no_weight():
+    model = train(sentences())
+    old, new = (
+        m.wv.get_normed_vectors()
+        for m in (model, train(sentences(seed=1), init_model=model, old_weight=0))
+    )
+    assert (old * new).sum(axis=1).mean() > 0.9
+
+
+def test_a_slow_seller_is_admitted_once_its_sales_add_up(tmp_path):
+    text = [*sentences(count=50), ["a0", "secret-name"]]
+    train(text, sg=1, min_count=10).save(path := tmp_path / "m")
+    for sales in (2, 4, 6, 8, 10, 12):
+        model = ct2vec.train([["a0", "slow"]] * 2 + [["a0", "a1"]], init_model=path, workers=1)
+        model.save(path)
+        assert ("slow" in model.wv) == (sales >= 10)
+    assert model.wv.get_vecattr("slow", "count") == 12
+    assert b"secret-name" not in path.read_bytes()
+    last = ct2vec.train([["a0", "secret-name"]] * 9, init_model=path, workers=1)
+    assert last.wv.get_vecattr("secret-name", "count") == 10
+
+
+def test_the_carried_counts_are_bounded_and_favour_the_frequent_and_the_recent(monkeypatch):
+    monkeypatch.setattr("ct2vec._model.rare_counts.MOST_RARE_WORDS", 3)
+    base = [["a", "b"]] * 4
+    model = train([*base, ["twice", "twice", "old", "older"]], sg=1, min_count=4)
+    model = train([*base, ["new", "newer"]], init_model=model, min_count=4)
+    more = [*base, ["twice"] * 2, *[["old", "older", "new", "newer"]] * 3]
+    model = train(more, init_model=model, min_count=4)
+    assert sorted(model.wv.index_to_key[2:]) == ["new", "newer", "twice"]

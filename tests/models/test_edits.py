@@ -55,6 +55,19 @@ def test_a_changed_count_is_saved(tmp_path, method):
     assert ct2vec.load_model(tmp_path / "m").wv.get_vecattr("a0", "count") == 10**6
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_a_model_can_be_cut_down_to_some_of_its_words(tmp_path, method):
+    model = train(TEXT, **METHODS[method])
+    words, count = ["c1", "a0", "b5"], model.wv.get_vecattr("a0", "count")
+    model.wv, vectors = model.wv.vectors_for_all(words), model.wv[words]
+    model.save(tmp_path / "m")
+    loaded = ct2vec.load_model(tmp_path / "m")
+    assert (loaded.wv.index_to_key, loaded.wv.get_vecattr("a0", "count")) == (words, count)
+    assert np.array_equal(loaded.wv.vectors, vectors)
+    continued = train([["a0", "b5"]], init_model=loaded)
+    assert np.allclose(continued.wv["c1"], vectors[0], atol=1e-5)
+
+
 def test_reading_the_vectors_is_no_edit(tmp_path):
     model = train(TEXT)
     model.save(tmp_path / "unread")
@@ -67,9 +80,7 @@ def test_reading_the_vectors_is_no_edit(tmp_path):
     ("edit", "fault"),
     [
         (lambda model: setattr(model.wv, "vectors", model.wv.vectors[:, :3]), "the shape"),
-        (lambda model: setattr(model, "wv", model.wv.vectors_for_all(["a0"])), "has lost"),
         (lambda model: model.wv.vectors.fill(np.nan), "nan or inf"),
-        (lambda model: model.wv.add_vector("</s>", NEW), "ends a sentence"),
     ],
 )
 @pytest.mark.parametrize("method", ["default", "skipgram"])
@@ -82,6 +93,5 @@ def test_what_a_model_cannot_hold_is_refused(tmp_path, method, edit, fault):
 
 
 def test_words_cannot_join_in_a_callback():
-    with pytest.warns(ct2vec.InputWarning, match="cannot join"):
-        model = train(TEXT, callbacks=[lambda model, _: new_word(model)])
-    assert "kani" not in model.wv
+    with pytest.raises(ct2vec.SettingsError, match="cannot change while the model trains"):
+        train(TEXT, callbacks=[lambda model, _: new_word(model)])

@@ -99,11 +99,21 @@ def test_an_unknown_word_is_placed_among_the_fused_vectors(tmp_path):
         assert {word[0] for word, _ in vectors.most_similar("bbbbbbx", topn=5)} == {"b"}
 
 
-def test_a_callbacks_edit_of_fused_vectors_is_refused_aloud():
-    def edit(model, _):
-        model.wv.vectors[0] = 3
+def test_a_callbacks_edit_of_fused_vectors_is_kept_and_a_look_changes_nothing(tmp_path):
+    def edit(model, epoch):
+        if epoch.epoch == 1:
+            model.wv.vectors[0] += 50
 
-    with pytest.warns(ct2vec.InputWarning, match="edit of model.wv is refused") as warned:
-        model = train(TEXT, epochs=2, callbacks=[edit])
-    assert len(warned) == 1  # the edit after the last epoch stays
-    assert (model.wv.vectors[0] == 3).all()
+    def stop(model, epoch):
+        if epoch.epoch == 2:
+            raise KeyboardInterrupt
+
+    run = {"epochs": 3, "checkpoint": tmp_path / "c"}
+    with pytest.raises(KeyboardInterrupt):
+        train(TEXT, callbacks=[edit, stop], **run)
+    for model in (train(TEXT, epochs=3, callbacks=[edit]), train(TEXT, **run)):
+        assert model.wv.vectors[0].min() > 40 > np.abs(model.wv.vectors[1:]).max()
+    seen = []
+    watched = train(TEXT, epochs=2, callbacks=[lambda model, _: seen.append(model.wv)])
+    assert np.array_equal(watched.wv.vectors, train(TEXT, epochs=2).wv.vectors)
+    assert not np.array_equal(seen[0].vectors, seen[1].vectors)

@@ -21,15 +21,16 @@ RUNS = {
 
 
 @pytest.mark.parametrize("name", RUNS, ids=lambda path: path.name)
-def test_it_ends_as_that_release_would_have(tmp_path, name):
+def test_it_resumes_with_the_settings_that_it_began_with(tmp_path, name):
     path = shutil.copy(f"{name}.checkpoint", tmp_path)
-    trained = []
+    before, trained = ct2vec.load_model(path), []
     callbacks = [lambda _, epoch: trained.append(epoch.epoch)]
+    with pytest.raises(ct2vec.InputError, match="another corpus"):
+        train(TEXT[1:], vector_size=4, checkpoint=path, **RUNS[name])
     model = train(TEXT, vector_size=4, checkpoint=path, callbacks=callbacks, **RUNS[name])
     expected = ct2vec.load_model(f"{name}.finished")
     assert (trained, model.settings) == ([2], expected.settings)
-    # Another kernel rounds differently.
-    assert np.allclose(model.wv.vectors, expected.wv.vectors, atol=0.01)
-    assert not np.allclose(
-        ct2vec.load_vectors(f"{name}.checkpoint").vectors, model.wv.vectors, atol=0.01
-    )
+    assert model.history[0] == before.history[0]
+    assert model.history[1].tokens == expected.history[1].tokens
+    assert model.history[1].loss == pytest.approx(expected.history[1].loss, rel=0.05)
+    assert not np.allclose(before.wv.vectors, model.wv.vectors, atol=0.01)

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -7,6 +5,7 @@ from forged_models import FIXTURE, mutate, opens, rewritten
 from topic_runs import METHODS, matrices, sentences, train
 
 import ct2vec
+from ct2vec._storage.tensors import json_tensor
 from ct2vec.cli._main import main
 
 
@@ -55,8 +54,8 @@ def test_version_2_still_opens_and_trains(tmp_path):
 
 
 def test_settings_that_the_writer_lacked_or_added_do_no_harm(tmp_path):
-    settings = json.dumps({"vector_size": 2, "sg": True, "from_the_future": 1})
-    path = rewritten(tmp_path / "m", lambda metadata, _: metadata.update(settings=settings))
+    settings = json_tensor({"vector_size": 2, "sg": True, "from_the_future": 1})
+    path = rewritten(tmp_path / "m", lambda _, tensors: tensors.update(settings=settings))
     assert ct2vec.load_model(path).settings == ct2vec.Settings(vector_size=2, sg=True)
 
 

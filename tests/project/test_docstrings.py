@@ -89,8 +89,7 @@ def test_an_example_runs_and_gives_what_it_shows(name, world, tmp_path, monkeypa
     folder, values, plain, subwords = world
     shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    needs_subwords = "subword" in getattr(DOCUMENTED[name], "__module__", "").rpartition(".")[2]
-    needs_subwords |= getattr(DOCUMENTED[name], "__qualname__", "").startswith("FastText.")
+    needs_subwords = getattr(DOCUMENTED[name], "__qualname__", "").startswith("FastText")
     names = copy.deepcopy(values | {"model": subwords if needs_subwords else plain})
     names |= {key: ct2vec.KeyedVectors.load("word2vec.model") for key in ("wv", "old", "new")}
     names |= {each.__name__: each for each in (TextVectorizer, LogisticRegression, make_pipeline)}

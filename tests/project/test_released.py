@@ -1,6 +1,7 @@
 """Every name, parameter and flag that has been released is still there.
 
-released.json lists them. Add to it when a release is made, and never take anything out.
+released.json lists them. Add to it when a release is made, and take nothing out without an
+upgrade step in CHANGELOG.md.
 """
 
 import dataclasses
@@ -9,8 +10,14 @@ import json
 from pathlib import Path
 
 import ct2vec
+import ct2vec.sklearn
 from ct2vec.cli import _main
 from ct2vec.cli._train_flags import SECTIONS
+
+CONSTRUCTED = (
+    *(ct2vec.KeyedVectors, ct2vec.FastTextKeyedVectors, ct2vec.Word2Vec, ct2vec.FastText),
+    *(ct2vec.Phrases, ct2vec.FrozenPhrases),
+)
 
 
 def parameters(function):
@@ -37,7 +44,12 @@ def python_interface():
         for member, each in inspect.getmembers(value):
             if not member.startswith("_") and not hasattr(OSError, member):
                 found[f"{name}.{member}"] = parameters(each) if callable(each) else []
-    found["KeyedVectors()"] = parameters(ct2vec.KeyedVectors)
+    for kind in (*CONSTRUCTED, ct2vec.sklearn.TextVectorizer):
+        found[f"{kind.__name__}()"] = parameters(kind)
+    text = [["a", "b"]] * 9
+    made = ct2vec.Word2Vec(text, hs=1), ct2vec.FastText(text, bucket=9), ct2vec.Phrases(text)
+    for each in (*made, made[0].wv, made[1].wv, made[2].freeze(), ct2vec.train(text, sample=0)):
+        found[f"a {type(each).__name__}"] = [name for name in dir(each) if name[0] != "_"]
     return found
 
 
@@ -66,6 +78,6 @@ def test_nothing_released_is_gone_and_nothing_new_is_required():
         lost = [each for each in members if not {each, f"{each}="} & set(today[name])]
         assert not lost, name
     for name in released.keys() - command_interface().keys():
-        if not any(each.startswith("is ") for each in today[name]):
+        if not name.startswith("a ") and not any(each.startswith("is ") for each in today[name]):
             required = {each for each in today[name] if not each.endswith("=")}
             assert required <= set(released[name]), name

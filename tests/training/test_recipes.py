@@ -5,7 +5,6 @@ import pytest
 from topic_runs import matrices, sentences, train
 
 import ct2vec
-from ct2vec._files.tensors import map_tensors
 from ct2vec._training.phases import plan_phases
 
 TEXT = sentences(count=100)
@@ -16,7 +15,6 @@ def test_a_recipe_for_one_model_is_saved_repeated_and_continued(tmp_path, recipe
     model = train(TEXT, recipe=recipe, negative=3)
     assert (model.settings.method, model.settings.sg) == ("word2vec", True)
     model.save(tmp_path / "model")
-    assert map_tensors(tmp_path / "model")[0]["version"] == "2"
     assert matrices(train(TEXT, settings=model.settings)) == matrices(model)
     more = train(TEXT, init_model=tmp_path / "model").settings
     assert (more.recipe, more.negative, more.shuffle) == (recipe, 3, recipe == "items")

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import safetensors
 from scipy.stats import wasserstein_distance
 from word_vectors import at_angles, random_rows, vectors_of, written
 
@@ -88,8 +87,6 @@ def test_attributes_follow_their_words_through_changes_and_files(tmp_path):
     assert loaded.expandos["weight"].tolist() == [1, 0.5, 2]
     loaded.save_word2vec_format(file := io.BytesIO(), write_header=False, sort_attr="weight")
     assert file.getvalue().split()[::3] == [b"a", b"c", b"b"]
-    with safetensors.safe_open(tmp_path / "v", "numpy") as header:
-        assert header.metadata()["version"] == "2"
 
 
 @pytest.mark.parametrize("value", [(1, 2), {1: 2}, object()])

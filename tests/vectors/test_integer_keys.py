@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-import safetensors
 from word_vectors import vectors_of, written
 
 import ct2vec
@@ -24,11 +23,6 @@ def items(tmp_path, monkeypatch):
     vectors.add_vectors(np.array(list(ROWS)), list(ROWS.values()))
     vectors.save("items.ctv")
     return vectors
-
-
-def version(path):
-    with safetensors.safe_open(path, "numpy") as file:
-        return file.metadata()["version"]
 
 
 @pytest.mark.parametrize("query", [2, np.int32(2), [2], np.array([2, 2]), [(2, 0.5)]])
@@ -73,12 +67,12 @@ def test_words_and_items_do_not_mix(items):
 
 
 @pytest.mark.parametrize("keys", [[-(2**63), 2**63 - 1], [2**64 - 1, 0]])
-def test_the_native_layout_keeps_integers_and_needs_version_2_only_for_them(keys, tmp_path):
+def test_the_native_layout_keeps_integers_and_digits_apart(keys, tmp_path):
     vectors_of(dict.fromkeys(keys, (1,))).save(path := tmp_path / "v")
-    assert (ct2vec.load_vectors(path).index_to_key, version(path)) == (keys, "2")
+    assert ct2vec.load_vectors(path).index_to_key == keys
     assert ct2vec.load_vectors(path, limit=1).index_to_key == keys[:1]
     vectors_of({"42": [1]}).save(path)
-    assert (ct2vec.load_vectors(path).index_to_key, version(path)) == (["42"], "1")
+    assert ct2vec.load_vectors(path).index_to_key == ["42"]
 
 
 def test_integers_beyond_64_bits_are_refused(tmp_path):

@@ -54,16 +54,15 @@ def test_cosmul_honours_restrict_vocab():
     assert list(dict(vectors.most_similar_cosmul("a", restrict_vocab=2))) == ["far"]
 
 
-def test_changes_never_reach_a_wrapped_matrix():
-    words, padded = ["a", "b"], np.array([[1, 0, 9], [0, 1, 9]], np.float32)
-    vectors = KeyedVectors._wrap(words, padded[:, :2], [5, 3])
-    assert np.shares_memory(vectors.vectors, padded)
+def test_a_known_key_is_changed_in_place_and_a_new_one_leaves_a_wrapped_matrix_alone():
+    words, matrix = ["a", "b"], np.eye(2, dtype=np.float32)
+    vectors = KeyedVectors._wrap(words, matrix, [5, 3])
     assert vectors.most_similar("a") == [("b", 0)]
     vectors["b"] = [3, 0]
     vectors["c"] = [-1, 0]
     assert vectors.most_similar("a") == [("b", 1), ("c", -1)]
     assert [vectors.get_vecattr(word, "count") for word in "abc"] == [5, 3, 0]
-    assert (words, padded[1].tolist()) == (["a", "b"], [0, 1, 9])
+    assert (words, matrix[1].tolist()) == (["a", "b"], [3, 0])
 
 
 def test_words_are_added_one_at_a_time_also_to_a_copy():

@@ -33,9 +33,7 @@ def check_one_batch(device: Device, kernel: Any, step: Step, size: int) -> None:
     rate = 1 / (min(step.mean_context, _LINE) * (1 + step.negative))
 
     start = _made_up_model(counts, size, random)
-    ours, theirs = (replace(start, matrices={}) for _ in range(2))
-    ours.copy_from(start)
-    theirs.copy_from(start)
+    ours, theirs = start.copy(), start.copy()
     (worker,) = Processor(1).trainer(theirs, step, counts).workers
     expected = Totals(*worker.train(ids, _SEED, rate, rate))
 

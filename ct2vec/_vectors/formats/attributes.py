@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._errors import OutputError
-from ct2vec._files.tensors import Tensors
+from ct2vec._storage.tensors import Tensors
 
 _NUMBERS, _JSON = "attribute.", "attribute_json."
 
@@ -40,12 +41,12 @@ def unpack_attributes(tensors: Tensors, rows: int) -> Tensors:
     attributes = {}
     for key, values in tensors.items():
         if key.startswith(_JSON):
-            if not isinstance(listed := json.loads(values.tobytes()), list):
-                raise ValueError(key)
-            values = np.fromiter(listed, object, len(listed))
+            with suppress(ValueError, RecursionError):
+                if isinstance(listed := json.loads(values.tobytes()), list):
+                    values = np.fromiter(listed, object, len(listed))
         elif not key.startswith(_NUMBERS):
             continue
-        if values.shape != (rows,):
-            raise ValueError(key)
+        if values.shape != (rows,) or key.startswith(_JSON) != (values.dtype == object):
+            raise ValueError("its attributes cannot be read")
         attributes[key.partition(".")[2]] = values
     return attributes

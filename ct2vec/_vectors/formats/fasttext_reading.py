@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ct2vec._errors import InputError, option
 from ct2vec._files import File, display_name, open_input
 from ct2vec._files.mapping import mapped_bytes
-from ct2vec._files.tensors import damaged
+from ct2vec._storage.tensors import damaged
 from ct2vec._vectors.composed_rows import ComposedRows
 from ct2vec._vectors.formats.diagnostics import repeats_note, undecodable_notes
 from ct2vec._vectors.formats.fasttext_fields import (

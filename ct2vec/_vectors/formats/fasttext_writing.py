@@ -1,6 +1,7 @@
 """Writes fastText's ``.bin``, a block of rows at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import BinaryIO
 
@@ -9,53 +10,72 @@ from numpy.typing import NDArray
 
 from ct2vec._errors import OutputError
 from ct2vec._files import File, open_output
+from ct2vec._files.packed_words import as_words
 from ct2vec._row_blocks import BLOCK_BYTES, row_blocks
 from ct2vec._vectors.formats import fasttext_fields as fields
+from ct2vec._vectors.formats.fasttext_reading import FastTextFile
 from ct2vec._vectors.formats.fields import quote
 from ct2vec._vectors.formats.fit_words import check_words, output_name
+from ct2vec._vectors.formats.layouts import VectorFile
 from ct2vec._vectors.subwords import Matrix, Subwords
 
 
-def write_fasttext(
-    path: File,
-    header: fields.Header,
-    words: Sequence[str],
-    counts: NDArray[np.int64] | None,
-    own_rows: Iterable[Matrix],
-    subwords: Subwords | None,
-    outputs: Iterable[Matrix] | None = None,
-    *,
-    tokens: int | None = None,
-    codec: str | None = None,
-) -> None:
-    """``own_rows`` and ``outputs`` come in blocks, and have a row for each word.
+@dataclass(frozen=True, eq=False)
+class Training:
+    """What a ``.bin`` holds beside the vectors. The matrices have a row for each word."""
 
-    Without ``outputs`` that matrix is zeros. The words are in the encoding that their n-grams were
-    hashed in, unless ``codec`` names another.
+    header: fields.Header
+    outputs: Matrix | None = None
+    """By default they are zeros."""
+    own_rows: Matrix | None = None
+    """By default they are worked back from the vectors, which rounds them."""
+    tokens: int = 0
+
+
+def write_fasttext(
+    path: File, file: VectorFile, training: Training | None = None, codec: str | None = None
+) -> None:
+    """By default, ``training`` is that of the ``.bin`` that ``file`` was read from, if any.
+
+    The words are in the encoding that their n-grams were hashed in, unless ``codec`` names another.
     """
+    words, subwords, size = as_words(file.words), file.subwords, file.rows.shape[1]
     check_words(path, words, "fasttext")
+    training = training or _training_of(file)
+    header, own_rows = training.header._replace(maxn=0, bucket=0), training.own_rows
     buckets: Iterable[Matrix] = ()
-    if subwords is None:
-        header = header._replace(maxn=0, bucket=0)
-    else:
+    if subwords is not None:
         ngrams, codec = subwords.ngrams, codec or subwords.ngrams.encoding
+        if codec != ngrams.encoding:  # fastText hashes the bytes that it finds in the file
+            subwords, own_rows = replace(subwords, ngrams=replace(ngrams, encoding=codec)), None
         header = header._replace(minn=ngrams.min_n, maxn=ngrams.max_n, bucket=ngrams.bucket)
-        buckets = map(subwords.of_buckets, _ranges(ngrams.bucket, header.dim))
-    if outputs is None:
-        heights = map(len, _ranges(len(words), header.dim))
-        outputs = (np.zeros((height, header.dim), np.float32) for height in heights)
+        buckets = map(subwords.of_buckets, _ranges(ngrams.bucket, size))
+    own = own_rows_for(words, file.vectors, subwords) if own_rows is None else _blocks(own_rows)
+    zeros = np.broadcast_to(np.float32(0), (len(words), size))
+    outputs = _blocks(zeros if training.outputs is None else training.outputs)
     # gensim drops a word that never occurred, and then fails.
-    counts = np.arange(len(words), 0, -1) if counts is None else counts.clip(1)
-    tokens = min(tokens or sum(counts.tolist()), 2**63 - 1)
+    counts = np.arange(len(words), 0, -1) if file.counts is None else file.counts.clip(1)
+    tokens = min(training.tokens or sum(counts.tolist()), 2**63 - 1)
     dictionary = _dictionary(path, words, counts, codec or "utf-8")
-    with open_output(path) as file:
-        file.write(
-            fields.SIGNATURE.pack(fields.MAGIC, fields.VERSION) + fields.HEADER.pack(*header)
-        )
-        file.write(fields.SIZES.pack(len(words), len(words), 0, tokens) + fields.PRUNED.pack(-1))
-        file.write(dictionary)
-        _write_matrix(file, len(words) + header.bucket, header.dim, chain(own_rows, buckets))
-        _write_matrix(file, len(words), header.dim, outputs)
+    with open_output(path) as output:
+        output.write(fields.SIGNATURE.pack(fields.MAGIC, fields.VERSION))
+        output.write(fields.HEADER.pack(*header))
+        output.write(fields.SIZES.pack(len(words), len(words), 0, tokens) + fields.PRUNED.pack(-1))
+        output.write(dictionary)
+        _write_matrix(output, len(words) + header.bucket, size, chain(own, buckets))
+        _write_matrix(output, len(words), size, outputs)
+
+
+def _training_of(file: VectorFile) -> Training:
+    source = file.source
+    is_model = isinstance(source, FastTextFile) and source.header.model != fields.SUPERVISED
+    if is_model and isinstance(source, FastTextFile) and source.words == file.words:
+        return Training(source.header, source.outputs, source.own_rows, source.tokens)
+    return Training(fields.Header(file.rows.shape[1]))
+
+
+def _blocks(matrix: Matrix) -> Iterator[Matrix]:
+    return (matrix[part] for part in row_blocks(matrix))
 
 
 def own_rows_for(

@@ -20,6 +20,7 @@ _EXTENSIONS: dict[str, Layout] = {
     ".vec": "text",
     ".bin": "binary",
     ".ctv": "native",
+    ".ct2vec": "native",
 }
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".lz4")
 
@@ -35,6 +36,10 @@ class VectorFile:
     attributes: dict[str, NDArray[Any]] = field(default_factory=dict)
     tokenizer: Tokenizer = SPACES
     subwords: Subwords | None = None
+    locks: NDArray[np.float32] | None = None
+    """``vectors_lockf``, unless every word trains freely."""
+    source: object = None
+    """The opened file, which may hold more than vectors."""
 
     @property
     def vectors(self) -> Matrix:
@@ -45,6 +50,7 @@ class VectorFile:
 
     def select(self, rows: slice | list[int]) -> "VectorFile":
         """Only these rows."""
+        locks = self.locks
         return VectorFile(
             self.words[rows] if isinstance(rows, slice) else [self.words[row] for row in rows],
             self.rows[rows],
@@ -53,7 +59,28 @@ class VectorFile:
             {attr: values[rows] for attr, values in self.attributes.items()},
             self.tokenizer,
             self.subwords,
+            locks[rows] if locks is not None and len(locks) == len(self.rows) else locks,
         )
+
+    def in_memory(self) -> "VectorFile":
+        """A copy of whatever is mapped, so that it can be changed and the file can be too."""
+        subwords = self.subwords and self.subwords.copy()
+        return VectorFile(
+            self.words,
+            self.rows.over(subwords)
+            if isinstance(self.rows, ComposedRows) and subwords
+            else _owned(self.vectors),
+            self.layout,
+            None if self.counts is None else _owned(self.counts),
+            {attr: _owned(values) for attr, values in self.attributes.items()},
+            self.tokenizer,
+            subwords,
+            self.locks,
+        )
+
+
+def _owned(array: NDArray[Any]) -> NDArray[Any]:
+    return np.require(array, requirements=("C", "W"))
 
 
 def layout_for(path: StrPath) -> Layout | None:

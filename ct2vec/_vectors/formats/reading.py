@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import filterfalse
 
 from ct2vec._corpus.vocabulary import LINE_END_WORD
@@ -9,13 +10,14 @@ from ct2vec._errors import InputError, option, warn
 from ct2vec._files import File, display_name, is_plain_file, open_input, open_text
 from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._files.reading import text_codec
-from ct2vec._files.tensors import is_safetensors, map_opened
+from ct2vec._storage.container import opened_container
+from ct2vec._storage.tensors import is_safetensors
 from ct2vec._vectors.formats.detection import HEAD_BYTES, detect
 from ct2vec._vectors.formats.diagnostics import diagnose, drop_repeats, repeats_note, some
 from ct2vec._vectors.formats.fasttext_reading import is_fasttext, map_fasttext
 from ct2vec._vectors.formats.foreign import refuse_by_likeness
 from ct2vec._vectors.formats.layouts import VectorFile
-from ct2vec._vectors.formats.native import read_native
+from ct2vec._vectors.formats.native import unpack_native
 from ct2vec._vectors.formats.rows import read_rows
 from ct2vec._vectors.keywords import check_row_count
 
@@ -23,10 +25,18 @@ _Read = Callable[[int], bytes]
 
 
 def read_vectors(
-    path: File, *, limit: int | None = None, encoding: str = "utf-8", integer_keys: bool = False
+    path: File,
+    *,
+    limit: int | None = None,
+    encoding: str = "utf-8",
+    integer_keys: bool = False,
+    verify: bool = True,
 ) -> VectorFile:
-    """The first ``limit`` rows of a file, or all of them. Each kind of odd thing is one warning."""
-    file, notes = inspect_vectors(path, limit=limit, encoding=encoding)
+    """The first ``limit`` rows of a file, or all of them. Each kind of odd thing is one warning.
+
+    A native or fastText file stays mapped. Without ``verify``, its matrices are not even checked.
+    """
+    file, notes = inspect_vectors(path, limit=limit, encoding=encoding, verify=verify)
     for note in notes:
         warn(f"{display_name(path)} {note}")
     return _with_integer_keys(display_name(path), file) if integer_keys else file
@@ -47,7 +57,7 @@ def _with_integer_keys(name: str, file: VectorFile) -> VectorFile:
 
 
 def inspect_vectors(
-    path: File, *, limit: int | None = None, encoding: str = "utf-8"
+    path: File, *, limit: int | None = None, encoding: str = "utf-8", verify: bool = True
 ) -> tuple[VectorFile, list[str]]:
     """``read_vectors``, which returns its warnings."""
     check_row_count("limit", limit)
@@ -63,9 +73,12 @@ def inspect_vectors(
     with open_input(path) as file:
         head = _read_head(path, file.read)
         if is_safetensors(head):
-            return read_native(name, *map_opened(path, head, file), limit)
+            content = opened_container(path, head, file, "ct2vec-model", checks_matrices=verify)
+            return unpack_native(name, content, limit)
         if is_fasttext(head):
-            return map_fasttext(path, head, file, codec, limit).vectors(codec)
+            model = map_fasttext(path, head, file, codec, limit)
+            vectors, notes = model.vectors(codec)
+            return replace(vectors, source=model), notes
         file_bytes = os.path.getsize(path) if is_plain_file(path) else None
         return _read_rows(name, head, file.read, codec, limit, file_bytes)
 

@@ -1,4 +1,4 @@
-"""Subwords as entries of the native layout and of a saved model.
+"""Subwords as entries of the native layout.
 
 The metadata ``subwords`` is JSON: the rule for n-grams, and the names of the tensors that hold the
 rest. The rows are the last ones of their tensor, so that a model need not hold them twice.
@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._files.reading import text_codec
-from ct2vec._files.tensors import Tensors
+from ct2vec._storage.tensors import Tensors
 from ct2vec._vectors.ngrams import MAX_BUCKETS, MAX_NGRAM, Ngrams
 from ct2vec._vectors.subwords import Subwords
 
 _KEY = "subwords"
+_UNREADABLE = "its subwords cannot be read"
 
 
 def pack_subwords(subwords: Subwords, tensors: Tensors, metadata: dict[str, str]) -> None:
@@ -33,8 +34,9 @@ def pack_subwords(subwords: Subwords, tensors: Tensors, metadata: dict[str, str]
 
 
 def _ends_with(tensor: NDArray[Any], rows: NDArray[Any]) -> bool:
-    tail = tensor[-len(rows) :] if tensor.ndim == 2 else tensor
-    return bool(tail.__array_interface__ == rows.__array_interface__)
+    if tensor.ndim != 2 or rows.ndim != 2:
+        return tensor.dtype == rows.dtype and np.array_equal(tensor, rows)
+    return bool(tensor[-len(rows) :].__array_interface__ == rows.__array_interface__)
 
 
 def unpack_subwords(metadata: Mapping[str, str], tensors: Tensors, size: int) -> Subwords | None:
@@ -49,8 +51,8 @@ def unpack_subwords(metadata: Mapping[str, str], tensors: Tensors, size: int) ->
         )
         rows = tensors[facts["rows"]]
         buckets, offset = (tensors[facts[p]] if p in facts else None for p in ("buckets", "offset"))
-    except (KeyError, TypeError, RecursionError) as error:
-        raise ValueError(_KEY) from error
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        raise ValueError(_UNREADABLE) from error
     count = ngrams.bucket if buckets is None else buckets.size
     if not (
         set(map(type, rule)) == {int}
@@ -61,7 +63,7 @@ def unpack_subwords(metadata: Mapping[str, str], tensors: Tensors, size: int) ->
         and (offset is None or (offset.dtype, offset.shape) == (np.dtype("<f4"), (size,)))
         and (buckets is None or _are_buckets(buckets, ngrams.bucket))
     ):
-        raise ValueError(_KEY)
+        raise ValueError(_UNREADABLE)
     # A search would copy an unaligned array each time.
     buckets = None if buckets is None else np.require(buckets, np.uint32, "A")
     return Subwords(ngrams, buckets, rows[len(rows) - count :], offset)

@@ -1,7 +1,7 @@
 """``ct2vec.FastTextKeyedVectors``: vectors with subwords, and gensim's names for their parts."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,25 +13,7 @@ from ct2vec._vectors.formats.fasttext_writing import own_rows_for
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.ngrams import Ngrams
 from ct2vec._vectors.search import Floats
-from ct2vec._vectors.subwords import Matrix, Subwords
-
-
-@dataclass(frozen=True, eq=False)
-class InputRows:
-    """The rows that train, of which the word vectors are the means."""
-
-    words: list[Any]
-    own: Matrix
-    ngrams: Subwords | None
-    shown: Floats
-    """The word vectors as they were handed out, to tell which of them a program has changed."""
-    center: Matrix | None = None
-
-    def means(self) -> Matrix:
-        if self.ngrams is None:
-            return self.own - (0 if self.center is None else self.center)
-        means = ComposedRows(self.words, self.own, self.ngrams)[:]
-        return means if self.center is None else means - self.center
+from ct2vec._vectors.subwords import InputRows, Matrix, Subwords
 
 
 class FastTextKeyedVectors(KeyedVectors):
@@ -60,7 +42,6 @@ class FastTextKeyedVectors(KeyedVectors):
     """
 
     compatible_hash = True
-    _inputs: InputRows | None = None
 
     def __init__(
         self,
@@ -97,11 +78,15 @@ class FastTextKeyedVectors(KeyedVectors):
     def vectors_vocab(self, matrix: ArrayLike) -> None:
         rows = self._input_rows()
         self._inputs = replace(rows, own=self._checked("vectors_vocab", matrix, len(rows.words)))
+        if self._subwords is None:
+            self.vectors, self._inputs = self._inputs.own, None
 
     @property
     def vectors_ngrams(self) -> Matrix:
         """A read-only row for every bucket, with zeros for those not in use. Assign a whole one."""
-        rows = self._subwords if self._inputs is None else self._inputs.ngrams
+        rows = self._subwords
+        if rows is not None and self._inputs is not None and self._inputs.center is not None:
+            rows = replace(rows, offset=None)
         if rows is not None and rows.buckets is None and rows.offset is None:
             matrix = rows.matrix.view()
         elif rows is not None:
@@ -116,9 +101,8 @@ class FastTextKeyedVectors(KeyedVectors):
         if not self.bucket:
             raise SettingsError("bucket is 0, so there are no vectors_ngrams to set")
         rows, matrix = self._input_rows(), self._checked("vectors_ngrams", matrix, self.bucket)
-        ngrams = Subwords(Ngrams(self.min_n, self.max_n, self.bucket), None, matrix)
-        self._inputs = replace(rows, ngrams=ngrams)
-        self._subwords = replace(ngrams, offset=rows.center)
+        ngrams = Ngrams(self.min_n, self.max_n, self.bucket)
+        self._subwords = Subwords(ngrams, None, matrix, rows.center)
 
     @property
     def buckets_word(self) -> list[NDArray[np.uint32]]:
@@ -136,20 +120,23 @@ class FastTextKeyedVectors(KeyedVectors):
             >>> model.wv.adjust_vectors()
         """
         rows = self._input_rows()
-        self.vectors = rows.means()
-        self._inputs = replace(rows, shown=self.vectors.copy())
+        own = rows.own - (0 if rows.center is None else rows.center)
+        self.vectors = (
+            own if self._subwords is None else ComposedRows(rows.words, own, self._subwords)[:]
+        )
+        self._inputs = replace(rows, vectors=self.vectors.copy())
 
     def get_sentence_vector(self, sentence: Iterable[str]) -> Floats:
         """The mean of the words' vectors, each scaled to length 1, as fastText's is.
 
         Args:
-            sentence: A list of words.
+            sentence: A list of words, or a text, which is split as that of the training was.
 
         Returns:
             The sentence's vector.
 
         Raises:
-            InputError: The list is empty.
+            InputError: It has no words.
 
         Example:
             >>> model.wv.get_sentence_vector(["a", "small", "text"])
@@ -159,25 +146,15 @@ class FastTextKeyedVectors(KeyedVectors):
     def _input_rows(self) -> InputRows:
         """For the present words. Rows that are not known are worked back from the vectors."""
         if self._inputs is None or self._inputs.words != self.index_to_key:
-            self._inputs = self._with_edits(self._inputs)
+            words, vectors = list(self.index_to_key), np.array(self.vectors, np.float32)
+            if self._subwords is None:
+                return InputRows(words, self.vectors, vectors)
+            own = np.concatenate([vectors[:0], *own_rows_for(words, vectors, self._subwords)])
+            center = self._inputs.center if self._inputs else None
+            self._inputs = InputRows(
+                words, own + (0 if center is None else center), vectors, center
+            )
         return self._inputs
-
-    def _with_edits(self, old: InputRows | None) -> InputRows:
-        """New rows, in which a word that was added or whose vector was changed gets that vector."""
-        words, vectors = list(self.index_to_key), np.array(self.vectors, np.float32)
-        if old is None or old.own.shape[1] != self.vector_size:
-            old = InputRows([], vectors[:0], self._subwords, vectors[:0])
-        own = np.empty_like(vectors)
-        before = dict(zip(old.words, range(len(old.words)), strict=True))
-        sources = np.array([before.get(word, -1) for word in words], np.intp)
-        is_kept = sources >= 0
-        is_kept[is_kept] = (vectors[is_kept] == old.shown[sources[is_kept]]).all(axis=1)
-        own[is_kept] = old.own[sources[is_kept]]
-        if len(changed := np.flatnonzero(~is_kept)):
-            wanted = vectors[changed] + (0 if old.center is None else old.center)
-            blocks = own_rows_for([words[row] for row in changed.tolist()], wanted, old.ngrams)
-            own[changed] = np.concatenate(list(blocks))
-        return InputRows(words, own, old.ngrams, vectors, old.center)
 
     def _checked(self, name: str, array: ArrayLike, rows: int) -> Matrix:
         matrix = np.ascontiguousarray(array, np.float32)

@@ -9,7 +9,7 @@ import json
 import math
 import mmap
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -18,8 +18,7 @@ from safetensors import SafetensorError, safe_open
 
 from ct2vec._errors import InputError
 from ct2vec._files.mapping import on_disk
-from ct2vec._files.paths import File, StrPath, display_name
-from ct2vec._files.reading import open_input
+from ct2vec._files.paths import File, display_name
 from ct2vec._row_blocks import row_blocks
 
 Tensors = dict[str, NDArray[Any]]
@@ -49,27 +48,10 @@ def foreign(name: str) -> InputError:
     )
 
 
-def check_version(name: str, metadata: Mapping[str, str], known: Sequence[str]) -> None:
-    if metadata.get("version") not in known:
-        raise InputError(
-            f"{name} has format version {metadata.get('version')!r}, and this ct2vec reads "
-            f"up to version {known[-1]}; upgrade ct2vec"
-        )
-
-
-def map_tensors(path: StrPath) -> tuple[dict[str, str], Tensors]:
-    """The metadata and the read-only tensors of a file. A stream is mapped from a copy."""
-    with open_input(path) as file:
-        return map_opened(path, file.read(_CACHE_LINE), file)
-
-
 def map_opened(path: File, head: bytes, file: BinaryIO) -> tuple[dict[str, str], Tensors]:
-    """``map_tensors`` for an open file, from which ``head`` has been read."""
-    name = display_name(path)
-    if not is_safetensors(head):
-        raise InputError(f"{name} is not a file that ct2vec saved in its own format")
+    """The metadata and the read-only tensors of ``file``, from which ``head`` has been read."""
     with on_disk(path, head, file) as plain:
-        return _map(name, plain)
+        return _map(display_name(path), plain)
 
 
 def _map(name: str, path: str) -> tuple[dict[str, str], Tensors]:
@@ -100,27 +82,29 @@ def _map(name: str, path: str) -> tuple[dict[str, str], Tensors]:
     return metadata, tensors
 
 
-def write_tensors(
-    file: BinaryIO,
-    tensors: Mapping[str, NDArray[Any] | Sequence[NDArray[Any]]],
-    metadata: Mapping[str, str],
-) -> None:
-    """Write the tensors in order. A list of arrays is one tensor, with their rows end to end."""
+def write_tensors(file: BinaryIO, tensors: Tensors, metadata: Mapping[str, str]) -> None:
+    """Write the tensors in their order."""
     header: dict[str, object] = {"__metadata__": dict(metadata)}
-    arrays = []
     offset = 0
-    for key, value in tensors.items():
-        parts = [value] if isinstance(value, np.ndarray) else value
-        dtype = parts[0].dtype.newbyteorder("<")
-        shape = [sum(map(len, parts)), *parts[0].shape[1:]] if parts[0].ndim else []
-        end = offset + math.prod(shape) * dtype.itemsize
-        header[key] = {"dtype": _DTYPE_NAMES[dtype], "shape": shape, "data_offsets": [offset, end]}
-        arrays += [(np.atleast_1d(part), dtype) for part in parts]
-        offset = end
-
+    for key, tensor in tensors.items():
+        dtype, span = _DTYPE_NAMES[tensor.dtype.newbyteorder("<")], [offset, offset + tensor.nbytes]
+        header[key] = {"dtype": dtype, "shape": tensor.shape, "data_offsets": span}
+        offset += tensor.nbytes
     text = json.dumps(header, separators=(",", ":")).encode()
     text += b" " * (-(_LENGTH_BYTES + len(text)) % _CACHE_LINE)  # aligns the first tensor
     file.write(len(text).to_bytes(_LENGTH_BYTES, "little") + text)
-    for array, dtype in arrays:
-        for rows in row_blocks(array):
-            file.write(np.ascontiguousarray(array[rows], dtype).reshape(-1).view(np.uint8).data)
+    for tensor in tensors.values():
+        for block in byte_blocks(tensor):
+            file.write(block)
+
+
+def byte_blocks(tensor: NDArray[Any]) -> Iterator[memoryview]:
+    """The bytes that a file holds of ``tensor``."""
+    array, dtype = np.atleast_1d(tensor), tensor.dtype.newbyteorder("<")
+    for rows in row_blocks(array) if array.size else ():
+        yield np.ascontiguousarray(array[rows], dtype).reshape(-1).view(np.uint8).data
+
+
+def json_tensor(value: object) -> NDArray[np.uint8]:
+    """Unlike the metadata, a tensor may be of any length."""
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
