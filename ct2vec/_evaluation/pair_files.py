@@ -10,7 +10,7 @@ from ct2vec._files.columns import PART_OF_SPEECH, WORD_HEADING, Naming, heading,
 from ct2vec._files.table import NAME_THE_COLUMNS, Row, Table
 
 ROLES = ("word", "score")
-NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
+NUMBER = re.compile(r"[-+]?(\d++[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
 
 # Starts with a letter, and is neither a missing number nor a number with a remark.
 _HEADING = re.compile(r"(?!(nan?|n/a|null|none|inf)$|.*\d[.,]\d)[^\W\d]", re.IGNORECASE)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._evaluation import answers, datasets, statistics
+from ct2vec._evaluation.column_order import check_order
 from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
 from ct2vec._evaluation.results import Comparison, Score, SectionScore
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES, Values
@@ -32,6 +33,7 @@ class WordTest:
     answer: Callable[[Lookup, answers.Items], answers.Answers]
     gold: Values | None = None  # people's scores; without them, an answer is right or wrong
     sections: list[str] | None = None
+    may_be_reordered: bool = False
 
     def covered_by(self, lookup: Lookup) -> list[bool]:
         """An analogy is answered by a search of the listed words, so its answer must be one."""
@@ -139,7 +141,7 @@ def read_test(task: Task, path: StrPath, encoding: str, named: Mapping[str, Nami
         return WordTest(task, name, questions, answers.analogy_wins, sections=list(sections))
     if task == "synonyms":
         choices = datasets.read_synonym_questions(path, encoding, naming)
-        return WordTest(task, name, choices, answers.synonym_wins)
+        return WordTest(task, name, choices, answers.synonym_wins, may_be_reordered=not naming)
     raise SettingsError(f"unknown task {task!r}; use 'similarity', 'analogy' or 'synonyms'")
 
 
@@ -164,6 +166,8 @@ def run_test(
             f" check its language, its case and the vocabulary cap"
         )
     for name, lookup in lookups.items():
+        if test.may_be_reordered:
+            check_order(test.name, lookup, items)
         words = list({word: None for item in items for word in item})
         if odd := non_finite_rows(lookup.vectors(lookup.rows(words))):
             warn(

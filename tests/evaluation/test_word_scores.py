@@ -149,3 +149,20 @@ def test_a_vector_without_a_direction_is_told(tmp_path):
     vectors.vectors[2] = np.nan
     with pytest.warns(ct2vec.InputWarning, match="such as 'c', hold nan"):
         evaluate_vectors(vectors, "similarity", written(tmp_path / "p", "a b 3\na c 2\nb d 1\n"))
+
+
+@pytest.mark.parametrize("order", ["w x y s", "y x s w", "s x w y"])
+def test_synonym_questions_in_another_order_are_told(tmp_path, order):
+    rows = np.random.default_rng(0).normal(size=(4, 40, 20))
+    rows[1] += 3 * rows[0]
+    wv = vectors_of({f"{k}{n}": rows[at, n] for at, k in enumerate("wsxy") for n in range(40)})
+
+    def score(kinds, **keywords):
+        lines = (" ".join(f"{k}{n}" for k in kinds.split()) for n in range(40))
+        path = written(tmp_path / "questions", "\n".join(lines))
+        return ct2vec.evaluate_vectors(wv, "synonyms", path, **keywords).value
+
+    with pytest.raises(ct2vec.InputError, match=r"columns of '[ws]0' and '[ws]0'.*name the"):
+        score(order)
+    roles = [{"w": "word", "s": "answer"}.get(k, "choice") for k in order.split()]
+    assert score(order, columns=roles) == score("w s x y") == 1
