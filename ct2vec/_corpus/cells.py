@@ -36,6 +36,9 @@ class Cells:
         count = empty = 0
         for placed in self._placed:
             self._last, count, cell = placed, count + 1, placed[2]
+            if type(cell) in (str, list) and not is_empty(cell):  # the usual, without slow tests
+                yield cell
+                continue
             cell = cell.as_py() if hasattr(cell, "as_py") else cell  # as Arrow's iterators give
             if is_empty(cell):
                 empty, cell = empty + 1, None

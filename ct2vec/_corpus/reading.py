@@ -1,5 +1,6 @@
 """``ct2vec.read_corpus``, and the description of a text that training reads for itself."""
 
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from ct2vec._corpus.lines import line_cells
 from ct2vec._corpus.rereading import EncodedShare
 from ct2vec._corpus.scan import Scan
 from ct2vec._corpus.scratch import Scratch
-from ct2vec._corpus.sources import Corpus, Texts, corpus_paths, opened_if_encoded
+from ct2vec._corpus.sources import Corpus, corpus_paths, opened_if_encoded
 from ct2vec._corpus.tables import table_cells
 from ct2vec._corpus.text_files import file_blocks
 from ct2vec._corpus.token_lists import shared_list_blocks
@@ -63,7 +64,8 @@ class Reading:
             return cls(chosen_column(corpus, column), encoding, folder, tokenizer)
         is_table = column is not None or separator
         if tokenizer and not is_table and isinstance(corpus, list | tuple) and are_texts(corpus):
-            return cls(Texts(corpus), encoding, folder, tokenizer)
+            # Only a list or a tuple is ever taken for paths.
+            return cls(deque(corpus), encoding, folder, tokenizer)
         heading = None if column is None else str(column)
         return cls(expanded(paths), encoding, folder, tokenizer, heading, separator)
 

@@ -1,8 +1,7 @@
 """Tells the kinds of corpus apart."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ct2vec._corpus.encoded import EncodedCorpus, open_encoded
@@ -12,19 +11,6 @@ from ct2vec._storage.tensors import is_safetensors
 
 Corpus = StrPath | Sequence[StrPath] | Iterable[Any] | EncodedCorpus
 """A path or a list of paths, lists or an array of tokens, texts, a table, or an encoded text."""
-
-
-@dataclass(frozen=True)
-class Texts:
-    """A list of strings that are texts, and not the names of files."""
-
-    strings: Sequence[str]
-
-    def __len__(self) -> int:
-        return len(self.strings)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.strings)
 
 
 def corpus_paths(corpus: Corpus) -> list[StrPath]:

@@ -25,8 +25,10 @@ def printed_list(cell: str) -> list[Any] | None:
     if not cell.endswith(("]", "}", ")")):
         return None
     if cell[0] == "[":
-        with suppress(ValueError, RecursionError):
+        try:
             return list(json.loads(cell))
+        except (ValueError, RecursionError):
+            pass
     wrapped = _WRAPPED.fullmatch(cell)
     if not (match := _BRACKETS.fullmatch(wrapped[1] if wrapped else cell)):
         return None

@@ -199,7 +199,8 @@ def _are_places(table: Table, header: Row, columns: Sequence[str]) -> bool:
 def _objects(name: str, lines: Lines, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
     mender = Mender()
     for number, line in not_blank(lines):
-        checked_text(name, number, line, encoding)
+        if not line.isascii():
+            checked_text(name, number, line, encoding)
         try:
             row, cause = json.loads(line), ""
             if "\\ud" in line or "\\uD" in line:
@@ -222,13 +223,17 @@ def _json_records(
     for number, row in rows:
         first, cells = first or list(row), []
         for column in columns:
-            alike = (key for key in row if _folded(key) == _folded(column))
-            if (key := column if column in row else next(alike, None)) is not None:
+            key = column if column in row else _key_like(column, row)
+            cells.append(row.get(key))
+            if missing and key in row:
                 missing.discard(column)
-            cells.append(None if key is None else row[key])
         yield Record(origin, number, cells, row if whole else None)
     if missing and first:
         raise no_such_column(name, min(missing), first)
+
+
+def _key_like(column: str, row: dict[str, Any]) -> str:
+    return next((key for key in row if _folded(key) == _folded(column)), column)
 
 
 def _parquet_records(path: StrPath, columns: Sequence[str], whole: bool) -> Iterator[Record]:
@@ -238,8 +243,14 @@ def _parquet_records(path: StrPath, columns: Sequence[str], whole: bool) -> Iter
         keys = [headings[find_column(name, column, headings)] for column in columns]
         wanted = None if whole else list(dict.fromkeys(keys))
         batches = file.iter_batches(ROWS_AT_ONCE, columns=wanted, use_threads=False)
-        for number, row in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
-            yield Record(f"{name}, row", number, [row[key] for key in keys], row if whole else None)
+        origin, number = f"{name}, row", 0
+        for batch in batches:
+            values = [batch.column(key).to_pylist() for key in keys]
+            for fields, *cells in zip(
+                batch.to_pylist() if whole else [None] * len(batch), *values, strict=True
+            ):
+                number += 1
+                yield Record(origin, number, cells, fields)
 
 
 @contextmanager

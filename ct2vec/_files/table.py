@@ -7,12 +7,12 @@ import csv
 import re
 import reprlib
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice, tee
 from statistics import mode
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from ct2vec._errors import InputError, option, warn
 from ct2vec._files.paths import StrPath, display_name
@@ -35,7 +35,7 @@ _SHOWN_CHARACTERS = 60
 
 _COMMENT = re.compile(r"#+( |$)")
 _EXCEL_SEPARATOR = re.compile(r'"?sep=(.)"?')
-_QUOTED_CELL = re.compile(r'(?<![^\t|;,\n]) *+"(?:[^"]|"")*+" *+(?![^\t|;,\n])')
+_QUOTED_CELL = re.compile(r'(?<![^\t|;,\n]) *+"(?:[^"]++|"")*+" *+(?![^\t|;,\n])')
 _COMMA_IN_NUMBER = re.compile(r"(?<=\d),(?=\d)")
 _SPACED_WORD = re.compile(r"[^ \t]+")
 _NOT_TABLES = {
@@ -133,6 +133,7 @@ class Table:
     def _rows(self, lines: Lines, encoding: str) -> Iterator[Row]:
         separator = self.separator
         ahead: deque[tuple[int, str]] = deque()
+        alone = self._parser_of_single_lines()
         while numbered := ahead.popleft() if ahead else next(lines, None):
             (number, line), is_broken = numbered, False
             if self._is_passed_over(line):
@@ -142,9 +143,10 @@ class Table:
                 cells = words if len(words := _SPACED_WORD.findall(line)) > 1 else line.split()
             elif '"' not in line or len(separator) > 1:
                 cells = line.split(separator)
-            elif not (cells := self._quoted(number, line, ahead, lines)):
+            elif not (cells := alone(line) or self._quoted(number, line, ahead, lines)):
                 cells, is_broken = line.split(separator), separator in _ALWAYS_QUOTED
-            checked_text(self.name, number, "".join(cells), encoding)
+            if not all(map(str.isascii, cells)):
+                checked_text(self.name, number, "".join(cells), encoding)
             width = len(cells)
             if separator != " ":
                 cells = list(map(str.strip, cells))
@@ -152,6 +154,21 @@ class Table:
                 cells.pop()
             if cells:
                 yield Row(number, cells, width, is_broken)
+
+    def _parser_of_single_lines(self) -> Callable[[str], list[str]]:
+        """Most rows are one sound line, and for those one reader is quicker than a new one each."""
+        slot: list[str] = []
+        reader = _reader(iter(slot.pop, None), self.separator[0])
+
+        def parsed(line: str) -> list[str]:
+            slot.append(line)
+            try:
+                cells: list[str] = next(reader)
+            except (csv.Error, IndexError):  # the second when it asks for another line
+                return []
+            return cells if len(cells) == self._width else []
+
+        return parsed
 
     def _quoted(
         self, number: int, line: str, ahead: deque[tuple[int, str]], lines: Lines
@@ -310,10 +327,13 @@ def _commonest_separator(lines: list[str], words: int) -> str | None:
     return None
 
 
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
+
+
 def _parsed(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
     """The cells of the first row, or none if it is not CSV, and how many lines were read."""
-    texts = (line + "\n" for line in lines)
-    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = _reader((line + "\n" for line in lines), separator)
     limit = csv.field_size_limit(LONGEST_ROW)  # one for the whole process, by default 128 KiB
     try:
         return next(reader), reader.line_num
