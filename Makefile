@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-NATIVE = $(wildcard ct2vec/_core/*.pyx ct2vec/_core/*.pxd csrc/*.h csrc/*/*.c csrc/*/*.h)
+NATIVE = $(wildcard ct2vec/_core/*.pyx ct2vec/_core/*.px[di] csrc/*.h csrc/*/*.c csrc/*/*.h)
 
 # Compiling all of SciPy to bytecode would take longer than the demo's training.
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
@@ -80,12 +80,12 @@ ARM_CC ?= aarch64-linux-gnu-gcc
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc
 STRICT = -std=c11 -ffp-contract=fast -fno-math-errno -Wall -Wextra -Wpedantic -Werror -Icsrc
 
-build/platforms/kernels-arm: tests/platforms/kernels.c $(NATIVE)
+build/platforms/%-arm: tests/platforms/%.c $(NATIVE)
 	@mkdir -p $(@D)
 	$(ARM_CC) $(STRICT) -O3 -static $< csrc/*/*.c -lm -o $@
 
-test-neon: build/platforms/kernels-arm
-	qemu-aarch64 $< neon
+test-neon: build/platforms/kernels-arm build/platforms/classify-arm
+	set -e; for program in $^; do qemu-aarch64 $$program neon; done
 
 # The real modules, on a processor with no AVX at all and on one that lacks only AVX2 and FMA.
 # The variable, if set, would force instructions on NumPy's BLAS.

@@ -9,6 +9,9 @@ from setuptools import Extension, setup
 
 # Each Cython module wraps the folder of its name in csrc/, if there is one.
 MODULES = ["train", "text", "numbers", "cluster", "token_lists", "subwords"]
+MODULES += ["classify", "fasttext_entries"]
+# The files of other folders that a module includes.
+BORROWED = {"classify": ["text/bits.h", "subwords/*", "train/simd.h"]}
 
 # No instruction set is named here: each kernel's file selects its own, and one is chosen at load.
 FLAGS = ["-std=c11", "-ffp-contract=fast", "-fno-math-errno", "-fvisibility=hidden"]
@@ -30,7 +33,11 @@ extensions = [
     Extension(
         f"ct2vec._core.{module}",
         sources=[f"ct2vec/_core/{module}.pyx", *sorted(glob(f"csrc/{module}/*.c"))],
-        depends=sorted(glob(f"csrc/{module}/*.h") + glob("csrc/*.h")),
+        depends=sorted(
+            path
+            for pattern in (f"{module}/*.h", "*.h", *BORROWED.get(module, ()))
+            for path in glob(f"csrc/{pattern}")
+        ),
         include_dirs=["csrc"],
         extra_compile_args=compile_flags,
         extra_link_args=SANITIZERS if CHECKED else [],

@@ -1,8 +1,10 @@
 """Train, load, query, score and specialise word vectors.
 
-The names in ``__all__`` are the public interface. Every module below this one is private.
+The names in ``__all__`` are the public interface. Every module below this one is private, but for
+``ct2vec.fasttext`` and ``ct2vec.sklearn``.
 """
 
+from ct2vec._classifying.classifier import Classifier, load_classifier
 from ct2vec._corpus import EncodedCorpus, read_corpus
 from ct2vec._errors import (
     DivergenceError,
@@ -46,11 +48,13 @@ from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.spelling import UnknownWordError
 from ct2vec._version import __version__
+from ct2vec.fasttext._patching import patch_fasttext
 
 __all__ = [
     "ENGLISH_CONNECTOR_WORDS",
     "Alignment",
     "ClassificationScore",
+    "Classifier",
     "Comparison",
     "Coverage",
     "Difference",
@@ -84,10 +88,12 @@ __all__ = [
     "compare_vectors",
     "evaluate_classification",
     "evaluate_vectors",
+    "load_classifier",
     "load_facebook_model",
     "load_facebook_vectors",
     "load_model",
     "load_vectors",
+    "patch_fasttext",
     "patch_gensim",
     "read_corpus",
     "save_facebook_model",

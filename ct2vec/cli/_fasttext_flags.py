@@ -5,23 +5,9 @@ from typing import Any
 
 from ct2vec._errors import SettingsError
 from ct2vec._files import resolve_path
-from ct2vec._model.fasttext_files import ALPHA, NS_EXPONENT
+from ct2vec.fasttext._training import SETTINGS, settings_for
 
-# For each setting: its flag, fastText's default, and its help.
-_SETTINGS: dict[str, tuple[str, float, str]] = {
-    "vector_size": ("dim", 100, "the number of dimensions"),
-    "alpha": ("lr", ALPHA, "the first learning rate"),
-    "window": ("ws", 5, "the greatest distance from a word to its context"),
-    "epochs": ("epoch", 5, "the passes over the text"),
-    "min_count": ("minCount", 5, "leave out words that are rarer than this"),
-    "negative": ("neg", 5, "the negative samples for each word"),
-    "sample": ("t", 1e-4, "thin out words that are more frequent than this"),
-    "min_n": ("minn", 3, "the shortest character n-gram"),
-    "max_n": ("maxn", 6, "the longest character n-gram; 0 is no subwords"),
-    "bucket": ("bucket", 2_000_000, "the buckets that n-grams are hashed into"),
-    "seed": ("seed", 0, "on one thread, the same seed gives the same files"),
-}
-FLAGS = {keyword: f"-{flag}" for keyword, (flag, *_) in _SETTINGS.items()} | {
+FLAGS = {keyword: f"-{flag}" for keyword, (flag, *_) in SETTINGS.items()} | {
     "workers": "-thread",
     "hs": "-loss hs",
     "encoding": "-encoding",
@@ -57,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         **files,
     )
     add("output", "writes NAME.bin and NAME.vec", required=True, metavar="NAME", type=resolve_path)
-    for keyword, (flag, default, about) in _SETTINGS.items():
+    for keyword, (flag, default, about) in SETTINGS.items():
         metavar = "N" if isinstance(default, int) else "X"
         add(
             flag, f"{about} (default: {default})", dest=keyword, metavar=metavar, type=type(default)
@@ -85,9 +71,5 @@ def chosen_settings(args: argparse.Namespace, *, sg: bool) -> dict[str, Any]:
         raise _refusal(f"-loss {args.loss}", "supervised classifiers")
     if args.loss == "hs" and args.saveOutput:
         raise SettingsError("words have no output vectors with -loss hs; leave out -saveOutput")
-    defaults = {keyword: default for keyword, (_, default, _) in _SETTINGS.items()}
-    if args.pretrainedVectors is not None:
-        del defaults["vector_size"]
-    given = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
-    objective = {"hs": True, "negative": 0} if args.loss == "hs" else {"hs": False}
-    return defaults | given | objective | {"sg": sg, "ns_exponent": NS_EXPONENT}
+    is_pretrained = args.pretrainedVectors is not None
+    return settings_for(vars(args), sg=sg, hs=args.loss == "hs", is_pretrained=is_pretrained)

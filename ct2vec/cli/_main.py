@@ -1,8 +1,8 @@
 """The ``ct2vec`` command, which hands its arguments to one subcommand.
 
-The subcommand NAME is the module ``ct2vec.cli._NAME``. It defines ``EXAMPLE`` (command lines for
-``--help``), ``add_arguments(parser)`` and ``run(args)``, and imports heavy libraries late.
-Where a flag is not named after its keyword, ``FLAGS`` gives the flag for the keyword.
+The subcommand NAME is the module ``ct2vec.cli._NAME``, with ``_`` for ``-``. It defines ``EXAMPLE``
+(command lines for ``--help``), ``add_arguments(parser)`` and ``run(args)``, and imports heavy
+libraries late. Where a flag is not named after its keyword, ``FLAGS`` gives the flag for it.
 """
 
 import argparse
@@ -29,6 +29,14 @@ COMMANDS: dict[str, str] = {
     "align": "Rotate vectors onto others, and list the words that changed most",
     "skipgram": "Train skip-gram with subwords, with fastText's flags and files",
     "cbow": "Train CBOW with subwords, with fastText's flags and files",
+    "classify": "Add a label and its probability to each row of a file",
+    "predict": "Print each line's labels by a fastText classifier",
+    "predict-prob": "Print each line's labels, with their probabilities",
+    "test": "Print a fastText classifier's precision and recall",
+    "test-label": "Print them for each label too",
+    "print-word-vectors": "Print a fastText model's vectors of the words on standard input",
+    "print-sentence-vectors": "Print its vectors of the lines on standard input",
+    "nn": "List the nearest words in a fastText model, as fastText prints them",
     "encode": "Count and encode a text once, for several runs of ct2vec-train",
     "phrases": "Join words that often occur together, as word2phrase does",
     "plot": "Draw words and their neighbours, or loss curves",
@@ -43,9 +51,8 @@ _OTHER_NAMES = {
     "distance": "ct2vec neighbors",
     "word-analogy": "ct2vec analogy",
     "compute-accuracy": "ct2vec accuracy",
-    "nn": "ct2vec neighbors",
 }
-_FOR_CLASSIFIERS = ("supervised", "quantize", "test", "test-label", "predict", "predict-prob")
+_FOR_CLASSIFIERS = ("supervised", "quantize")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -74,8 +81,8 @@ def _dispatch(arguments: list[str]) -> None:
         raise SettingsError(f"for {name}, run {_OTHER_NAMES[name]} with the same arguments")
     elif name in _FOR_CLASSIFIERS:
         raise SettingsError(
-            f"{name} is for fastText's classifiers, and ct2vec makes only word vectors; "
-            "use ct2vec skipgram or ct2vec cbow"
+            f"{name} makes a classifier, and ct2vec trains only word vectors; "
+            "make it with fastText, and run it with ct2vec predict"
         )
     else:
         raise SettingsError(
@@ -84,7 +91,7 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def _module(name: str) -> ModuleType:
-    return import_module(f"ct2vec.cli._{name}")
+    return import_module(f"ct2vec.cli._{name.replace('-', '_')}")
 
 
 def _parser(name: str) -> Parser:
@@ -104,6 +111,6 @@ def _overview() -> str:
     lines = ["usage: ct2vec COMMAND [ARGUMENTS]", "", "commands:"]
     for name, summary in COMMANDS.items():
         example = _module(name).EXAMPLE.strip().splitlines()[0]
-        lines += [f"  {name:<12}{summary}", f"  {'':<12}  {example}"]
+        lines += [f"  {name:<12}  {summary}", f"  {'':<12}    {example}"]
     lines += ["", "ct2vec COMMAND --help lists the options. ct2vec-train trains new vectors."]
     return "\n".join(lines)

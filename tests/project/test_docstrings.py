@@ -11,6 +11,7 @@ import shutil
 
 import gensim
 import pytest
+from classifier_files import topic_classifier
 from public_names import documented
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -77,6 +78,7 @@ def world(tmp_path_factory):
     model.save(folder / "word2vec.model")
     model.wv.save_word2vec_format(folder / "v.bin", binary=True)
     ct2vec.save_facebook_model(subwords, folder / "model.bin")
+    (folder / "classifier.bin").write_bytes(topic_classifier())
     phrases.save(folder / "phrases.model")
     values = {"sentences": sentences, "texts": texts, "labels": labels, "phrases": phrases}
     return folder, values, model, subwords

@@ -23,9 +23,10 @@ def public(names):
 
 
 def test_the_public_names_are_exactly_those_exported():
-    assert public(dir(ct2vec)) - {"cli", "sklearn"} == public(ct2vec.__all__)
+    assert public(dir(ct2vec)) - {"cli", "fasttext", "sklearn"} == public(ct2vec.__all__)
     assert public(module.name for module in pkgutil.iter_modules(ct2vec.__path__)) == {
         "cli",
+        "fasttext",
         "sklearn",
     }
     assert not public(module.name for module in pkgutil.iter_modules(ct2vec.cli.__path__))
@@ -33,7 +34,7 @@ def test_the_public_names_are_exactly_those_exported():
 
 def test_no_page_uses_another_name():
     used = set(re.findall(r"(?<![\w./-])ct2vec\.(\w+)", ALL_PAGES))
-    assert used - {"git", "sklearn"} <= set(ct2vec.__all__)
+    assert used - {"fasttext", "git", "sklearn"} <= set(ct2vec.__all__)
 
 
 def test_no_page_names_another_flag_of_the_training_command():

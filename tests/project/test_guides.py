@@ -16,6 +16,11 @@ def nearest(path, key, count=3, **options):
     }
 
 
+def classifiers(printed):
+    assert "[['en']\n ['ru']]" in printed
+    assert Path("russian.jsonl").read_text().count('"label": "ru"') == 1
+
+
 def first_vectors(_):
     assert nearest("vectors.bin", "june") & {"september", "october", "november", "december"}
     assert Path("words.png").read_bytes().startswith(b"\x89PNG")

@@ -1,14 +1,17 @@
-"""fastText's ``.bin``: a header, a dictionary, the input matrix and the output matrix.
+"""fastText's ``.bin`` and ``.ftz``: a header, a dictionary, the input and the output matrix.
 
-The input matrix has each word's own row, and then a row for every bucket. Numbers are little-endian
-and nothing is padded. Files from before 2017 lack the signature, the count of pruned n-grams, and
-the byte before each matrix that says whether it is quantised.
+The input matrix has each word's own row, and then a row for every bucket, or in a pruned file for
+those that follow the dictionary. The output matrix has a row for each word, or in a classifier for
+each label. Numbers are little-endian and nothing is padded.
+
+Files from before 2017 lack the signature, the count of pruned n-grams, and the byte before each
+matrix that says whether it is quantised.
 """
 
 import struct
 from typing import NamedTuple
 
-HIERARCHICAL_SOFTMAX, NEGATIVE_SAMPLING = 1, 2
+HIERARCHICAL_SOFTMAX, NEGATIVE_SAMPLING, SOFTMAX, ONE_VS_ALL = 1, 2, 3, 4
 CBOW, SKIPGRAM, SUPERVISED = 1, 2, 3
 
 MAGIC = struct.pack("<i", 793712314)
@@ -20,6 +23,11 @@ PRUNED = struct.Struct("<q")
 ENTRY_END = struct.Struct("<xqb")  # the NUL after a word, its count, and 1 if it is a label
 QUANTISED = struct.Struct("<B")
 SHAPE = struct.Struct("<2q")
+CODED_SHAPE = struct.Struct("<B2qi")  # whether norms are coded apart, rows, columns, codes
+QUANTISER = struct.Struct("<4i")  # columns, pieces, the width of a piece, and that of the last
+CENTROIDS = 256
+
+LABEL_PREFIX = "__label__"  # which no file records
 
 
 class Header(NamedTuple):

@@ -1,0 +1,5 @@
+#include "platform.h"
+
+#define KERNEL ct_classify_plain
+#define KERNEL_NAME "plain"
+#include "kernel.h"

@@ -1,0 +1,1 @@
+"""Classifiers of texts: their features, their parameters, and predicting with them."""
