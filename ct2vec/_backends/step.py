@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._model.parameters import Architecture, MatrixKey, Role
+from ct2vec._model.sampling import keep_probabilities, noise_weights
 
 Rule = Literal["plain", "advantage", "magnitude", "full-gradient"]
 
@@ -75,18 +76,10 @@ class Step:
         return self.window + 1 if self.shrink else 2 * self.window
 
     def keep_probabilities(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
-        """word2vec's subsampling. As in gensim, a ``sample`` from 1 up is a count, not a share."""
-        if self.sample <= 0:
-            return np.ones(len(counts))
-        counts = self._in_all_texts(counts)
-        ratio = self.sample * (counts.sum() if self.sample < 1 else 1) / np.maximum(counts, 1)
-        return np.minimum(np.sqrt(ratio) + ratio, 1, dtype=np.float64)
+        return keep_probabilities(self._in_all_texts(counts), self.sample)
 
     def noise_weights(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
-        """How likely each word is as a negative. One that no text has is never drawn."""
-        counts = self._in_all_texts(counts)
-        weights = np.where(counts > 0, np.maximum(counts, 1) ** float(self.noise_exponent), 0)
-        return np.asarray(weights / weights.sum(), np.float64)
+        return noise_weights(self._in_all_texts(counts), self.noise_exponent)
 
     def decays(self, counts: NDArray[np.int64]) -> NDArray[np.float32]:
         """What each use of a word takes off its rows, at a rate of 1.

@@ -29,6 +29,16 @@ def chosen_column(corpus: Any, column: str | int | None) -> Any:
     return np.fromiter(chosen, object) if isinstance(chosen, list | tuple) else chosen
 
 
+def table_rows(table: Any, columns: Iterable[str | int]) -> Iterator[tuple[Any, ...]] | None:
+    """The cells of some columns, row by row, or None if ``table`` has no named columns."""
+    if _column_names(table) is None:
+        return None
+    chosen = [chosen_column(table, column) for column in columns]
+    if len(set(map(len, chosen))) > 1:
+        raise InputError("the columns of the corpus differ in length; give each a cell in each row")
+    return zip(*(_plain_values(column, slice(None)) for column in chosen), strict=True)
+
+
 def is_column(corpus: object) -> bool:
     if isinstance(corpus, np.ndarray):
         return corpus.ndim == 1 and corpus.dtype.kind in "OUT"

@@ -14,6 +14,7 @@ from ct2vec._corpus.counting import count_words
 from ct2vec._corpus.encoded import EncodedCorpus
 from ct2vec._corpus.file_names import are_texts, check_readable, expanded, names_of
 from ct2vec._corpus.lines import line_cells
+from ct2vec._corpus.long_tables import LongTable
 from ct2vec._corpus.rereading import EncodedShare
 from ct2vec._corpus.scan import Scan
 from ct2vec._corpus.scratch import Scratch
@@ -22,6 +23,7 @@ from ct2vec._corpus.tables import table_cells
 from ct2vec._corpus.text_files import file_blocks
 from ct2vec._corpus.token_lists import shared_list_blocks
 from ct2vec._corpus.tokenizers import SPACES, Tokenize, Tokenizer, hint_if_raw
+from ct2vec._corpus.ungrouped import refuse_rows_as_baskets, refuse_two_columns
 from ct2vec._errors import InputError, SettingsError, option, warn
 from ct2vec._files import StrPath, resolve_path
 from ct2vec._files.reading import text_codec
@@ -44,6 +46,8 @@ class Reading:
     """That of the files' cells. Without a column, each row is a list of tokens."""
     blanks: bytes = b""
     """The bytes that separate the words of a text file, beside spaces and tabs."""
+    long_table: LongTable | None = None
+    """The columns of a corpus that has a row for each item."""
 
     @classmethod
     def of(
@@ -54,20 +58,30 @@ class Reading:
         tokenize: Tokenize | None = None,
         column: str | int | None = None,
         separator: str | None = None,
+        group_by: str | int | None = None,
+        order_by: str | int | None = None,
     ) -> Self:
         folder = None if scratch_dir is None else resolve_path(scratch_dir)
         tokenizer = None if tokenize is None else Tokenizer.of(tokenize)
         separator = checked_separator(separator)
+        long_table = LongTable.of(column, group_by, order_by)
+        if long_table and tokenizer and tokenizer.name != "spaces":
+            raise SettingsError(f"{option('tokenize')} has no effect on items; leave it out")
         if not (paths := corpus_paths(corpus)):
             if separator:
                 raise SettingsError(f"{option('separator')} is only for files; leave it out")
-            return cls(chosen_column(corpus, column), encoding, folder, tokenizer)
+            if long_table:
+                return cls(corpus, encoding, folder, tokenizer, long_table=long_table)
+            refuse_two_columns(chosen := chosen_column(corpus, column))
+            return cls(chosen, encoding, folder, tokenizer)
         is_table = column is not None or separator
         if tokenizer and not is_table and isinstance(corpus, list | tuple) and are_texts(corpus):
             # Only a list or a tuple is ever taken for paths.
             return cls(deque(corpus), encoding, folder, tokenizer)
         heading = None if column is None else str(column)
-        return cls(expanded(paths), encoding, folder, tokenizer, heading, separator)
+        return cls(
+            expanded(paths), encoding, folder, tokenizer, heading, separator, long_table=long_table
+        )
 
     def as_in_fasttext(self) -> Self:
         """fastText's files of words cannot hold these bytes, since it splits at them."""
@@ -116,6 +130,7 @@ class Reading:
     ) -> Generator[Block | IntegerBlock, None, None]:
         """Check the corpus now, and return its text in blocks, to be read on demand."""
         corpus: Any = self.corpus
+        table = self.long_table
         text_codec(encoding := self.encoding)
         if paths := self.paths:
             is_table = self.column is not None or self.separator is not None
@@ -123,6 +138,9 @@ class Reading:
                 check_readable(path, is_alone=len(paths) == 1, is_divided=share[1] > 1)
                 if not is_table:
                     refuse_table(path, encoding, splits_at_spaces=tokenizer.name == "spaces")
+            if table:
+                rows = table.file_rows(paths, encoding, self.separator)
+                return table.blocks(self.name, rows, self.scratch_dir, share)
             if is_table:
                 placed = table_cells(paths, self.column, encoding, self.separator, share)
                 placed = with_lists_read(placed, tokenizer)
@@ -131,6 +149,8 @@ class Reading:
             else:
                 return file_blocks(paths, encoding, share, tokenizer.edition, self.blanks)
             cells = Cells(self.name, placed, tells_of_empty=is_table)
+        elif table:
+            return table.blocks(self.name, table.rows_of(corpus), self.scratch_dir, share)
         elif isinstance(corpus, bytes) or not (
             isinstance(corpus, Iterable) or hasattr(corpus, "__getitem__")
         ):
@@ -153,6 +173,7 @@ class Reading:
         own, chosen = corpus._tokenizer, self.tokenizer
         differs = chosen and chosen.name != own.name
         given = {"column": self.column, "separator": self.separator, "tokenize": differs}
+        given["group_by"] = self.long_table is not None
         for keyword in filter(given.get, given):
             raise SettingsError(
                 f"the corpus is encoded already, so {option(keyword)} has no effect; "
@@ -167,6 +188,11 @@ class Reading:
             return own
         return chosen or (inherited if own.name in ("spaces", inherited.name) else own)
 
+    def check_baskets(self) -> None:
+        """For a corpus that is to be trained as baskets."""
+        if not (self.long_table or self.column):
+            refuse_rows_as_baskets(self.corpus, self.name, self.encoding, self.separator)
+
     def no_words(self) -> InputError:
         return InputError(f"{self.name} has no words; give a text to train on")
 
@@ -177,6 +203,8 @@ def read_corpus(
     tokenize: Tokenize | None = None,
     column: str | int | None = None,
     separator: str | None = None,
+    group_by: str | int | None = None,
+    order_by: str | int | None = None,
     encoding: str = "utf-8",
     workers: int | None = None,
     scratch_dir: StrPath | None = None,
@@ -190,6 +218,8 @@ def read_corpus(
             a function. A model that is trained on the result keeps the rule.
         column: The column of a table that holds the texts, or the lists.
         separator: What separates the cells of the files. Without ``column``, each row is a basket.
+        group_by: In a table with a row for each item, the column that says which basket it is in.
+        order_by: The column of numbers or times that orders the items of a basket.
         encoding: That of the text files.
         workers: The threads that count, by default the usable cores.
         scratch_dir: The folder for the encoded text, by default the system's temporary one.
@@ -205,7 +235,9 @@ def read_corpus(
         >>> models = [ct2vec.train(corpus, window=window) for window in (2, 10)]
     """
     threads = checked_threads(workers)
-    reading = Reading.of(source, encoding, scratch_dir, tokenize, column, separator)
+    reading = Reading.of(
+        source, encoding, scratch_dir, tokenize, column, separator, group_by, order_by
+    )
     if isinstance(encoded := opened_if_encoded(reading.corpus), EncodedCorpus):
         reading.rule_of_encoded(encoded, SPACES)
         return encoded

@@ -1,7 +1,7 @@
 """The public result of training. Other modules reach its state through the functions here."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from ct2vec._machine.memory import check_memory
 from ct2vec._model.fasttext_files import open_any_model
 from ct2vec._model.growth import own_matrices, rebuilt
 from ct2vec._model.parameters import Matrix, Parameters
+from ct2vec._model.recommendations import recommend
 from ct2vec._model.saving import Saved, write_model
 from ct2vec._model.settings import FIELDS, Settings
 from ct2vec._model.view import UnusableEditError, View
@@ -21,6 +22,7 @@ from ct2vec._row_blocks import non_finite_rows
 from ct2vec._storage.migrations.pickles import model_state
 from ct2vec._storage.tensors import damaged
 from ct2vec._vectors.keyed_vectors import KeyedVectors
+from ct2vec._vectors.keys import Key
 from ct2vec._vectors.keywords import no_attribute
 
 _GENSIM_ONLY = {
@@ -162,6 +164,67 @@ class Model:
             >>> ct2vec.train("corpus.txt").save("model.ct2vec")
         """
         save_model(self, resolve_path(path))
+
+    def recommend(
+        self,
+        basket: Iterable[Key],
+        topn: int = 10,
+        *,
+        among: Iterable[Key] | None = None,
+        exclude: Iterable[Key] | None = None,
+    ) -> list[tuple[Any, float]]:
+        """Find the items that are likeliest to join a basket. Its own are never among them.
+
+        It works best under the recipe ``"items"``. An id may be an integer or its digits.
+
+        Args:
+            basket: A list of items. Unknown ones are skipped, and if none is left, the most
+                popular items are recommended.
+            topn: The most items to return.
+            among: The items to choose from, such as those in stock. By default, all.
+            exclude: Items to leave out.
+
+        Returns:
+            (item, score) pairs, the best first. The scores of all items outside the basket add up
+            to 1, whatever ``among`` and ``exclude`` leave out.
+
+        Raises:
+            SettingsError: ``topn`` is negative, or an argument is not a list of items.
+
+        Example:
+            >>> shop = ct2vec.train([[1, 2, 3], [1, 2], [4, 5]] * 50, recipe="items", sample=0)
+            >>> shop.recommend([4], topn=1)[0][0]
+            5
+        """
+        return self.recommend_batch([basket], topn, among=among, exclude=exclude)[0]
+
+    def recommend_batch(
+        self,
+        baskets: Iterable[Iterable[Key]],
+        topn: int = 10,
+        *,
+        among: Iterable[Key] | None = None,
+        exclude: Iterable[Key] | None = None,
+    ) -> list[list[tuple[Any, float]]]:
+        """``recommend`` for many baskets, several times faster than a loop.
+
+        Args:
+            baskets: Lists of items, in a list or a column.
+            topn: The most items to return for each.
+            among: As in ``recommend``, for every basket.
+            exclude: As in ``recommend``, for every basket.
+
+        Returns:
+            A list of (item, score) pairs for each basket.
+
+        Raises:
+            SettingsError: As in ``recommend``.
+
+        Example:
+            >>> answers = ct2vec.train(sentences, recipe="items").recommend_batch([["king"], []])
+        """
+        wv = self.wv
+        return recommend(take_edits(self), self.settings, wv, baskets, topn, among, exclude)
 
     def _blank(self) -> KeyedVectors:
         parameters = self._parameters

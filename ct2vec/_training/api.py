@@ -99,6 +99,8 @@ def train(
     tokenize: Tokenize | None = None,
     column: str | int | None = None,
     separator: str | None = None,
+    group_by: str | int | None = None,
+    order_by: str | int | None = None,
     encoding: str = "utf-8",
     scratch_dir: StrPath | None = None,
     read_vocab: StrPath | None = None,
@@ -140,6 +142,9 @@ def train(
             a function. By default at spaces, or by the rule of the model that is continued.
         column: The column of a table that holds the texts, or the lists of tokens or ids.
         separator: What separates the cells of the files. Without ``column``, each row is a basket.
+        group_by: In a table with a row for each item, the column that says which basket it is in.
+            The recipe is then ``"items"`` by default.
+        order_by: The column of numbers or times that orders a basket, which is then not shuffled.
         encoding: That of the text and the lexicons.
         scratch_dir: The folder for the encoded text, by default the system's temporary one.
         read_vocab: A file of words and counts, to use in place of the text's own.
@@ -191,7 +196,9 @@ def train(
         observers = as_observers(callbacks)
         config = RunConfig(
             hardware=Hardware.of(workers, team, device),
-            reading=Reading.of(sources[0], encoding, scratch_dir, tokenize, column, separator),
+            reading=Reading.of(
+                sources[0], encoding, scratch_dir, tokenize, column, separator, group_by, order_by
+            ),
             initializer=open_initializer(init_model, init_vectors),
             settings=given_settings(keywords | unknown, settings),
             joint=choose_joint(lexicon, joint, exclude, encoding, columns, one_way),

@@ -7,6 +7,7 @@ from ct2vec._checks import checked_count
 from ct2vec._corpus import Reading
 from ct2vec._corpus.tokenizers import Tokenizer
 from ct2vec._files import check_outputs
+from ct2vec._training.baskets import choices_for
 from ct2vec._training.checkpoint import CHECKPOINT_SECONDS, Checkpoint
 from ct2vec._training.hardware import Hardware
 from ct2vec._training.initializers import Initializer
@@ -35,7 +36,8 @@ class RunConfig:
         keeps_model: bool = True,
     ) -> None:
         self.reading, self.hardware, self.initializer = reading, hardware, initializer
-        self.choices, self.joint, self.read_vocab = initializer.choices(settings), joint, read_vocab
+        self.choices = choices_for(reading, initializer, settings)
+        self.joint, self.read_vocab = joint, read_vocab
         self.keeps_model = keeps_model or checkpoint is not None
         """Whether more than the vectors is wanted."""
         seconds, team = (

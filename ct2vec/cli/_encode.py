@@ -23,6 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_text_options(parser)
     parser.add_argument(
+        "--group-by", metavar="NAME", help="the column of the baskets, where each row is one item"
+    )
+    parser.add_argument(
+        "--order-by", metavar="NAME", help="the column that orders a basket's items"
+    )
+    parser.add_argument(
         "--encoding", default="utf-8", metavar="NAME", help="of the text (default: utf-8)"
     )
     parser.add_argument(
@@ -41,6 +47,8 @@ def run(args: argparse.Namespace) -> None:
         tokenize=args.tokenize,
         column=args.column,
         separator=args.separator,
+        group_by=args.group_by,
+        order_by=args.order_by,
         encoding=args.encoding,
         workers=args.threads,
         scratch_dir=args.scratch_dir,

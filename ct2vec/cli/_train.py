@@ -96,6 +96,8 @@ def _config(flags: dict[str, Any], team: Team) -> RunConfig:
             flags.get("tokenize"),
             flags.get("column"),
             flags.get("separator"),
+            flags.get("group_by"),
+            flags.get("order_by"),
         ),
         joint=choose_joint(lexicon, flags.get("joint"), exclude, encoding, columns, one_way),
         initializer=open_initializer(flags.get("init_model"), flags.get("init_vectors")),

@@ -66,6 +66,8 @@ SECTIONS: dict[str, list[Flag]] = {
         ),
         Flag("column", "NAME", "the column that holds it, in CSV, TSV, JSON lines or Parquet"),
         Flag("separator", "TEXT", "between cells; without -column, each row is a list of tokens"),
+        Flag("group-by", "NAME", "the column of the baskets, where each row is one item"),
+        Flag("order-by", "NAME", "the column of numbers or times that orders a basket's items"),
         Flag("tokenize", "NAME", "spaces, or words for lower-case words without punctuation"),
         Flag("encoding", "NAME", "the text's encoding (utf-8)"),
         Flag("read-vocab", "FILE", "take the words and their counts from a -save-vocab file"),

@@ -27,6 +27,8 @@ def first_vectors(_):
 
 
 def items_and_graphs(_):
+    assert nearest("products.ctv", 705, 5) <= set(range(700, 720))
+    assert len(Path("similar.csv").read_text().splitlines()) == 1 + 200 * 20
     assert nearest("graph.txt", 120, 5, integer_keys=True) <= set(range(100, 150))
 
 
