@@ -1,5 +1,6 @@
 """Saved models that are wrong in some way, with a checksum that hides it."""
 
+import io
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -14,14 +15,14 @@ FIXTURE = Path(__file__).parent / "models" / "version-1.ct2vec"
 ODD_NUMBERS = [0, 1, -1, 2, -2, 3, -3, -4, 127, 255, 2**31 - 1, -(2**31), 2**62, np.nan, 1e30]
 
 
-def rewritten(path, change, original=FIXTURE):
+def rewritten(path, change, original=FIXTURE, kind="ct2vec-model"):
     """The model after ``change(metadata, tensors)``, with a checksum that hides it."""
-    content = open_container(original, "ct2vec-model")
+    content = open_container(original, kind)
     metadata = {key: value for key, value in content.metadata.items() if "crc32" not in key}
     tensors = {key: np.array(value) for key, value in content.tensors.items()}
     metadata["version"] = "4"
     change(metadata, tensors)
-    Container(tensors, metadata).write(path, "ct2vec-model")
+    Container(tensors, metadata).write(path, kind)
     return path
 
 
@@ -42,11 +43,13 @@ def mutate(random, metadata, tensors):
             metadata[pick([*metadata, "vectors"])] = pick(["", "[]", "{}", "1", *tensors])
         case 4:
             field = pick(["settings", "notes"])
-            value = json.loads(tensors[field].tobytes())
-            value[pick(value)] = pick([*ODD_NUMBERS, None, "x", [], [1], [{}], {}])
+            part = value = json.loads(tensors[field].tobytes())
+            while random.integers(4) and (inner := [v for v in part.values() if type(v) is dict]):
+                part = pick(inner)
+            part[pick(part)] = pick([*ODD_NUMBERS, None, "x", [], [1], [{}], {}])
             tensors[field] = json_tensor(value)
         case _:
-            tensor = pick([tensor, tensors["tree"]])
+            tensor = pick([tensor, tensors.get("tree", tensor)])
             with np.errstate(all="ignore"):
                 tensor.flat[random.integers(tensor.size)] = np.array(pick(ODD_NUMBERS)).astype(
                     tensor.dtype
@@ -62,6 +65,16 @@ def opens(path):
         ct2vec.load_facebook_model(path).wv.most_similar("ikas")
     with suppress(ct2vec.Error):
         ct2vec.FastText.load(path).train([["ika", "tako"]], total_examples=1, epochs=1)
+    with suppress(ct2vec.Error):
+        model = ct2vec.Word2Vec.load(path, mmap="r")
+        model.build_vocab([["ika", "uni"]] * 5, update=True)
+        model.save(io.BytesIO())
+    with suppress(ct2vec.Error):
+        ct2vec.Phrases.load(path)[["ika", "tako", "a0", "a1"]]
+    with suppress(ct2vec.Error):
+        if b"ct2vec-corpus" in path.read_bytes():
+            list(ct2vec.read_corpus(path, workers=1))
+            ct2vec.train(path, vector_size=3, min_count=1, epochs=1, sg=1, workers=1)
     try:
         ct2vec.load_model(path)
     except ct2vec.Error:

@@ -94,8 +94,12 @@ def open_encoded(path: StrPath) -> EncodedCorpus:
         counts, ids = content.tensor("counts", "<i8", None), content.tensor("ids", "<u4", None)
     except (KeyError, ValueError) as error:
         raise damaged(name, "a tensor is missing, or cannot be read") from error
-    fit = len(counts) == len(words) and counts.sum(dtype=np.float64) <= len(ids)
-    if not fit or (counts < 1).any():
+    blocks = [ids[part] for part in row_blocks(ids)]
+    tokens = sum(np.count_nonzero(each < len(words)) for each in blocks)
+    ends = sum(np.count_nonzero(each == LINE_END) for each in blocks)
+    is_text = tokens + ends == len(ids) and (ids[-1:] == LINE_END).all()
+    fit = len(counts) == len(words) == len(set(words)) and counts.sum(dtype=np.float64) == tokens
+    if not (is_text and fit) or (counts < 1).any():
         raise damaged(name, "its counts are not those of its text")
     return EncodedCorpus(
         Vocabulary(words, np.array(counts)), ids, Tokenizer.from_metadata(content.metadata)

@@ -112,7 +112,7 @@ class Reading:
         if not 0 <= share[0] < share[1]:
             raise ValueError(f"there is no share {share[0]} of {share[1]}")
         if isinstance(encoded := opened_if_encoded(self.corpus), EncodedCorpus):
-            tokenizer = self.rule_of_encoded(encoded, inherited)
+            tokenizer = self._rule_of_encoded(encoded, inherited)
             return Scan(EncodedShare(encoded, share), Scratch(self.scratch_dir), tokenizer)
         tokenizer = inherited.unless(self.tokenizer)
         with closing(self.blocks(share, tokenizer)) as blocks:
@@ -168,7 +168,7 @@ class Reading:
             return shared_list_blocks(corpus, share)
         return cell_blocks(cells, tokenizer, is_chosen=self.tokenizer is not None)
 
-    def rule_of_encoded(self, corpus: EncodedCorpus, inherited: Tokenizer) -> Tokenizer:
+    def _rule_of_encoded(self, corpus: EncodedCorpus, inherited: Tokenizer) -> Tokenizer:
         """The rule that a model of ``corpus`` keeps. Options that come too late are refused."""
         own, chosen = corpus._tokenizer, self.tokenizer
         differs = chosen and chosen.name != own.name
@@ -213,7 +213,7 @@ def read_corpus(
 
     Args:
         source: Anything that ``train`` takes as its text: files, texts, a table, or lists of tokens
-            or ids. A file that ``EncodedCorpus.save`` wrote is mapped, not read again.
+            or ids. A file that ``EncodedCorpus.save`` wrote is checked and copied to scratch.
         tokenize: How texts are split: at ``"spaces"``, into Unicode's lower-case ``"words"``, or by
             a function. A model that is trained on the result keeps the rule.
         column: The column of a table that holds the texts, or the lists.
@@ -238,9 +238,6 @@ def read_corpus(
     reading = Reading.of(
         source, encoding, scratch_dir, tokenize, column, separator, group_by, order_by
     )
-    if isinstance(encoded := opened_if_encoded(reading.corpus), EncodedCorpus):
-        reading.rule_of_encoded(encoded, SPACES)
-        return encoded
     with reading.scan(threads) as scan:
         if not scan.token_count:
             raise reading.no_words()

@@ -6,7 +6,8 @@ from typing import Any
 
 from ct2vec._corpus.encoded import EncodedCorpus, open_encoded
 from ct2vec._errors import InputError
-from ct2vec._files import StrPath, display_name, is_remote, open_input
+from ct2vec._files import StrPath, display_name
+from ct2vec._files.reading import peek
 from ct2vec._storage.tensors import is_safetensors
 
 Corpus = StrPath | Sequence[StrPath] | Iterable[Any] | EncodedCorpus
@@ -25,18 +26,10 @@ def corpus_paths(corpus: Corpus) -> list[StrPath]:
 def opened_if_encoded(corpus: Corpus) -> Corpus:
     """The ``EncodedCorpus`` in the file that ``corpus`` names, or else ``corpus`` itself."""
     paths = corpus_paths(corpus)
-    encoded = [path for path in paths if _is_encoded(path)]
+    encoded = [path for path in paths if is_safetensors(peek(path))]
     if encoded and len(paths) > 1:
         raise InputError(
             f"{display_name(encoded[0])} is an encoded corpus, which takes no other text beside "
             "it; encode all the texts together"
         )
     return open_encoded(encoded[0]) if encoded else corpus
-
-
-def _is_encoded(path: StrPath) -> bool:
-    """A pipe can be read only once, so it always counts as text."""
-    if os.fspath(path) == "-" or not (is_remote(path) or os.path.isfile(path)):
-        return False
-    with open_input(path) as file:
-        return is_safetensors(file.read(16))

@@ -113,6 +113,18 @@ def _words_of(text: str, edition: int) -> list[str]:
     return words.replace("\n", "").split("\0")[:-1]
 
 
+def warn_of_other_rule(old: Tokenizer, new: Tokenizer, words: Sequence[Any]) -> None:
+    """For a model with ``words`` that goes on under another rule. Clean text suits any rule."""
+    if old.name == new.name:
+        return
+    common = [str(word) for word in words[:_COMMON_WORDS]] if new.edition else []
+    if old.name != "spaces" or any(new.split(word) != [word] for word in common):
+        warn(
+            f"the model's words were split by {old.name}, and the new text and all later queries "
+            f"go by {new.name}, so one word may get two vectors; leave out {option('tokenize')}"
+        )
+
+
 def hint_if_raw(words: Sequence[str], name: str) -> None:
     """``words`` came from splitting at spaces, and fall by count. Capitals alone may be meant."""
     common = dict.fromkeys(words[:_COMMON_WORDS])

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import filterfalse
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -125,7 +125,10 @@ def write_vocabulary(path: StrPath, vocabulary: Vocabulary, line_count: int) -> 
     """Write word2vec's ``-save-vocab`` file, whose first line counts the line ends."""
     with open_output(path) as file:
         file.write(f"{LINE_END_WORD} {line_count}\n".encode())
-        file.writelines(
-            f"{word} {count}\n".encode(errors="surrogateescape")
-            for word, count in zip(vocabulary.words, vocabulary.counts.tolist(), strict=True)
-        )
+        write_numbered(file, vocabulary.words, vocabulary.counts)
+
+
+def write_numbered(file: BinaryIO, words: Iterable[Any], numbers: NDArray[Any]) -> None:
+    """A line for each word, with its count or its class."""
+    pairs = zip(words, numbers.tolist(), strict=True)
+    file.writelines(f"{word} {number}\n".encode(errors="surrogateescape") for word, number in pairs)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import BinaryIO, TextIO, TypeGuard
 
 from ct2vec._errors import CutFileError, Error, InputError, MissingFileError, SettingsError
-from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_file
+from ct2vec._files.paths import File, StrPath, display_name, is_remote, resolve_file, resolve_path
 from ct2vec._files.remote import open_remote
 
 # smart_open passes these through, and importing it takes as long as counting five million words.
@@ -84,6 +84,15 @@ def open_input(path: File) -> Iterator[BinaryIO]:
         if not _is_failure_to_read(error):
             raise
         raise unreadable(name, error) from error
+
+
+def peek(path: StrPath, size: int = 16) -> bytes:
+    """The first bytes of an input. Of a pipe there are none, since it can be read only once."""
+    name = resolve_path(path)
+    if name == "-" or not (is_remote(name) or os.path.isfile(name)):
+        return b""
+    with open_input(name) as file:
+        return file.read(size)
 
 
 def unreadable(name: str, cause: Exception) -> InputError:

@@ -78,10 +78,14 @@ def open_output(path: File, *, compress: bool = True) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def append_to(name: str) -> Iterator[BinaryIO]:
-    """A file that ``open_output`` has written, to add to. Compressed pieces may follow in a row."""
-    with _as_output_error(name), open(name, "ab") as file, _compressed(file, name) as wrapped:
-        yield wrapped
+def append_to(path: File) -> Iterator[BinaryIO]:
+    """``open_output``, but adding to what is there. Compressed pieces may follow in a row."""
+    if isinstance(name := resolve_file(path), str) and os.path.isfile(name) and not is_stream(name):
+        with _as_output_error(name), open(name, "ab") as file, _compressed(file, name) as wrapped:
+            yield wrapped
+    else:
+        with open_output(name) as wrapped:
+            yield wrapped
 
 
 def _compressed(file: BinaryIO, name: str) -> BinaryIO:

@@ -112,6 +112,10 @@ class FastTextKeyedVectors(KeyedVectors):
         starts, buckets = self._subwords.ngrams.buckets_of(self.index_to_key)
         return np.split(buckets, starts[1:])[:-1]
 
+    @buckets_word.setter
+    def buckets_word(self, _: object) -> None:
+        """They follow the words. gensim's ``recalc_char_ngram_buckets`` sets them."""
+
     def adjust_vectors(self) -> None:
         """Work out ``vectors`` again, after a change to ``vectors_vocab`` or ``vectors_ngrams``.
 

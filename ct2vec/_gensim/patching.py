@@ -10,13 +10,16 @@ from types import ModuleType
 from typing import Any
 
 from ct2vec._errors import Error
-from ct2vec._files import open_input
+from ct2vec._extras import needs_extra
+from ct2vec._files.reading import peek
 from ct2vec._gensim import facebook_files
 from ct2vec._gensim.exchange import gensim_class
 from ct2vec._gensim.fasttext import FastText
 from ct2vec._gensim.fasttext_vectors import FastTextKeyedVectors
 from ct2vec._gensim.word2vec import Word2Vec
+from ct2vec._storage.container import Container
 from ct2vec._storage.tensors import is_safetensors
+from ct2vec._vectors.formats import inspect_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 
 # Our class or function for each of gensim's, by its module in ``gensim.models`` and its name.
@@ -49,6 +52,9 @@ def patch_gensim() -> ExitStack:
         ...     gensim.models.Word2Vec is ct2vec.Word2Vec
         True
     """
+    with needs_extra("bench"):
+        from gensim.utils import SaveLoad
+
     with ExitStack() as undo:
         for (module, name), ours in REPLACED.items():
             theirs = gensim_class(module, name)
@@ -64,9 +70,9 @@ def patch_gensim() -> ExitStack:
                 copyreg.pickle(theirs, _reduce_gensims)
                 undo.callback(copyreg.dispatch_table.pop, theirs)
         _set(Word2Vec, "__getattr__", _gensims_internal, undo)
+        _set(SaveLoad, "load", _loader(SaveLoad, KeyedVectors), undo)
         for module, ours in (("keyedvectors", KeyedVectors), ("fasttext", FastTextKeyedVectors)):
             theirs = gensim_class(module, ours.__name__)
-            _set(theirs, "load", _loader(theirs, ours), undo)
             _set(ours, "__bases__", (*ours.__bases__, theirs), undo)
         return undo.pop_all()
 
@@ -122,21 +128,29 @@ def _loader(theirs: Any, ours: Any) -> Any:
     unpickle, open_ours = theirs.load.__func__, ours.load.__func__
 
     def load(cls: type, fname: Any, *arguments: Any, **keywords: Any) -> Any:
-        if _is_ours(fname):
-            return open_ours(cls if ours in cls.__mro__ else ours, fname, *arguments, **keywords)
-        return unpickle(cls if theirs in cls.__mro__ else theirs, fname, *arguments, **keywords)
+        # As from a pickle, the file decides the class. gensim takes no open file.
+        saved = ours if hasattr(fname, "read") else _class_saved_in(fname)
+        if saved is None:
+            return unpickle(cls if theirs in cls.__mro__ else theirs, fname, *arguments, **keywords)
+        if ours is KeyedVectors:
+            return saved.load(fname, *arguments, **keywords)
+        kind = saved if cls in saved.__mro__ else cls
+        return open_ours(kind, fname, *arguments, **keywords)
 
     return classmethod(load)
 
 
-def _is_ours(path: Any) -> bool:
-    if hasattr(path, "read"):  # which gensim does not take
-        return True
+def _class_saved_in(path: Any) -> Any:
+    """None unless ct2vec saved the file."""
     try:
-        with open_input(path) as file:
-            return is_safetensors(file.read(16))
+        if not is_safetensors(peek(path)):
+            return None
     except Error:
-        return False  # gensim has its own way to say what is wrong
+        return None  # gensim has its own way to say what is wrong
+    file, _ = inspect_vectors(path, limit=1, verify=False)
+    if isinstance(file.source, Container) and "settings" in file.source.tensors:
+        return FastText if file.subwords else Word2Vec
+    return FastTextKeyedVectors if file.subwords else KeyedVectors
 
 
 def _gensims_internal(model: Word2Vec, name: str) -> Any:

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ct2vec._errors import SettingsError
 from ct2vec._files import File, display_name, resolve_file
@@ -164,10 +165,20 @@ class PhraseJoiner:
             vars(phrases).update(notes["attributes"] | {notes["table"]: table})
             phrases.connector_words = frozenset(notes["connector_words"])
             saved_scoring = str(notes["scoring"])
-        except (KeyError, TypeError, ValueError) as error:
+            phrases._check_loaded(tensors["values"])
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise damaged(name, "its phrases cannot be read") from error
         phrases.scoring = scoring or named_scorer(saved_scoring, name)
         return phrases
+
+    def _check_loaded(self, values: NDArray[Any]) -> None:
+        """Raise if joining could fail on what a file gave."""
+        numbers, is_counted = [self.threshold, self.min_count], self._table == "vocab"
+        if is_counted:
+            numbers.append(vars(self)["corpus_word_count"])
+        are_numbers = values.ndim == 1 and all(isinstance(each, int | float) for each in numbers)
+        if not are_numbers or not isinstance(self.delimiter, str):
+            raise ValueError("an attribute has the wrong type")
 
 
 class _JoinedCorpus:

@@ -132,7 +132,7 @@ class Phrases(PhraseJoiner):
             'new_york'
         """
         vocab, phrase = self.vocab, self.delimiter.join([word_a, *in_between, word_b])
-        if not (both := vocab.get(phrase)) or word_a not in vocab or word_b not in vocab:
+        if not (both := vocab.get(phrase)) or not vocab.get(word_a) or not vocab.get(word_b):
             return None, None
         score = self.scoring(
             worda_count=vocab[word_a],

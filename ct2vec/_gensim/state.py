@@ -225,9 +225,11 @@ class ModelState(metaclass=_StandIn):
             return self._new_model(settings)
         ngrams = self.wv._subwords and self.wv._subwords.ngrams
         has_other_rows = ngrams and ngrams_of(model.settings) != ngrams == ngrams_of(settings)
-        if not model._is_training and (
-            has_other_rows or model.settings.vector_size != settings.vector_size
-        ):
+        size = settings.vector_size
+        if not model._is_training and (has_other_rows or model.settings.vector_size != size):
+            for name in OUTPUTS.values():
+                if np.shape(vars(self).get(name, ()))[1:] != (size,):
+                    vars(self).pop(name, None)
             return self._new_model(settings)
         if model._parameters.fused is not None and not settings.fusion:
             raise SettingsError("wv holds fused vectors; keep recipe='fused' and sg=1")

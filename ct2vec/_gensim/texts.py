@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sized
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Self
@@ -10,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus import LINE_END, EncodedCorpus, Reading, Scan
+from ct2vec._corpus.columns import column_cells, is_column
 from ct2vec._corpus.respelling import match_keys
 from ct2vec._corpus.sources import corpus_paths
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
-from ct2vec._errors import InputError, warn
+from ct2vec._errors import InputError, option, spelled, warn
 from ct2vec._files import StrPath
 from ct2vec._gensim.errors import CorpusTypeError
 from ct2vec._vectors.keyed_vectors import KeyedVectors
@@ -82,15 +84,16 @@ class Source:
         rule = SPACES if wv is None else wv._tokenizer
         if not self.is_token_lists:
             corpus = self.sentences if self.path is None else self.path
-            scan = Reading.of(corpus, "utf-8", None).scan(threads, inherited=rule)
+            # gensim takes the rows of any array for sentences, however few its columns.
+            read = Reading if isinstance(corpus, np.ndarray) else Reading.of
+            with _with_true_advice(InputError):
+                scan = read(corpus, "utf-8", None).scan(threads, inherited=rule)
             if wv is not None and self.path is not None:
                 match_keys(scan, wv.index_to_key)
             return scan
-        sentences = _Counted(self.sentences, rule)
-        try:
+        sentences = _Counted(self.token_lists(rule))
+        with _with_true_advice(CorpusTypeError):
             scan = Reading(sentences, "utf-8", None).scan(threads)
-        except InputError as error:
-            raise CorpusTypeError(str(error)) from None
         if sentences.tokens > scan.token_count:
             warn(
                 "a token that is empty, a line end or </s> is no word in ct2vec, and gets no "
@@ -98,16 +101,34 @@ class Source:
             )
         return scan
 
+    def token_lists(self, rule: Tokenizer) -> Iterator[Any]:
+        """Each sentence, with a string turned into tokens. A column's empty cells have none."""
+        sentences = self.sentences
+        if is_column(sentences):
+            sentences = ([] if c is None else c for c in column_cells(sentences, (0, 1), rule))
+        return (_tokens(each, rule) if isinstance(each, str) else each for each in sentences)
+
+
+@contextmanager
+def _with_true_advice(kind: type[InputError]) -> Iterator[None]:
+    """A reader's message may name options, which gensim's signatures have no place for."""
+    try:
+        yield
+    except InputError as error:
+        if spelled(error, option) != str(error):
+            where = "Such options belong to ct2vec.read_corpus, whose result can be the text here"
+            raise kind(f"{error}. {where}") from None
+        if isinstance(error, kind):
+            raise
+        raise kind(str(error)) from None
+
 
 class _Counted:
-    def __init__(self, sentences: TokenLists, rule: Tokenizer) -> None:
-        self._sentences, self._rule = sentences, rule
-        self.tokens = 0
+    def __init__(self, sentences: Iterator[Any]) -> None:
+        self._sentences, self.tokens = sentences, 0
 
     def __iter__(self) -> Iterator[Any]:
         for sentence in self._sentences:
-            if isinstance(sentence, str):
-                sentence = _tokens(sentence, self._rule)
             if isinstance(sentence, list | tuple):
                 self.tokens += len(sentence)
             yield sentence
@@ -145,11 +166,11 @@ class EncodedText:
 def read_rows(source: Source, wv: KeyedVectors, threads: int) -> EncodedText:
     """A short text costs nothing in proportion to the vocabulary."""
     if source.is_token_lists:
-        sentences = iter(source.sentences)
-        head, is_whole = _head(sentences, wv._tokenizer)
+        sentences = source.token_lists(wv._tokenizer)
+        head, is_whole = _head(sentences)
         if is_whole and (text := _looked_up(head, wv.key_to_index)):
             return text
-        if not isinstance(source.sentences, list | tuple | np.ndarray):
+        if not isinstance(source.sentences, list | tuple):
             source = Source(chain(head, sentences), None)
     with source.scan(threads, wv) as scan:
         return encode_scan(scan, source, wv)
@@ -171,14 +192,14 @@ def sentence_count(scan: Scan, source: Source) -> int:
     return scan.source_sentences if source.path is None else scan.line_count
 
 
-def _head(sentences: Iterator[Any], rule: Tokenizer) -> tuple[list[Any], bool]:
+def _head(sentences: Iterator[Any]) -> tuple[list[Any], bool]:
     """The first sentences, and whether they are all. They are copied, in case a list is reused."""
     head: list[Any] = []
     room = _SHORT_TEXT
     for sentence in sentences:
         if not isinstance(sentence, Sized) or isinstance(sentence, bytes) or len(sentence) >= room:
             return [*head, sentence], False
-        head.append(_tokens(sentence, rule) if isinstance(sentence, str) else list(sentence))  # type: ignore[call-overload]
+        head.append(list(sentence))  # type: ignore[call-overload]
         room -= len(sentence) + 1
     return head, True
 

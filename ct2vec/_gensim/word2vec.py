@@ -21,7 +21,7 @@ from ct2vec._storage.container import WrongKindError
 from ct2vec._training.callbacks import Callbacks
 from ct2vec._vectors import search
 from ct2vec._vectors.keys import Key, listed_keys
-from ct2vec._vectors.keywords import refuse
+from ct2vec._vectors.keywords import asks_to_map
 
 
 class Word2Vec(ModelTraining):
@@ -244,7 +244,7 @@ class Word2Vec(ModelTraining):
         inputs = self._inputs_of(parameters, slice(None))
         index = self.wv.key_to_index
         mode = "each" if self.sg else "mean" if self.cbow_mean else "sum"
-        scores, rest = [], iter(Source.of(sentences, None).sentences)
+        scores, rest = [], Source.of(sentences, None).token_lists(self.wv._tokenizer)
         for sentence in islice(rest, total_sentences):
             rows = [index[word] for word in sentence if word in index]
             scores.append(
@@ -320,7 +320,7 @@ class Word2Vec(ModelTraining):
         saving.save(self, resolve_file(fname_or_handle), ignore)
 
     @classmethod
-    def load(cls, fname: File, mmap: Literal["r"] | None = None) -> Self:
+    def load(cls, fname: File, mmap: Literal["r", "c"] | None = None) -> Self:
         """Read what ``save`` wrote, or any other saved model of ct2vec's.
 
         Args:
@@ -337,10 +337,8 @@ class Word2Vec(ModelTraining):
         Example:
             >>> model = ct2vec.Word2Vec.load("word2vec.model")
         """
-        if mmap != "r":
-            refuse("mmap", mmap, "use 'r' to share the file, or None for a copy to change")
         model = cls._blank()
-        saving.load_into(model, resolve_file(fname), mapped=bool(mmap))
+        saving.load_into(model, resolve_file(fname), mapped=asks_to_map(mmap))
         return model
 
     @classmethod

@@ -1,13 +1,13 @@
 """A whole model from fastText's ``.bin``, and what such a file keeps of a model's training."""
 
-import os
 from dataclasses import replace
 
 import numpy as np
 
 from ct2vec._corpus.vocabulary import LINE_END_WORD, rows_in
 from ct2vec._errors import InputError, SettingsError
-from ct2vec._files import StrPath, display_name, is_remote, open_input
+from ct2vec._files import StrPath, display_name
+from ct2vec._files.reading import peek
 from ct2vec._machine.memory import check_memory
 from ct2vec._model.choices import restore_settings
 from ct2vec._model.parameters import Parameters
@@ -28,11 +28,8 @@ _MAX_INT = 2**31 - 1
 
 def open_any_model(path: StrPath) -> Saved:
     """``open_model``, or the model in fastText's ``.bin``, without the word for a line end."""
-    if os.path.isfile(path) or is_remote(os.fspath(path)):  # a pipe can be read only once
-        with open_input(path) as file:
-            head = file.read(fields.HEADER.size)
-        if is_fasttext(head):
-            return fasttext_model(open_fasttext(path), display_name(path), keeps_line_end=False)
+    if is_fasttext(peek(path, fields.HEADER.size)):
+        return fasttext_model(open_fasttext(path), display_name(path), keeps_line_end=False)
     return open_model(path)
 
 

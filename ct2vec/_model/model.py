@@ -21,6 +21,7 @@ from ct2vec._model.word_rows import ngrams_of
 from ct2vec._row_blocks import non_finite_rows
 from ct2vec._storage.migrations.pickles import model_state
 from ct2vec._storage.tensors import damaged
+from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keys import Key
 from ct2vec._vectors.keywords import no_attribute
@@ -132,7 +133,7 @@ class Model:
     @wv.setter
     def wv(self, vectors: KeyedVectors) -> None:
         shown_vectors(self)
-        self._view.wv = vectors
+        self._view.wv = as_vectors(vectors, "wv")
 
     @property
     def wv_cb(self) -> KeyedVectors:

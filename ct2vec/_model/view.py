@@ -53,7 +53,8 @@ class View:
         if parameters.fused is None:
             wv._subwords, wv._inputs = parameters.subwords(own, centered=settings.center), None
             if wv._subwords is not None:
-                vectors = wv.vectors.copy() if wv.vectors.flags.writeable else wv.vectors
+                # A view is another object, and so becomes another array in a pickle or a copy.
+                vectors = wv.vectors.copy() if wv.vectors.flags.writeable else wv.vectors.view()
                 rows = parameters.rows(own)[: len(vocabulary)]
                 wv._inputs = InputRows(vocabulary.words, rows, vectors, wv._subwords.offset)
         self.is_stale, self._shown = False, self._parts()
@@ -85,8 +86,13 @@ class View:
             raise SettingsError("the words cannot change while the model trains; do it after")
         vectors = checked_matrix("wv.vectors", wv.vectors, parameters.size, len(wv))
         words = old.words if has_same_words else plain_keys(wv.index_to_key)
+        if not has_same_words and kept_rows[0] and len(words) == len(old):
+            parameters = _renamed(parameters, words)
+            old = parameters.vocabulary
         counts = old.counts if has_same_words and kept_counts else _counts(wv, old)
         parameters.make_writable()
+        if self._shown[4] and self._shown[4].center is not None:  # an edit of rows moves the mean
+            parameters.centers = {**parameters.centers, own: self._shown[4].center}
         if has_same_words and inputs is not None:
             parameters.vocabulary = old if counts is old.counts else Vocabulary(words, counts)
         else:
@@ -142,12 +148,9 @@ def locks_of(wv: KeyedVectors) -> NDArray[np.float32] | None:
 
     It is that very array afterwards, so a trainer sees what is changed in it later.
     """
-    locks = np.ascontiguousarray(wv.vectors_lockf, np.float32).reshape(-1)
-    if len(locks) == 1 and locks[0] == 1:
+    if np.size(wv.vectors_lockf) == 1 and np.ravel(wv.vectors_lockf)[0] == 1:
         return None
-    if len(locks) != len(wv):
-        fill = locks[0] if len(locks) == 1 else 1  # words that came later are free
-        locks = np.pad(locks[: len(wv)], (0, max(len(wv) - len(locks), 0)), constant_values=fill)
+    locks = wv._lock_of_each()
     if locks.__array_interface__ != getattr(wv.vectors_lockf, "__array_interface__", None):
         wv.vectors_lockf = locks
     return wv.vectors_lockf
@@ -162,9 +165,21 @@ def checked_matrix(name: str, array: Any, size: int, rows: int | None = None) ->
     return matrix
 
 
+def _renamed(parameters: Parameters, words: list[Any]) -> Parameters:
+    """A new key in the very row of a key that is gone is its new name, and keeps all it had."""
+    old, then = parameters.vocabulary, parameters.fused_from
+    gone, come = set(old.words) - set(words), set(words) - set(old.words)
+    names = {a: b for a, b in zip(old.words, words, strict=True) if a in gone and b in come}
+
+    def respelled(each: Vocabulary) -> Vocabulary:
+        return Vocabulary([names.get(word, word) for word in each.words], each.counts)
+
+    return replace(parameters, vocabulary=respelled(old), fused_from=then and respelled(then))
+
+
 def _counts(wv: KeyedVectors, old: Vocabulary) -> NDArray[np.int64]:
-    """Vectors without counts leave the model's words the counts that they had."""
-    if wv._counts is None and len(old):
+    """Vectors without a count for each key leave the model's words the counts that they had."""
+    if len(old) and (wv._counts is None or len(wv._counts) != len(wv)):
         return old.counts_of(wv.index_to_key)
     counts: NDArray[np.int64] = np.array(wv._attribute("count"), np.int64).clip(0)
     if len(counts) != len(wv):

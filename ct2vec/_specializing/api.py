@@ -1,5 +1,6 @@
 """``ct2vec.specialize``. The command comes here too."""
 
+import copy
 import os
 from collections.abc import Iterable
 from functools import cached_property
@@ -41,23 +42,19 @@ class Specialized:
     ) -> None:
         """Private: this comes from ``ct2vec.specialize``."""
         first, *self._others = results
-        counts = None if old._counts is None else old._counts.copy()
-        self.wv = KeyedVectors._wrap(list(old.index_to_key), first(), counts)._with_rule(
-            old._tokenizer
-        )
+        self.wv = old._with_vectors(first())
         """The new vectors. Under the method ``"complementary"``, they are skip-gram's."""
         self.wv._subwords = moved_subwords(old, self.wv, options)
+        self._as_made = copy.copy(self.wv)
         self.coverage = coverage
         """For each lexicon, and then each list of antonyms, how much of it had vectors."""
-        self._words, self._counts = list(old.index_to_key), counts
 
     @cached_property
     def wv_cb(self) -> KeyedVectors:
         """CBOW's new vectors, under the method ``"complementary"``. They have no subwords."""
         if not self._others:
             raise SettingsError("only method='complementary' gives a second set of vectors; use wv")
-        vectors = KeyedVectors._wrap(self._words, self._others[0](), self._counts)
-        return vectors._with_rule(self.wv._tokenizer)
+        return self._as_made._with_vectors(self._others[0]())
 
 
 def specialize(
@@ -154,7 +151,9 @@ def open_source(
     name = display_name(path)
     if method in FOR_MODELS and limit is None and (saved := saved_model(name, file.source)):
         return model_from(saved, name), file.layout
-    return KeyedVectors._from_file(file), file.layout
+    # The second vectors of two are finished only on request, when the file may have changed.
+    is_kept = method == "complementary"
+    return KeyedVectors._from_file(file.in_memory() if is_kept else file), file.layout
 
 
 def run(source: KeyedVectors | Model, request: Request, options: Options) -> Specialized:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError, SettingsError, option, warn
 from ct2vec._row_blocks import row_blocks
+from ct2vec._storage.migrations.pickles import alignment_state
 from ct2vec._vectors import change, search
 from ct2vec._vectors.change import CHANCE_SCORE, WordChange
 from ct2vec._vectors.conversion import as_vectors, check_same_kind
@@ -52,10 +53,8 @@ class Alignment:
         """Private: an alignment comes from ``ct2vec.align_vectors``."""
         self.rotation = rotation.astype(np.promote_types(source.vectors.dtype, np.float32))
         with np.errstate(invalid="ignore"):
-            self.wv = KeyedVectors._wrap(list(source.index_to_key), source.vectors @ self.rotation)
-        self.wv._with_rule(source._tokenizer)
+            self.wv = source._with_vectors(source.vectors @ self.rotation)
         self.wv._subwords = source._subwords and source._subwords.transformed(self.rotation)
-        self.wv.expandos = {attr: values.copy() for attr, values in source.expandos.items()}
         self.shared = len(pairs)
         self._words = [source.index_to_key[row] for row in pairs[:, 0].tolist()]
         self._cosines = _cosines(self.wv, target, pairs)
@@ -69,6 +68,9 @@ class Alignment:
         common = _unit_vectors(self.wv, target, pairs[:COMMON_WORDS])
         moves = change.moves(common, _unit_blocks(self.wv, target, pairs))
         self._scores = change.scores(moves, self._ranks)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(alignment_state(state))
 
     def __repr__(self) -> str:
         cosines = f"{self.cosine_before:.2f} to {self.cosine_after:.2f}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._corpus.vocabulary import write_numbered
 from ct2vec._files import StrPath, open_output
 
 _ROUNDS = 10
@@ -33,5 +34,4 @@ def write_classes(
     path: StrPath, words: Sequence[str] | Sequence[int], classes: NDArray[np.intp]
 ) -> None:
     with open_output(path) as file:
-        for word, number in zip(words, classes.tolist(), strict=True):
-            file.write(f"{word} {number}\n".encode(errors="surrogateescape"))
+        write_numbered(file, words, classes)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ct2vec._errors import SettingsError
 from ct2vec._row_blocks import row_blocks
@@ -153,8 +153,16 @@ class EditableVectors(VectorAttributes):
         self.__dict__.pop("key_to_index", None)
         self.vectors = self.vectors[order]
         self.expandos = {attr: values[order] for attr, values in self.expandos.items()}
-        if len(self.vectors_lockf) == len(order):
-            self.vectors_lockf = np.asarray(self.vectors_lockf)[order]
+        if len(self.vectors_lockf) > 1:
+            self.vectors_lockf = self._lock_of_each()[order]
+
+    def _lock_of_each(self) -> NDArray[np.float32]:
+        """``vectors_lockf`` at full length. A lone one is every word's; later words are free."""
+        locks = np.ascontiguousarray(self.vectors_lockf, np.float32).reshape(-1)
+        if len(locks) == len(self):
+            return locks
+        fill, lacking = locks[0] if len(locks) == 1 else 1, max(len(self) - len(locks), 0)
+        return np.pad(locks[: len(self)], (0, lacking), constant_values=fill)
 
     def unit_normalize_all(self) -> None:
         """Scale every vector to length 1, in place. A vector of zeros stays as it is.

@@ -1,16 +1,18 @@
-"""What gensim's way of loading adds to a file of vectors: counts, and a rule for bad bytes."""
+"""What gensim adds to word2vec's files: counts, a rule for bad bytes, and writing in parts."""
 
 from typing import Any
 
 import numpy as np
 
-from ct2vec._corpus.vocabulary import read_word_counts
+from ct2vec._corpus.vocabulary import read_word_counts, write_numbered
 from ct2vec._errors import InputError, warn
-from ct2vec._files import File, display_name
+from ct2vec._files import File, display_name, open_output, write_all
 from ct2vec._files.packed_words import are_integers, as_words
-from ct2vec._vectors.formats import VectorFile, inspect_vectors
+from ct2vec._files.writing import append_to
+from ct2vec._vectors.formats import VectorFile, check_words, inspect_vectors
 from ct2vec._vectors.formats.diagnostics import UNDECODABLE, some
 from ct2vec._vectors.formats.fields import quote
+from ct2vec._vectors.formats.writing import check_shape, write_named_rows
 from ct2vec._vectors.keywords import refuse
 
 
@@ -55,6 +57,28 @@ def read_as_gensim(
         file = file.select(list(rows.values()))
     file.words = list(rows)
     return file
+
+
+def write_as_gensim(
+    path: File, counts_path: File | None, file: VectorFile, header: int | None, *, append: bool
+) -> None:
+    """Write the vectors, and their counts to ``counts_path``. ``header`` is the rows to claim."""
+    opened = append_to if append else open_output
+    check_shape(path, file.words, file.vectors)
+    check_words(path, file.words, file.layout)
+    if counts_path is not None:
+        check_words(counts_path, file.words, "text")
+
+    def write_vectors() -> None:
+        with opened(path) as output:
+            write_named_rows(output, file.words, [file.vectors], file.layout, header)
+
+    def write_counts() -> None:
+        if counts_path is not None and file.counts is not None:
+            with opened(counts_path) as output:
+                write_numbered(output, file.words, file.counts)
+
+    write_all(write_vectors, write_counts)
 
 
 def _decoded(name: str, word: str, encoding: str, errors: str) -> str:

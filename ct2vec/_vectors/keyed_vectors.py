@@ -1,5 +1,6 @@
 """The public vectors object: a table that answers queries, with its files and its scores."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
@@ -11,10 +12,8 @@ from ct2vec._files import (
     StrPath,
     check_outputs,
     display_name,
-    open_output,
     resolve_file,
     resolve_path,
-    write_all,
 )
 from ct2vec._files.packed_words import are_integers, as_words
 from ct2vec._vectors.editing import EditableVectors
@@ -22,14 +21,12 @@ from ct2vec._vectors.embedding import TextEmbedding
 from ct2vec._vectors.formats import (
     Layout,
     VectorFile,
-    check_words,
     read_vectors,
     write_file,
-    write_vectors,
 )
-from ct2vec._vectors.gensim_files import read_as_gensim
+from ct2vec._vectors.gensim_files import read_as_gensim, write_as_gensim
 from ct2vec._vectors.keys import Key, plain_keys
-from ct2vec._vectors.keywords import check_row_count, no_attribute, refuse
+from ct2vec._vectors.keywords import asks_to_map, check_row_count, no_attribute, refuse
 from ct2vec._vectors.queries import VectorQueries
 from ct2vec._vectors.search import Floats
 
@@ -80,7 +77,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
             raise no_attribute("a ct2vec.KeyedVectors", name, _RENAMED)
 
     @classmethod
-    def load(cls, fname: File, mmap: Literal["r"] | None = None) -> Self:
+    def load(cls, fname: File, mmap: Literal["r", "c"] | None = None) -> Self:
         """Read what ``save`` wrote.
 
         Args:
@@ -98,10 +95,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
             >>> wv.save("words.ctv")
             >>> shared = ct2vec.KeyedVectors.load("words.ctv", mmap="r")
         """
-        if mmap != "r":
-            refuse("mmap", mmap, "use 'r' to share the file, or None for a copy to change")
-        file = read_vectors(resolve_file(fname), verify=not mmap)
-        return cls._from_file(file if mmap else file.in_memory())
+        return cls._read(fname, mmap=asks_to_map(mmap))
 
     def save(
         self,
@@ -109,6 +103,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         separately: object = None,
         sep_limit: object = None,
         *,
+        ignore: Collection[str] = frozenset(),
         pickle_protocol: object = None,
     ) -> None:
         """Write the native layout, which keeps all that the table has.
@@ -119,6 +114,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
             fname: A path, by convention ``NAME.ctv``, or an open binary file.
             separately: Has no effect.
             sep_limit: Has no effect.
+            ignore: Has no effect.
             pickle_protocol: Has no effect.
 
         Raises:
@@ -198,11 +194,10 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
             fname: A path, or an open binary file.
             fvocab: A file to write ``word count`` lines to.
             binary: Whether to write the binary layout.
-            total_vec: Must be None, or the number of keys.
-            write_header: False leaves out the first line of a text file, which gives GloVe's
-                layout.
+            total_vec: The number of rows that the header claims, if more are to be appended.
+            write_header: False leaves out the first line. For text, that gives GloVe's layout.
             prefix: Is put before each word.
-            append: Must be false.
+            append: Whether the files are added to, and not replaced.
             sort_attr: An attribute, such as ``"count"``, by which the rows are to fall. By default
                 they keep their order.
 
@@ -213,15 +208,9 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         Example:
             >>> wv.save_word2vec_format("words.bin", binary=True)
         """
-        advice = "gather the words with add_vectors, then save once"
-        refuse("append", append, advice, allowed=False)
-        if total_vec != len(self):
-            refuse("total_vec", total_vec, advice)
-        if binary:
-            refuse("write_header", write_header, "a binary file needs its header", allowed=True)
         path, counts_path = resolve_file(fname), None if fvocab is None else resolve_file(fvocab)
         check_outputs(each for each in (path, counts_path) if isinstance(each, str))
-        file = self._as_file("binary" if binary else "text" if write_header else "glove")
+        file = self._as_file("binary" if binary else "text" if write_header or append else "glove")
         if counts_path is not None:
             file.counts = self._attribute("count")
         if sort_attr in self.expandos:
@@ -230,18 +219,9 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
             file = file.select(sorted(rows, key=values.__getitem__, reverse=True))
         elif sort_attr != "count":
             refuse("sort_attr", sort_attr, "name 'count', or an attribute from set_vecattr")
-        words = [prefix + word for word in as_words(file.words)]
-
-        def write_counts() -> None:
-            if counts_path is not None and file.counts is not None:
-                check_words(counts_path, words, "text")
-                with open_output(counts_path) as lines:
-                    for word, count in zip(words, file.counts.tolist(), strict=False):
-                        lines.write(f"{word} {count}\n".encode(errors="surrogateescape"))
-
-        if counts_path is not None:
-            check_words(path, words, file.layout)  # before either file is replaced
-        write_all(lambda: write_vectors(path, words, file.vectors, file.layout), write_counts)
+        file.words = [prefix + word for word in as_words(file.words)]
+        rows_claimed = total_vec or len(file.words) if write_header else None
+        write_as_gensim(path, counts_path, file, rows_claimed, append=append)
 
     def intersect_word2vec_format(
         self,
@@ -277,8 +257,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         if not len(rows := np.flatnonzero(sources >= 0)):
             warn(f"{name} has none of these keys, so no vector was replaced")
         self._writable()[rows] = other.vectors[sources[rows]]
-        if len(self.vectors_lockf) != len(self):
-            self.vectors_lockf = np.resize(self.vectors_lockf, len(self))
+        self.vectors_lockf = self._lock_of_each()
         self.vectors_lockf[rows] = lockf
 
     # Scoring is a later stage, which gensim's interface puts on this class: hence late imports.
@@ -377,12 +356,23 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         return self.closer_than(word1, word2)
 
     @classmethod
+    def _read(cls, path: File, *, mmap: bool, **options: Any) -> Self:
+        file = read_vectors(resolve_file(path), verify=not mmap, **options)
+        return cls._from_file(file if mmap else file.in_memory())
+
+    @classmethod
     def _from_file(cls, file: VectorFile) -> Self:
         table = cls._wrap(file.words, file.rows, file.counts, file.subwords)
         table._with_rule(file.tokenizer)
         table.expandos |= file.attributes
         if file.locks is not None:
             table.vectors_lockf = np.array(file.locks)
+        return table
+
+    def _with_vectors(self, matrix: Floats) -> "KeyedVectors":
+        """A new table of the same keys, with their attributes and their rule, but no subwords."""
+        table = KeyedVectors._wrap(list(self.index_to_key), matrix)._with_rule(self._tokenizer)
+        table.expandos = {attr: np.array(values) for attr, values in self.expandos.items()}
         return table
 
     def _write(self, path: File, layout: Layout) -> None:
@@ -436,11 +426,6 @@ def load_vectors(
     Example:
         >>> wv = ct2vec.load_vectors("v.bin", limit=100_000)
     """
-    file = read_vectors(
-        resolve_file(path),
-        limit=limit,
-        encoding=encoding,
-        integer_keys=integer_keys,
-        verify=not mmap,
+    return KeyedVectors._read(
+        path, mmap=mmap, limit=limit, encoding=encoding, integer_keys=integer_keys
     )
-    return KeyedVectors._from_file(file if mmap else file.in_memory())

@@ -11,6 +11,13 @@ def refuse(keyword: str, value: object, advice: str, *, allowed: object = None) 
         raise SettingsError(f"ct2vec does not support {keyword}={value!r}; {advice}")
 
 
+def asks_to_map(mmap: object) -> bool:
+    """gensim's ``mmap``. To copy on writing, which is ``"c"``, gives what a copy does."""
+    if mmap not in ("r", "c"):
+        refuse("mmap", mmap, "use 'r' to share the file, or None for a copy to change")
+    return mmap == "r"
+
+
 def no_attribute(owner: str, name: str, advice: Mapping[str, str]) -> AttributeError:
     """What a ``__getattr__`` raises. Type checkers must not see one, or any name would pass."""
     hint = f"; {advice[name]}" if name in advice else ""

@@ -12,18 +12,32 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from forged_models import FIXTURE, mutate, opens, rewritten
+from forged_models import mutate, opens, rewritten
 from subword_tables import fasttext_file
 from topic_runs import METHODS, sentences, train
 
 import ct2vec
 
+KINDS = {".ctc": "ct2vec-corpus", ".phrases": "ct2vec-phrases"}
 SPLICES = [b" ", b"\n", b"\r", b"\0", b"\xff", b"-", b"9" * 12, b"e99", b"nan", b'"', b",", b"[]"]
 
 
 def originals(folder):
-    """A model of each method, and a vectors file of each layout."""
-    models = [FIXTURE]
+    """Files of ct2vec's own, of today and of each release, and a vectors file of each layout."""
+    tests = Path(__file__).parents[1]
+    stored = ("*.ct2vec", "*.word2vec", "*.model", "*.checkpoint", "*.ctv", "*.ctc", "*.phrases")
+    models = [path for pattern in stored for path in sorted(tests.rglob(pattern))]
+    text = [*sentences(count=20), *[["ika", "tako"]] * 5]
+    phrases = ct2vec.Phrases(text, min_count=1, threshold=0.1)
+    for name, each in {
+        "text.ctc": ct2vec.read_corpus(text),
+        "counted.phrases": phrases,
+        "frozen.phrases": phrases.freeze(),
+        "Word2Vec": ct2vec.Word2Vec(text, vector_size=3, hs=1, workers=1),
+        "FastText": ct2vec.FastText(text, vector_size=3, bucket=20, recipe="fused", workers=1),
+    }.items():
+        each.save(folder / name)
+        models.append(folder / name)
     for name, settings in METHODS.items():
         model = train([*sentences(count=20), ["ika", "tako"]], vector_size=3, **settings)
         model.save(folder / name)
@@ -49,7 +63,7 @@ def forge(random, path, original):
             with suppress(AttributeError, LookupError, TypeError, ValueError):
                 mutate(random, metadata, tensors)
 
-    rewritten(path, change, original)
+    rewritten(path, change, original, KINDS.get(original.suffix, "ct2vec-model"))
 
 
 def scramble(random, path, original):
@@ -70,7 +84,7 @@ def main(seconds, first_seed=0):
         while time.monotonic() < end:
             seed = first_seed + outcomes.total()
             random = np.random.default_rng(seed)
-            damage, files = (forge, models) if seed % 2 else (scramble, models + 2 * vectors)
+            damage, files = (forge, models) if seed % 2 else (scramble, models + 6 * vectors)
             path.unlink(missing_ok=True)  # the last one may still be mapped
             damage(random, path, files[random.integers(len(files))])
             try:

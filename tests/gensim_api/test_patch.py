@@ -138,3 +138,16 @@ def test_gensims_c_code_trains_on_our_arrays():
         train_more(doc2vec, documents)
         results.append(doc2vec.wv.vectors)
     np.testing.assert_allclose(*results, atol=1e-6)
+
+
+@pytest.mark.parametrize(("name", "keywords"), [("Word2Vec", {}), ("FastText", {"bucket": 50})])
+def test_as_with_a_pickle_the_file_decides_what_load_gives(tmp_path, name, keywords):
+    path = str(tmp_path / "saved")
+    with ct2vec.patch_gensim():
+        model = getattr(gensim.models, name)(TEXT, vector_size=4, **keywords)
+        for saved, kinds in (model, [gensim.models.Word2Vec]), (model.wv, []):
+            saved.save(path, ignore=["norms"])
+            for kind in (*kinds, gensim.models.KeyedVectors, gensim.utils.SaveLoad):
+                assert type(kind.load(path, mmap="c")) is type(saved)
+        if keywords:
+            model.wv.recalc_char_ngram_buckets()

@@ -89,3 +89,19 @@ def test_a_forged_model_is_refused_or_trains(tmp_path):
         path = rewritten(tmp_path / "m", lambda *parts: mutate(random, *parts))  # noqa: B023
         opened += opens(path)
     assert 30 < opened < 300
+
+
+@pytest.mark.parametrize("key", ["ids", "counts"])
+def test_an_encoded_text_that_its_counts_do_not_fit_is_refused(tmp_path, key):
+    ct2vec.read_corpus([["a", "b", "a"]]).save(path := tmp_path / "c")
+    rewritten(path, lambda _, tensors: tensors[key].put(1, 7), path, "ct2vec-corpus")
+    with pytest.raises(ct2vec.InputError, match="damaged"):
+        ct2vec.read_corpus(path)
+
+
+@pytest.mark.parametrize("name", ["delimiter", "threshold", "corpus_word_count"])
+def test_phrases_that_could_not_be_joined_are_refused(tmp_path, name):
+    setattr(phrases := ct2vec.Phrases([["a", "b"]]), name, [])
+    phrases.save(tmp_path / "p")
+    with pytest.raises(ct2vec.InputError, match="damaged"):
+        ct2vec.Phrases.load(tmp_path / "p")

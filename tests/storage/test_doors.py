@@ -186,3 +186,31 @@ def test_every_array_that_is_handed_out_is_contiguous(tmp_path, kind, keywords):
     check(own := ct2vec.load_model(tmp_path / "m"))
     for method in ("mixed", "skipgram", "graph", "fit"):
         check(ct2vec.specialize(own, {"a0": ["a1", "a2"]}, method=method, epochs=1))
+
+
+def test_an_encoded_text_owes_nothing_to_its_file(tmp_path):
+    corpus = ct2vec.read_corpus(saved(ct2vec.read_corpus(TEXT), tmp_path / "c"))
+    (tmp_path / "c").write_bytes(bytes((tmp_path / "c").stat().st_size))
+    assert list(corpus) == TEXT
+
+
+def test_specialized_vectors_keep_attributes_and_owe_nothing_to_their_file(tmp_path):
+    wv = ct2vec.train(TEXT, **SMALL, sg=1).wv
+    wv.set_vecattr("a0", "tag", "noun")
+    first, second = (
+        ct2vec.specialize(saved(wv, tmp_path / name), {"a0": ["b0"]}, method="complementary")
+        for name in "12"
+    )
+    (tmp_path / "2").write_bytes(bytes((tmp_path / "2").stat().st_size))
+    assert facts(second.wv_cb) == facts(first.wv_cb)
+    assert first.wv.get_vecattr("a0", "tag") == "noun"
+
+
+def test_continuing_under_another_rule_is_told_unless_the_words_suit_both(tmp_path):
+    (raw := tmp_path / "raw").write_text("A0, b1!\n" * 9)
+    for old, new in ("words", "spaces"), ("spaces", "words"):
+        model = ct2vec.train(raw, tokenize=old, sg=1, **SMALL)
+        with pytest.warns(ct2vec.InputWarning, match=f"split by {old}.* go by {new}"):
+            ct2vec.train(raw, tokenize=new, init_model=model)
+    clean = ct2vec.train(TEXT, sg=1, **SMALL)
+    assert ct2vec.train(raw, tokenize="words", init_model=clean).wv.tokenize == "words"

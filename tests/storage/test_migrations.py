@@ -52,3 +52,10 @@ def test_a_flipped_byte_in_an_old_model_is_noticed_by_every_reader(tmp_path):
     for load in (ct2vec.load_vectors, ct2vec.load_model, ct2vec.Word2Vec.load):
         with pytest.raises(ct2vec.InputError, match="checksum"):
             load(tmp_path / "m")
+
+
+def test_a_pickled_alignment_still_ranks_its_words():
+    stored = Path(__file__).parent / "release-0.2.0/alignment.pickle"
+    changed = pickle.loads(stored.read_bytes()).most_changed(None, min_score=None)
+    assert len(changed) == 15
+    assert changed == sorted(changed, key=lambda pair: pair[1])

@@ -251,3 +251,31 @@ def test_a_pickle_of_the_first_release_still_works():
     vectors.set_vecattr("ebi", "count", 4)
     vectors.sort_by_descending_frequency()
     assert (vectors.index_to_key, vectors._counts.tolist()) == (["ika", "ebi", "tako"], [5, 4, 3])
+
+
+@pytest.mark.parametrize("name", ["v", "v.gz"])
+@pytest.mark.parametrize("binary", [False, True])
+def test_a_file_can_be_written_in_parts(tmp_path, name, binary):
+    wv, path, counts = ct2vec.KeyedVectors(2), tmp_path / name, tmp_path / "counts"
+    wv.add_vectors(["ika", "tako"], [[1, 2], [3, 4]])
+    wv.set_vecattr("tako", "count", 7)
+    wv.save_word2vec_format(path, counts, binary, total_vec=4)
+    wv.save_word2vec_format(path, counts, binary, write_header=False, prefix="*", append=True)
+    whole = ct2vec.KeyedVectors.load_word2vec_format(path, counts)
+    assert whole.index_to_key == ["ika", "tako", "*ika", "*tako"]
+    assert whole.vectors.tolist() == 2 * wv.vectors.tolist()
+    assert whole.expandos["count"].tolist() == [0, 7, 0, 7]
+
+
+def test_a_lock_stays_with_its_word_when_others_join(tmp_path):
+    wv = ct2vec.KeyedVectors(1)
+    wv.add_vectors(["locked", "free"], [[1], [2]])
+    wv.vectors_lockf = np.float32([0, 1])
+    wv.vectors_for_all(["free"]).save_word2vec_format(tmp_path / "v")
+    wv.add_vector("later", [3])
+    wv.intersect_word2vec_format(tmp_path / "v", lockf=0.5)
+    wv.add_vector("last", [4])
+    wv.set_vecattr("free", "count", 9)
+    wv.sort_by_descending_frequency()
+    locks = dict(zip(wv.index_to_key, wv.vectors_lockf, strict=True))
+    assert locks == {"locked": 0, "free": 0.5, "later": 1, "last": 1}

@@ -44,6 +44,16 @@ def vectors_state(state: State) -> State:
     return state
 
 
+def alignment_state(state: State) -> State:
+    """It had only the cosines of its words, which were in the order of their frequency."""
+    if "_scores" in state:
+        return state
+    ranks = np.arange(1, state["shared"] + 1)[:, None].repeat(2, axis=1)
+    moves = np.maximum(2 - 2 * state["_cosines"], 0)
+    scores = pkgutil.resolve_name("ct2vec._vectors.change:scores")(moves, ranks)
+    return state | {"_ranks": ranks, "_counts": [None, None], "_scores": scores}
+
+
 def parameters_state(state: State) -> State:
     """Rows were padded with zeros."""
     size, matrices = state["size"], state["matrices"].items()

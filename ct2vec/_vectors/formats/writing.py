@@ -34,10 +34,22 @@ def write_file(path: File, file: VectorFile, first_row: tuple[str, Matrix] | Non
         words, parts = [first_row[0], *words], [first_row[1][None], *parts]
     check_words(path, words, file.layout)
     with open_output(path) as output:
-        if file.layout != "glove":
-            output.write(b"%d %d\n" % (len(words), file.vectors.shape[1]))
-        labels = (word.encode("utf-8", "surrogateescape") for word in words)
-        write_rows(output, labels, parts, None if file.layout == "binary" else b" ")
+        header = None if file.layout == "glove" else len(words)
+        write_named_rows(output, words, parts, file.layout, header)
+
+
+def write_named_rows(
+    file: BinaryIO,
+    words: Sequence[str],
+    parts: Sequence[Matrix],
+    layout: Layout,
+    header: int | None,
+) -> None:
+    """As word2vec's text or binary, under a first line that claims ``header`` rows, if any."""
+    if header is not None:
+        file.write(b"%d %d\n" % (header, parts[0].shape[1]))
+    labels = (word.encode("utf-8", "surrogateescape") for word in words)
+    write_rows(file, labels, parts, None if layout == "binary" else b" ")
 
 
 def write_vectors(
