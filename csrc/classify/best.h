@@ -52,7 +52,8 @@ static void sort_scores(const float *scores, uint32_t count, ct_candidate *spare
     ct_candidate *from = best->at, *to = spare;
     for (uint32_t label = 0; label < count; label++) {
         from[label] = (ct_candidate){scores[label], (int32_t)label};
-        for (int byte = 0; byte < 4; byte++) starts[byte][rank_bits(scores[label]) >> 8 * byte & 255]++;
+        for (int byte = 0; byte < 4; byte++)
+            starts[byte][rank_bits(scores[label]) >> 8 * byte & 255]++;
     }
     for (int byte = 0; byte < 4; byte++) {
         for (uint32_t value = 0, total = 0; value < 256; value++) {

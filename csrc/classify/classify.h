@@ -135,7 +135,7 @@ typedef struct {
                           ct_reading, ct_predictions);
 } ct_classify_kernel;
 
-/* Those that were compiled, up to a NULL. The caller must know that the processor runs its choice. */
+/* Those that were compiled, up to a NULL. The caller must know which ones the processor runs. */
 extern const ct_classify_kernel *const ct_classify_kernels[];
 
 #endif

@@ -29,7 +29,8 @@ bool ct_dictionary_fill(ct_dictionary *dictionary, const uint8_t *spellings, siz
             hashes[i] = ct_hash(spellings + at, length);
             at += length + 1;
         }
-        for (size_t i = 0; i < some; i++) { /* of two equal entries the later counts, as in fastText */
+        /* Of two equal entries the later counts, as in fastText. */
+        for (size_t i = 0; i < some; i++) {
             ct_index_line *line = ct_index_find(dictionary->index, keys[i], &place);
             if (line->keys[place] != keys[i]) place = ct_free_place(line);
             line->keys[place] = keys[i];
@@ -46,7 +47,8 @@ bool ct_dictionary_prune(ct_dictionary *dictionary, const uint32_t *buckets, siz
     kept->before = calloc(groups, sizeof *kept->before);
     kept->rows = calloc(count + 1, sizeof *kept->rows);
     if (!kept->bits || !kept->before || !kept->rows) return false;
-    for (size_t i = 0; i < count; i++) kept->bits[buckets[i] / 64] |= (uint64_t)1 << buckets[i] % 64;
+    for (size_t i = 0; i < count; i++)
+        kept->bits[buckets[i] / 64] |= (uint64_t)1 << buckets[i] % 64;
     uint32_t before = 0;
     for (size_t group = 0; group < groups; group++)
         if (kept->bits[group]) { /* the others are never read, and so their pages stay unused */

@@ -6,6 +6,7 @@ enum { LONGEST_CACHED = 48 };
 /* For the words of the piece that `places` lists. Returns the number of rows, or SIZE_MAX. */
 static size_t add_through_cache(const ct_classifier *model, ct_scratch *scratch,
                                 const uint32_t *places, size_t count, float *sum) {
+    if (!count) return 0;
     const ct_piece *piece = &scratch->piece;
     ct_word_cache *cache = &scratch->cache;
     const ct_word_index index = cache->index;
@@ -34,7 +35,8 @@ static size_t add_through_cache(const ct_classifier *model, ct_scratch *scratch,
         const size_t *ends = scratch->ngram_ends;
         float *new_sums = cache->sums + first_new * width;
         memset(new_sums, 0, new_count * width * sizeof *new_sums);
-        if (!list_character_ngrams(model->dictionary, scratch, new_words, new_count)) return SIZE_MAX;
+        if (!list_character_ngrams(model->dictionary, scratch, new_words, new_count))
+            return SIZE_MAX;
         add_runs(model->inputs, scratch->ngram_rows.at, ends, new_count, new_sums);
         for (size_t i = 0; i < new_count; i++)
             *new_row_counts[i] = (uint32_t)(ends[i] - (i ? ends[i - 1] : 0));
@@ -50,6 +52,7 @@ static size_t add_through_cache(const ct_classifier *model, ct_scratch *scratch,
    of rows, or SIZE_MAX. */
 static size_t add_spellings(const ct_classifier *model, ct_scratch *scratch, float *sum) {
     const ct_piece *piece = &scratch->piece;
+    if (!piece->count) return 0;
     uint32_t summed[CT_MOST_WORDS], cached[CT_MOST_WORDS];
     ct_word long_words[CT_MOST_WORDS];
     size_t summed_count = 0, cached_count = 0, long_count = 0, rows = 0;

@@ -1,4 +1,4 @@
-/* Finds the row of a bucket in a pruned dictionary. A kernel includes it after picking its target. */
+/* Finds a bucket's row in a pruned dictionary. A kernel includes it after picking its target. */
 #ifndef CT_KEPT_BUCKETS_H
 #define CT_KEPT_BUCKETS_H
 

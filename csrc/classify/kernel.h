@@ -15,8 +15,8 @@
 #include "losses.h"
 
 /* For the text at `place` in the batch. */
-static bool find_best(const ct_classifier *model, ct_scratch *scratch, size_t place, float threshold,
-                      best_list *best) {
+static bool find_best(const ct_classifier *model, ct_scratch *scratch, size_t place,
+                      float threshold, best_list *best) {
     float *scores = scratch->scores + place * ct_padded_labels(model);
     const float *hidden = scratch->hidden + place * model->inputs.size;
     switch (model->loss) {
@@ -26,8 +26,9 @@ static bool find_best(const ct_classifier *model, ct_scratch *scratch, size_t pl
     }
 }
 
-static ct_outcome predict_batch(const ct_classifier *model, ct_scratch *scratch, const ct_text *texts,
-                                size_t count, ct_reading reading, ct_predictions out) {
+static ct_outcome predict_batch(const ct_classifier *model, ct_scratch *scratch,
+                                const ct_text *texts, size_t count, ct_reading reading,
+                                ct_predictions out) {
     size_t features[CT_BATCH_TEXTS];
     for (size_t i = 0; i < count; i++) {
         float *hidden = scratch->hidden + i * model->inputs.size;
@@ -38,7 +39,8 @@ static ct_outcome predict_batch(const ct_classifier *model, ct_scratch *scratch,
     if (model->loss != CT_TREE) score_batch(model, scratch->hidden, count, scratch->scores);
     for (size_t i = 0; i < count; i++) {
         best_list best = {scratch->best, 0, out.k};
-        if (features[i] && !find_best(model, scratch, i, out.threshold, &best)) return CT_NOT_FINITE;
+        if (features[i] && !find_best(model, scratch, i, out.threshold, &best))
+            return CT_NOT_FINITE;
         for (size_t place = 0; place < out.k; place++) {
             ct_candidate found = place < best.count ? best.at[place] : (ct_candidate){0, -1};
             *out.labels++ = found.label;

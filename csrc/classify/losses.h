@@ -19,11 +19,13 @@ INLINE vec exp_of_minus(vec a) {
 
 static bool are_finite(const float *scores, size_t padded) {
     vec zeros = v_all(0);
-    for (size_t i = 0; i < padded; i += LANES) zeros = v_add(zeros, v_mul(v_load(scores + i), v_all(0)));
+    for (size_t i = 0; i < padded; i += LANES)
+        zeros = v_add(zeros, v_mul(v_load(scores + i), v_all(0)));
     return v_sum(zeros) == 0;
 }
 
-static void find_highest(const float *scores, uint32_t count, ct_candidate *spare, best_list *best) {
+static void find_highest(const float *scores, uint32_t count, ct_candidate *spare,
+                         best_list *best) {
     if (best->k > 64 && best->k > count / 16) {
         sort_scores(scores, count, spare, best);
         return;
@@ -100,7 +102,8 @@ static bool best_by_tree(const ct_classifier *model, ct_candidate *branches, con
             float score = dot(hidden, model->outputs + (size_t)branch.label * width, width);
             if (!isfinite(score)) return false;
             double likelier = 1 / (1 + expf(-fabsf(score)));
-            branches[waiting++] = (ct_candidate){branch.key * (1 - likelier + SMOOTHING), children[score <= 0]};
+            branches[waiting++] =
+                (ct_candidate){branch.key * (1 - likelier + SMOOTHING), children[score <= 0]};
             branch = (ct_candidate){branch.key * (likelier + SMOOTHING), children[score > 0]};
         }
     }

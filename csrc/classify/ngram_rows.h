@@ -71,7 +71,8 @@ static size_t find_characters(ct_group *group, size_t size, uint32_t *widest) {
     }
     group->starts[count] = (uint32_t)size;
     group->character_at[size] = (uint32_t)count;
-    for (size_t i = 0; i < count; i++) memcpy(group->bytes + i, group->marked + group->starts[i], 4);
+    for (size_t i = 0; i < count; i++)
+        memcpy(group->bytes + i, group->marked + group->starts[i], 4);
     uint32_t most = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t bytes = group->sizes[i] = group->starts[i + 1] - group->starts[i];
@@ -86,7 +87,8 @@ static size_t find_characters(ct_group *group, size_t size, uint32_t *widest) {
 INLINE void hash_group(ct_group *restrict group, ct_ngrams ngrams, size_t count, int widest) {
     const uint32_t none = ngrams.buckets, reciprocal = UINT32_MAX / ngrams.buckets;
     count = (count + 7) & ~(size_t)7;
-    for (size_t i = 0; i < count; i++) group->hashes[i] = CT_HASH_START, group->fits[i] = UINT32_MAX;
+    for (size_t i = 0; i < count; i++)
+        group->hashes[i] = CT_HASH_START, group->fits[i] = UINT32_MAX;
     for (size_t last = 0; last < ngrams.longest; last++) {
         const uint32_t *bytes = group->bytes + last, *sizes = group->sizes + last;
         const uint32_t *goes_on = group->goes_on + last;
@@ -107,13 +109,15 @@ INLINE void hash_group(ct_group *restrict group, ct_ngrams ngrams, size_t count,
             buckets[i] = (bucket & group->fits[i]) | (none & ~group->fits[i]);
         }
         if (!last) /* a lone < or > is no n-gram */
-            for (size_t i = 0; i < count; i++) buckets[i] = none ^ ((none ^ buckets[i]) & goes_on[i] & goes_on[i + 1]);
+            for (size_t i = 0; i < count; i++)
+                buckets[i] = none ^ ((none ^ buckets[i]) & goes_on[i] & goes_on[i + 1]);
     }
 }
 
 /* Writes the buckets that have rows, in the order of their first characters. */
-INLINE size_t gather_group(ct_group *restrict group, const uint64_t *kept_bits, uint32_t bucket_count,
-                           size_t count, int lengths, uint32_t *restrict out) {
+INLINE size_t gather_group(ct_group *restrict group, const uint64_t *kept_bits,
+                           uint32_t bucket_count, size_t count, int lengths,
+                           uint32_t *restrict out) {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         group->found_before[i] = (uint32_t)found;
@@ -152,8 +156,9 @@ static bool list_group(const ct_dictionary *dictionary, ct_scratch *scratch, con
     uint32_t *out = rows->at + rows->count;
     const uint64_t *kept_bits = dictionary->kept.bits;
     AS_CONSTANT(LENGTHS, lengths, CT_GROUP_LONGEST,
-                found = kept_bits ? gather_group(group, kept_bits, 0, characters, LENGTHS, out)
-                                  : gather_group(group, NULL, ngrams.buckets, characters, LENGTHS, out))
+                found = kept_bits
+                            ? gather_group(group, kept_bits, 0, characters, LENGTHS, out)
+                            : gather_group(group, NULL, ngrams.buckets, characters, LENGTHS, out))
     find_rows(dictionary, out, found);
     for (size_t i = 0; i < count; i++) ends[i] = rows->count + group->found_before[ends[i]];
     rows->count += found;
@@ -172,7 +177,8 @@ static bool list_character_ngrams(const ct_dictionary *dictionary, ct_scratch *s
             uint8_t *marked = scratch->group.marked + size;
             ct_word word = words[next];
             marked[0] = '<';
-            for (size_t at = 0; at < word.size; at += 32) memcpy(marked + 1 + at, word.bytes + at, 32);
+            for (size_t at = 0; at < word.size; at += 32)
+                memcpy(marked + 1 + at, word.bytes + at, 32);
             marked[word.size + 1] = '>';
             size += word.size + 2;
         }
@@ -189,7 +195,9 @@ static bool list_character_ngrams(const ct_dictionary *dictionary, ct_scratch *s
 
 /* ---- Word n-grams ---- */
 
-INLINE uint64_t sign_extended(uint32_t hash) { return ((uint64_t)hash ^ 0x80000000u) - 0x80000000u; }
+INLINE uint64_t sign_extended(uint32_t hash) {
+    return ((uint64_t)hash ^ 0x80000000u) - 0x80000000u;
+}
 
 /* Fills the scratch's `ngram_rows` with those that start at CT_PIECE_WORDS words, from `first`. */
 static bool list_word_ngrams(const ct_dictionary *dictionary, ct_scratch *scratch, size_t first) {

@@ -74,6 +74,7 @@ static ct_outcome sum_features(const ct_dictionary *dictionary, const ct_byte_ro
     ct_features *features = &scratch->features;
     features->rows.count = features->labels.count = 0;
     ct_outcome outcome = list_features(dictionary, scratch, text, reading, true);
-    if (outcome == CT_DONE) add_rows(*matrix, features->rows.at, *count = features->rows.count, sum);
+    if (outcome == CT_DONE)
+        add_rows(*matrix, features->rows.at, *count = features->rows.count, sum);
     return outcome;
 }

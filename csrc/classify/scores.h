@@ -3,8 +3,8 @@
 enum { PANEL_VECTORS = CT_PANEL / LANES, TILE = (REGISTERS - 4) / PANEL_VECTORS };
 
 /* Every score adds its terms in one order, whatever the tile's shape, and so has the same bits. */
-INLINE void score_tile(const float *hidden, int texts, const float *outputs, int panels, size_t width,
-                       float *scores, size_t stride) {
+INLINE void score_tile(const float *hidden, int texts, const float *outputs, int panels,
+                       size_t width, float *scores, size_t stride) {
     vec sums[TILE][PANEL_VECTORS];
     UNROLL for (int i = 0; i < texts * panels; i++)
         UNROLL for (int v = 0; v < PANEL_VECTORS; v++) sums[i][v] = v_all(0);
@@ -15,7 +15,8 @@ INLINE void score_tile(const float *hidden, int texts, const float *outputs, int
                 weights[v] = v_load(outputs + (panel * width + k) * CT_PANEL + v * LANES);
             UNROLL for (int text = 0; text < texts; text++) {
                 vec value = v_all(hidden[text * width + k]), *sum = sums[text * panels + panel];
-                UNROLL for (int v = 0; v < PANEL_VECTORS; v++) sum[v] = v_fma(weights[v], value, sum[v]);
+                UNROLL for (int v = 0; v < PANEL_VECTORS; v++)
+                    sum[v] = v_fma(weights[v], value, sum[v]);
             }
         }
     }
@@ -24,7 +25,8 @@ INLINE void score_tile(const float *hidden, int texts, const float *outputs, int
             v_store(scores + i / panels * stride + i % panels * CT_PANEL + v * LANES, sums[i][v]);
 }
 
-static void score_batch(const ct_classifier *model, const float *hidden, size_t texts, float *scores) {
+static void score_batch(const ct_classifier *model, const float *hidden, size_t texts,
+                        float *scores) {
     size_t width = model->inputs.size, stride = ct_padded_labels(model), label = 0;
     /* One text alone takes several panels, so that there are enough sums to work on. */
     for (; texts == 1 && label + TILE * CT_PANEL <= stride; label += TILE * CT_PANEL)

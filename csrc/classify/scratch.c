@@ -5,7 +5,7 @@
 
 enum {
     CACHE_BYTES = 16 << 20,
-    MOST_CACHED_WORDS = 1 << 16,
+    MOST_CACHED_WORDS = 55 << 10, /* whose index just fits in one huge page */
     BATCH_BYTES = 4 << 20,
     KEPT_BYTES = 16 << 20,
 };

@@ -38,7 +38,8 @@ static inline uint64_t ct_stir(uint64_t bits) {
 /* Takes in eight bytes at a time, until at most 16 are left. */
 static inline uint64_t ct_key_start(const uint8_t *word, size_t size) {
     uint64_t key = (size + 1) * 0xA0761D6478BD642Fu;
-    for (size_t at = 0; at + 16 < size; at += 8) key = ct_stir(ct_stir(key ^ load_eight(word + at)));
+    for (size_t at = 0; at + 16 < size; at += 8)
+        key = ct_stir(ct_stir(key ^ load_eight(word + at)));
     return key;
 }
 
@@ -66,11 +67,12 @@ static inline ct_index_line *ct_index_home(ct_word_index index, uint64_t key) {
     return index.lines + ((key >> 32) * index.line_count >> 32);
 }
 
-/* Returns the line that has the key, with its `place` there, or else the line in which it belongs. */
+/* Returns the line that has the key, with its `place` there, or else the line where it belongs. */
 static inline ct_index_line *ct_index_find(ct_word_index index, uint64_t key, size_t *place) {
     for (ct_index_line *line = ct_index_home(index, key);;) {
         const uint64_t *keys = line->keys;
-        *place = (size_t)(keys[1] == key) + 2 * (size_t)(keys[2] == key) + 3 * (size_t)(keys[3] == key);
+        *place =
+            (size_t)(keys[1] == key) + 2 * (size_t)(keys[2] == key) + 3 * (size_t)(keys[3] == key);
         /* Keys are odd. So this asks in one branch whether the line is full and lacks the key. */
         if (!(keys[CT_LINE_WORDS - 1] & (keys[*place] != key))) return line;
         if (++line == index.lines + index.line_count) line = index.lines;

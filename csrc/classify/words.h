@@ -33,7 +33,7 @@ static size_t split_piece(ct_scratch *scratch) {
         uint64_t bytes = word_bytes(scratch->text + at), changes = bytes ^ (bytes << 1 | in_word);
         size_t end = count + bit_count(changes);
         in_word = bytes >> 63;
-        /* Eight at a time, with the surplus overwritten, so that the branch is easier to foresee. */
+        /* Eight at a time, with the surplus overwritten, so that the branch is easier to guess. */
         for (; count < end; count += 8) {
             UNROLL for (int i = 0; i < 8; i++) {
                 edges[count + i] = at + lowest_set_bit(changes | (uint64_t)1 << 63);
@@ -78,7 +78,7 @@ static bool drop_other_tokens(const ct_dictionary *dictionary, ct_scratch *scrat
     return has_line_end;
 }
 
-/* Fills the piece. The hashes of its words, if needed, and its labels are appended to their lists. */
+/* Fills the piece, and appends its labels, and if needed its words' hashes, to their lists. */
 static bool read_piece(const ct_dictionary *dictionary, ct_scratch *scratch) {
     ct_piece *restrict piece = &scratch->piece;
     const size_t count = split_piece(scratch);

@@ -101,7 +101,8 @@ def _parts(
 
 def _checked_path(path: StrPath) -> StrPath:
     name = resolve_path(path)
-    if " " in name and not is_remote(name) and not os.path.lexists(expanded([name])[0]):
+    may_be_text = name != "-" and (" " in name or not os.path.splitext(name)[1])
+    if may_be_text and not is_remote(name) and not os.path.lexists(expanded([name])[0]):
         missing = FileNotFoundError(2, "there is no such file; for one text, give a list, [text]")
         raise unreadable(repr(name[:60]), missing)
     return path

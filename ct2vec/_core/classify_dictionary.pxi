@@ -104,7 +104,9 @@ cdef class Dictionary:
         found.rows.count = found.labels.count = 0
         with nogil:
             for i in range(texts.count):
-                outcome = self.kernel.features(&self.c, scratch.c, texts.views[i], reading, with_rows)
+                outcome = self.kernel.features(
+                    &self.c, scratch.c, texts.views[i], reading, with_rows
+                )
                 if outcome != CT_DONE:
                     break
                 start[0, i + 1], start[1, i + 1] = found.rows.count, found.labels.count

@@ -23,7 +23,8 @@ cdef class Predictor:
         outputs,
         children,
     ):
-        self.kernel, self.c.dictionary, self.c.loss = dictionary.kernel, &dictionary.c, _LOSSES[loss]
+        self.kernel, self.c.dictionary = dictionary.kernel, &dictionary.c
+        self.c.loss = _LOSSES[loss]
         self.c.inputs, self.c.word_sums = byte_rows(inputs), byte_rows(word_sums)
         cdef Py_ssize_t width = self.c.inputs.size, summed = word_sums.shape[0]
         require(inputs.shape[0] == dictionary.row_count, "rows for another dictionary")
@@ -49,10 +50,16 @@ cdef class Predictor:
             laid_out = laid_out.transpose(0, 2, 1)
         cdef const float[::1] numbers = aligned_copy(laid_out)
         self.c.outputs = &numbers[0]
-        self.idle, self.buffers = [], [dictionary, inputs, word_sums, word_row_counts, numbers, cells]
+        self.idle = []
+        self.buffers = [dictionary, inputs, word_sums, word_row_counts, numbers, cells]
 
     cdef int run(
-        self, const ct_text *texts, size_t count, size_t size, ct_reading reading, ct_predictions out
+        self,
+        const ct_text *texts,
+        size_t count,
+        size_t size,
+        ct_reading reading,
+        ct_predictions out,
     ) except -1:
         cdef _Scratch scratch = take_scratch(self.idle)
         cdef ct_outcome outcome
@@ -90,13 +97,14 @@ cdef class Predictor:
         cdef int32_t *labels = <int32_t *>PyMem_Malloc(k * (sizeof(int32_t) + sizeof(float)))
         if not labels:
             raise MemoryError
-        cdef ct_predictions out = ct_predictions(<uint32_t>k, threshold, labels, <float *>(labels + k))
+        cdef float *probabilities = <float *>(labels + k)
+        cdef ct_predictions out = ct_predictions(<uint32_t>k, threshold, labels, probabilities)
         cdef Py_ssize_t i, found = 0
         try:
             self.run(&view, 1, view.length, reading, out)
             while found < k and labels[found] >= 0:
                 found += 1
-            return tuple([names[labels[i]] for i in range(found)]), widened(out.probabilities, found)
+            return tuple([names[labels[i]] for i in range(found)]), widened(probabilities, found)
         finally:
             PyMem_Free(labels)
 
@@ -119,7 +127,7 @@ cdef widened(const float *numbers, Py_ssize_t count):
 def aligned_empty(Py_ssize_t size, Py_ssize_t offset=0):
     """``size`` bytes, of which the one at ``offset`` starts a cache line.
 
-    A large array fills whole huge pages, which NumPy asks for. Scattered reads are then twice as fast.
+    A large array fills whole huge pages, which NumPy asks for, and which speed up scattered reads.
     """
     unit = 2 << 20 if size >= 1 << 20 else 64
     room = np.empty(size + 2 * unit + 64, np.uint8)

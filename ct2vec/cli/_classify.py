@@ -72,6 +72,7 @@ def run(args: argparse.Namespace) -> None:
                 kept = f", {totals.written:,} kept" * bool(keep)
                 cast(Lines, display).show(f"{share}{totals.read:,} rows{kept}", totals.share_done)
 
+        show(Totals())
         totals = labelling.run(args.output, threads, show)
     if totals.unlabelled:
         warn(

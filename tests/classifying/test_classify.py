@@ -230,4 +230,4 @@ def test_progress_is_shown(classify, monkeypatch):
     monkeypatch.setattr("ct2vec._training.progress._SECONDS_BETWEEN_LINES", 0)
     Path("t.txt.gz").write_bytes(gzip.compress(b"film\nparis\n"))
     classify("t.txt.gz --keep music")
-    assert classify.messages.startswith("100%  2 rows, 1 kept\n")
+    assert classify.messages.startswith("0 rows, 0 kept\n100%  2 rows, 1 kept\n")

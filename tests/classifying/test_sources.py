@@ -137,6 +137,7 @@ def test_half_a_surrogate_pair_is_the_byte_that_it_stands_for(classifier):
     ("texts", "options", "cause"),
     [
         ("Das ist ein Test", {}, r"for one text, give a list"),
+        ("这是测试", {}, r"for one text, give a list"),
         ("missing.txt", {}, "cannot read missing.txt"),
         (["a", 7], {}, "text 2 is .*7"),
         (["a", {"text": "b"}], {}, "text 2 is"),

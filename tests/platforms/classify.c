@@ -1,4 +1,4 @@
-/* Holds each classifying kernel against the plain one, without Python, so that it can be emulated. */
+/* Holds each classifying kernel against the plain one, without Python, for an emulator. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,8 +19,10 @@ static ct_text texts[TEXTS];
 
 static void make_up(void) {
     static const uint32_t alphabet[] = {' ', ' ', '\t', 0, 'a', 'b', 0xE9, 0x436, 0x6F22, 0x1F600};
-    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) inputs[i] = draw() % 2001 / 100.0f - 10;
-    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) outputs[i] = draw() % 2001 / 2e3f - 0.5f;
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+        inputs[i] = draw() % 2001 / 100.0f - 10;
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
+        outputs[i] = draw() % 2001 / 2e3f - 0.5f;
     for (int node = 0; node < LABELS - 1; node++)
         chain[2 * node] = ~node, chain[2 * node + 1] = node < LABELS - 2 ? node + 1 : ~(node + 1);
     for (int text = 0; text < TEXTS; text++) {
@@ -32,7 +34,7 @@ static void make_up(void) {
 static void predict(const ct_classify_kernel *kernel, const ct_classifier *model, float *found) {
     int32_t labels[TEXTS * K];
     ct_scratch *scratch = ct_scratch_new();
-    ct_predictions out = {K, 0, labels, found};
+    ct_predictions out = {K, -1, labels, found};
     /* The last batch has one text, which takes a path of its own. */
     if (!scratch || kernel->predict(model, scratch, texts, 49, CT_AS_TEXT, out) != CT_DONE) exit(2);
     ct_scratch_free(scratch);
@@ -52,8 +54,10 @@ int main(int count, char **arguments) {
     int compared = 0, failures = 0;
     for (size_t width = 1; width <= WIDEST; width += width < 17 ? 1 : 11)
         for (int loss = CT_SOFTMAX; loss <= CT_TREE; loss++) {
-            ct_byte_rows rows = {(const uint8_t *)inputs, (ptrdiff_t)(width * sizeof(float)), width};
-            ct_classifier model = {&dictionary, rows, 0, rows, NULL, (ct_loss)loss, LABELS, outputs, chain};
+            ct_byte_rows rows = {(const uint8_t *)inputs, (ptrdiff_t)(width * sizeof(float)),
+                                 width};
+            ct_classifier model = {&dictionary,   rows,   0,       rows, NULL,
+                                   (ct_loss)loss, LABELS, outputs, chain};
             float expected[TEXTS * K], found[TEXTS * K];
             predict(*plain, &model, expected);
             predict(kernel, &model, found);
