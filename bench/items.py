@@ -134,7 +134,7 @@ def synthetic(name):
 def compare(task, args):
     if not args.skip_gensim:
         id_race.race(task, "items", GRID, args)
-    keywords = task.common | {"recipe": "items", "workers": args.threads}
+    keywords = task.common | {"recipe": "items", "vector_size": args.size, "workers": args.threads}
     hits = [
         task.recommended_hits(ct2vec.train(task.sentences, seed=seed, **keywords))
         for seed in range(1, args.seeds + 1)
@@ -152,6 +152,7 @@ def main():
     parser.add_argument("--products", help="a TSV file with product_id and product_category")
     parser.add_argument("--synthetic", nargs="+", choices=SYNTHETIC, default=[])
     parser.add_argument("--skip-gensim", action="store_true", help="compare recommendations only")
+    parser.add_argument("--size", type=int, default=100, help="the dimensions for recommend")
     id_race.add_arguments(parser)
     args = parser.parse_args()
     if bool(args.baskets) != bool(args.products) or not (args.baskets or args.synthetic):

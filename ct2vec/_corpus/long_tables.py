@@ -101,7 +101,8 @@ class LongTable:
             baskets = islice(baskets, part.start, part.stop)
             if self.order_by is not None:
                 baskets = ([item for _, item in sorted(b, key=itemgetter(0))] for b in baskets)
-            baskets = (list(map(cells.key, basket)) for basket in baskets)
+            key = cells.final_keys().__getitem__
+            baskets = (list(map(key, basket)) for basket in baskets)
             yield from token_list_blocks(
                 baskets, name, lambda index: f"{name}, basket {part.start + index + 1}"
             )
@@ -112,41 +113,49 @@ class _Cells:
 
     def __init__(self, name: str, rows: Iterable[_Row]) -> None:
         self._name, self._rows = name, rows
-        self._are_integers = True
+        self._items: dict[Any, str | int] = {}  # so that the rows of an item share one object
 
-    def key(self, item: str | int) -> str | int:
+    def final_keys(self) -> dict[str | int, str | int]:
         """Once all are read: digits are ids if every item is one, from a file as from a frame."""
-        if not self._are_integers:
-            return str(item)
-        return int(item.removesuffix(".0")) if isinstance(item, str) else item
+        words = {item: str(item) for item in self._items.values()}
+        # pandas writes 7.0 in a column of integers that has an empty cell.
+        digits = {item: word.removesuffix(".0") for item, word in words.items()}
+        are_integers = all(map(spells_integer, digits.values()))
+        return {item: int(digits[item]) if are_integers else words[item] for item in words}
 
     def __iter__(self) -> Iterator[tuple[str, Any]]:
-        count = skipped = 0
-        known: dict[Any, str | int] = {}  # so that the rows of an item share one object
+        count, skipped, known = 0, 0, self._items
         for origin, number, (item, group, *when) in self._rows:
             count += 1
-            if _is_missing(group) or _is_missing(item) or (when and _is_missing(when[0])):
+            key = known.get(item) if type(item) in (str, int) else None
+            is_lacking = key is None and _is_missing(item)
+            if is_lacking or _is_missing(group) or (when and _is_missing(when[0])):
                 skipped += 1
                 continue
-            if type(item) not in (str, int) or (key := known.get(item)) is None:
-                key = known[key] = self._item(item, f"{origin} {number}")
+            if key is None:
+                key = known[key] = _item(item, f"{origin} {number}")
             yield str(group), ((_time(when[0], origin, number), key) if when else key)
-        if 0 < skipped < count:
+        if skipped == count > 0:
+            raise InputError(
+                f"{self._name} has an empty cell in every row; check the columns' names"
+            )
+        if skipped:
             warn(f"{self._name}: skipped {skipped:,} of {count:,} rows, which have an empty cell")
 
-    def _item(self, cell: object, place: str) -> str | int:
-        if isinstance(cell, str):
-            # pandas writes 7.0 in a column of integers that has an empty cell.
-            self._are_integers &= spells_integer(cell.removesuffix(".0"))
-            return cell
-        if isinstance(cell, Real | Decimal) and not isinstance(cell, bool) and cell % 1 == 0:
-            return int(cell)  # type: ignore[arg-type]
-        raise InputError(f"{place}: the item is {described(cell)}; give a string or an integer")
+
+def _item(cell: object, place: str) -> str | int:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, Real | Decimal) and not isinstance(cell, bool) and cell % 1 == 0:
+        return int(cell)  # type: ignore[arg-type]
+    raise InputError(f"{place}: the item is {described(cell)}; give a string or an integer")
 
 
 def _is_missing(cell: Any) -> bool:
+    if type(cell) in (str, int):  # the usual cells, told quickly
+        return isinstance(cell, str) and not cell.strip()
     # pandas's missing time differs from itself.
-    return type(cell) is not int and (is_empty(cell) or (isinstance(cell, date) and cell != cell))
+    return is_empty(cell) or (isinstance(cell, date) and cell != cell)
 
 
 def _time(cell: Any, origin: str, number: int) -> Any:

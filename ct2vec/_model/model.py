@@ -13,7 +13,7 @@ from ct2vec._machine.memory import check_memory
 from ct2vec._model.fasttext_files import open_any_model
 from ct2vec._model.growth import own_matrices, rebuilt
 from ct2vec._model.parameters import Matrix, Parameters
-from ct2vec._model.recommendations import recommend
+from ct2vec._model.recommendations import Recommender
 from ct2vec._model.saving import Saved, write_model
 from ct2vec._model.settings import FIELDS, Settings
 from ct2vec._model.view import UnusableEditError, View
@@ -71,6 +71,7 @@ class Model:
     """
 
     _is_training = False
+    _recommender: Recommender | None = None
     _fuse: Callable[[], Matrix] | None = None  # while training has left the fused vectors unmade
 
     def __init__(
@@ -224,8 +225,10 @@ class Model:
         Example:
             >>> answers = ct2vec.train(sentences, recipe="items").recommend_batch([["king"], []])
         """
-        wv = self.wv
-        return recommend(take_edits(self), self.settings, wv, baskets, topn, among, exclude)
+        wv, recommender = self.wv, self._recommender
+        if recommender is None or not recommender.is_for(wv):
+            recommender = self._recommender = Recommender(take_edits(self), self.settings, wv)
+        return recommender.recommend(baskets, topn, among, exclude)
 
     def _blank(self) -> KeyedVectors:
         parameters = self._parameters

@@ -87,10 +87,13 @@ def _items(size: Size) -> dict[str, Any]:
     return {
         "sg": True,
         "shuffle": True,
-        "sample": _rounded(2 / size.words, 1e-9, 0.1),
+        # A narrow window weighs small baskets more evenly against large ones.
+        "window": 3,
+        "negative": 10,
+        "sample": _rounded(10 / size.words, 1e-9, 0.5),
         "epochs": round(_rounded(20 * (250 / pairs) ** 0.5, 3, 50)),
-        "alpha": _rounded(0.1 * (250 / pairs) ** 0.25, 0.025, 0.1),
-        "weight_decay": 2.0,
+        "alpha": _rounded(0.07 * (250 / pairs) ** 0.25, 0.018, 0.07),
+        "weight_decay": 1.5,
         "center": True,
     }
 

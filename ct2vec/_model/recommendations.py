@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Iterator
+from operator import is_
 from typing import Any
 
 import numpy as np
@@ -15,42 +16,51 @@ from ct2vec._model.parameters import Architecture, Parameters
 from ct2vec._model.sampling import keep_probabilities, noise_weights
 from ct2vec._model.settings import Settings
 from ct2vec._vectors.keys import Key, listed_keys
-from ct2vec._vectors.queries import Neighbors
+from ct2vec._vectors.queries import Neighbors, VectorQueries
 from ct2vec._vectors.recommending import Scorer
-from ct2vec._vectors.table import VectorTable
 
 
-def recommend(
-    parameters: Parameters,
-    settings: Settings,
-    wv: VectorTable,
-    baskets: Iterable[Iterable[Key]],
-    topn: int,
-    among: Iterable[Key] | None,
-    exclude: Iterable[Key] | None,
-) -> list[Neighbors]:
-    """``wv`` has the words of ``parameters``, in their order."""
-    checked_count("topn", topn, 0, 2**63 - 1)
-    allowed = np.full(len(wv), among is None)
-    for keyword, items in ("among", among), ("exclude", exclude):
-        if items is not None:
-            allowed[_rows(wv, keyword, items)] = keyword == "among"
-    if isinstance(baskets, str):
-        raise SettingsError("baskets is one string; give a list of lists of items")
-    asked = [
-        [] if is_empty(each) else _rows(wv, "a basket", each)
-        for each in values_of(baskets, "baskets")
-    ]
-    if len(wv) < 2:
-        raise SettingsError("a model needs two items or more to recommend from")
-    keys = wv.index_to_key
-    return [
-        [(keys[row], chance) for row, chance in zip(rows.tolist(), chances.tolist(), strict=True)]
-        for rows, chances in _scorer(parameters, settings, wv).best(asked, topn, allowed)
-    ]
+class Recommender:
+    """For as long as a model stays as it is. ``wv`` has the words of ``parameters``, in order."""
+
+    def __init__(self, parameters: Parameters, settings: Settings, wv: VectorQueries) -> None:
+        if len(wv) < 2:
+            raise SettingsError("a model needs two items or more to recommend from")
+        self._wv, self._scorer = wv, _scorer(parameters, settings, wv)
+        self._marks = _marks(wv)
+
+    def is_for(self, wv: VectorQueries) -> bool:
+        return all(map(is_, self._marks, _marks(wv)))
+
+    def recommend(
+        self,
+        baskets: Iterable[Iterable[Key]],
+        topn: int,
+        among: Iterable[Key] | None,
+        exclude: Iterable[Key] | None,
+    ) -> list[Neighbors]:
+        checked_count("topn", topn, 0, 2**63 - 1)
+        wv = self._wv
+        allowed = np.full(len(wv), among is None)
+        for keyword, items in ("among", among), ("exclude", exclude):
+            if items is not None:
+                allowed[_rows(wv, keyword, items)] = keyword == "among"
+        if isinstance(baskets, str):
+            raise SettingsError("baskets is one string; give a list of lists of items")
+        asked = [
+            [] if is_empty(each) else _rows(wv, "a basket", each)
+            for each in values_of(baskets, "baskets")
+        ]
+        best = self._scorer.best(asked, topn, allowed)
+        return [wv._named(rows, chances, set()) for rows, chances in best]
 
 
-def _scorer(parameters: Parameters, settings: Settings, wv: VectorTable) -> Scorer:
+def _marks(wv: VectorQueries) -> tuple[object, ...]:
+    """Training and edits replace one of these. The norms are dropped whenever rows may change."""
+    return wv, wv._current_norms(), wv._counts
+
+
+def _scorer(parameters: Parameters, settings: Settings, wv: VectorQueries) -> Scorer:
     """Only skip-gram's output vectors say how likely one item is beside one other."""
     own: Architecture = "skipgram"
     counts = np.maximum(parameters.vocabulary.counts, 1)
@@ -62,7 +72,7 @@ def _scorer(parameters: Parameters, settings: Settings, wv: VectorTable) -> Scor
     return Scorer(parameters.read(own, slice(None), None), outputs, counts, excess)
 
 
-def _rows(wv: VectorTable, name: str, items: Any) -> list[int]:
+def _rows(wv: VectorQueries, name: str, items: Any) -> list[int]:
     """The distinct rows of the known items. An id may be an integer or its digits, never a row."""
     given = values_of(items, name) if is_column(items) else listed_keys(name, items)
     rows = map(wv._row, _keys(given, name, as_integers=are_integers(wv.index_to_key)))

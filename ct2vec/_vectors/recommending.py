@@ -19,10 +19,10 @@ from ct2vec._vectors import search
 from ct2vec._vectors.search import Flags, Floats, Rows
 
 # Weight decay has shrunk the products, and this makes up for it.
-_SHARPNESS = 1.2
+_SHARPNESS = 1.4
 _TILT = 0.25
 # Without output vectors, a cosine stands in for the product.
-_COSINE_SHARPNESS, _COSINE_POPULARITY = 10, 0.7
+_COSINE_SHARPNESS, _COSINE_POPULARITY = 12, 0.75
 _SCORES_AT_ONCE = 1 << 22
 
 

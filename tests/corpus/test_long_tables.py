@@ -168,6 +168,7 @@ def test_baskets_of_one_size_still_train():
         (ORDERS, NAMES | {"group_by": "orders"}, "did you mean 'order'"),
         (ORDERS, NAMES | {"group_by": ["order"]}, "name one column"),
         (ORDERS.to_numpy(), {"column": 2, "group_by": 1}, "number its cells from 0"),
+        (ORDERS.assign(item=None), NAMES, "an empty cell in every row"),
         (ORDERS.assign(item=0.5), NAMES, "row 1: the item is the float 0.5"),
         (ORDERS.assign(time="01/02/2024"), NAMES | {"order_by": "time"}, "row 1: order_by has"),
     ],

@@ -164,6 +164,7 @@ def test_each_odd_thing_is_one_warning(saved, content, message, expected):
         (b"\tword\t0\t1\n7\ta\t.5\t2\n", "index column"),
         (b"w\t0\t1\t2\nika\t.5\t1\t2\n", "headings"),
         (b"2 1\nika 0.50 0.20\ntako -1.50 2.00\n", "on every row"),
+        (b"2 2\nika .1 .2\nebi .3 .4 tako .5 .6\n", "too many numbers on the row 'ebi"),
     ],
 )
 def test_a_table_whose_words_would_be_misread_is_refused(saved, content, cause):

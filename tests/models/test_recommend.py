@@ -99,6 +99,11 @@ def test_a_saved_or_edited_model_recommends(shop, tmp_path):
         copy.wv.add_vector(399, copy.wv[301])
         copy.wv.sort_by_descending_frequency()
         assert {item // 100 for item in items(copy.recommend([399], 6, exclude=[9]))} == {3}
+        copy.wv.vectors[copy.wv.get_index(399)] = copy.wv[501]
+        assert {item // 100 for item in items(copy.recommend([399], 6, exclude=[9]))} == {5}
+        for item in 600, 700:
+            copy.wv.set_vecattr(item, "count", item * 1000)
+            assert items(copy.recommend([], 1)) == [item]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from ct2vec._files.exported_words import export_note
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.formats.detection import Preamble
 from ct2vec._vectors.formats.fields import quote, split_fields
+from ct2vec._vectors.formats.limits import MAX_WORD_CHARACTERS
 from ct2vec._vectors.formats.rows import Rows
 
 UNDECODABLE = "has bytes that are not"
@@ -89,6 +90,9 @@ def _misreading(start: Preamble, rows: Rows, numbered: list[str]) -> str | None:
     words = rows.words
     if len(numbered) == len(words) > 1 and all(_is_decimal(word.split()[-1]) for word in words):
         return f"seems to have more than {start.size:,} numbers on every row; mend its header"
+    for word in numbered:
+        if sum(b"." in field and is_number(field) for field in later_fields(word)) > 1:
+            return f"seems to have too many numbers on the row {quote(word)}; mend or remove it"
     if start.layout != "glove" or not words:
         return None
     if note := _export_note(words):
@@ -118,7 +122,7 @@ def _is_as_ct2vec_writes(start: Preamble, rows: Rows) -> bool:
     """Whatever ct2vec has saved must open, however odd its words are."""
     line, word = bytearray(), rows.words[0].encode(errors="surrogateescape")
     length = print_rows([word], rows.vectors[:1], b" ", line)
-    return start.body.startswith(line[:length])
+    return start.body.startswith(line[:length]) and max(map(len, rows.words)) <= MAX_WORD_CHARACTERS
 
 
 def _ends_inside_a_number(start: Preamble, line: bytes) -> bool:
