@@ -1,10 +1,12 @@
 """Finds a test set's words among the vectors, under one case rule and vocabulary cap."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ct2vec._checks import checked_count
 from ct2vec._errors import SettingsError
 from ct2vec._files.packed_words import as_words
 from ct2vec._normal_forms import normal_form
@@ -18,6 +20,7 @@ from ct2vec._vectors.wrapping import as_table
 DEFAULT_CAP = 300_000
 # What a message calls vectors that are scored alone.
 UNNAMED = "the vectors"
+_MAX_RESAMPLES = 1_000_000
 
 
 class Lookup:
@@ -108,16 +111,22 @@ class Lookup:
         return [row, *self._later.get(row, ())]
 
 
-def look_up_all(
-    vectors: Mapping[str, VectorTable],
-    case_insensitive: bool,
-    restrict_vocab: int | None,
-    compose: bool,
-) -> dict[str, Lookup]:
-    """A lookup for each named set of vectors."""
-    if not isinstance(vectors, Mapping) or not vectors:
-        raise SettingsError("name the vectors to compare, as in {'old': old, 'new': new}")
-    return {
-        name: Lookup(as_table(each, name, VectorTable), case_insensitive, restrict_vocab, compose)
-        for name, each in vectors.items()
-    }
+@dataclass(frozen=True)
+class Scoring:
+    """The options that every kind of test has."""
+
+    case_insensitive: bool
+    restrict_vocab: int | None
+    resamples: int
+    compose: bool
+
+    def lookups(self, vectors: Mapping[str, VectorTable]) -> dict[str, Lookup]:
+        """A lookup for each named set of vectors."""
+        checked_count("resamples", self.resamples, 0, _MAX_RESAMPLES)
+        if not isinstance(vectors, Mapping) or not vectors:
+            raise SettingsError("name the vectors to compare, as in {'old': old, 'new': new}")
+        rules = self.case_insensitive, self.restrict_vocab, self.compose
+        return {
+            name: Lookup(as_table(each, name, VectorTable), *rules)
+            for name, each in vectors.items()
+        }

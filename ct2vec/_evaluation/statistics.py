@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._errors import SettingsError
 from ct2vec._evaluation.results import Difference, Interval
 
 Values = NDArray[np.float64]
@@ -14,7 +13,6 @@ Values = NDArray[np.float64]
 Statistic = Callable[[NDArray[np.intp]], Values]
 
 DEFAULT_RESAMPLES = 1000
-_MAX_RESAMPLES = 1_000_000
 _DRAWS_AT_ONCE = 500_000
 
 
@@ -27,11 +25,6 @@ def spearman(gold: Values, answers: Values) -> Values:
     with np.errstate(invalid="ignore"):
         correlation: Values = (x * y).sum(-1) / np.sqrt((x * x).sum(-1) * (y * y).sum(-1))
     return correlation
-
-
-def check_resamples(resamples: int) -> None:
-    if not 0 <= resamples <= _MAX_RESAMPLES:
-        raise SettingsError(f"resamples is {resamples}; it must be from 0 to {_MAX_RESAMPLES:,}")
 
 
 def resample(statistic: Statistic, items: int, resamples: int) -> Values:

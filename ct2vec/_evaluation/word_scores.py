@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._evaluation import answers, datasets, statistics
 from ct2vec._evaluation.column_order import check_order
-from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
+from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, Scoring
 from ct2vec._evaluation.results import Comparison, Score, SectionScore
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES, Values
 from ct2vec._files import StrPath, display_name, resolve_path
@@ -83,10 +83,8 @@ def evaluate_vectors(
         >>> coverage = score.covered / score.total
     """
     test = read_test(task, path, encoding, namings(columns, [[path]]))
-    result = run_test(
-        {UNNAMED: vectors}, test, case_insensitive, restrict_vocab, resamples, compose
-    )
-    return result.scores[UNNAMED]
+    scoring = Scoring(case_insensitive, restrict_vocab, resamples, compose)
+    return run_test(test, {UNNAMED: vectors}, scoring).scores[UNNAMED]
 
 
 def compare_vectors(
@@ -126,7 +124,7 @@ def compare_vectors(
         >>> result.differences[0].interval
     """
     test = read_test(task, path, encoding, namings(columns, [[path]]))
-    return run_test(vectors, test, case_insensitive, restrict_vocab, resamples, compose)
+    return run_test(test, vectors, Scoring(case_insensitive, restrict_vocab, resamples, compose))
 
 
 def read_test(task: Task, path: StrPath, encoding: str, named: Mapping[str, Naming]) -> WordTest:
@@ -146,16 +144,10 @@ def read_test(task: Task, path: StrPath, encoding: str, named: Mapping[str, Nami
 
 
 def run_test(
-    vectors: Mapping[str, VectorTable],
-    test: WordTest,
-    case_insensitive: bool,
-    restrict_vocab: int | None,
-    resamples: int,
-    compose: bool,
+    test: WordTest, vectors: Mapping[str, VectorTable], scoring: Scoring
 ) -> Comparison[Score]:
     """Score each set of vectors on the items of ``test`` that they all cover."""
-    statistics.check_resamples(resamples)
-    lookups = look_up_all(vectors, case_insensitive, restrict_vocab, compose)
+    lookups = scoring.lookups(vectors)
     covered = np.array([test.covered_by(lookup) for lookup in lookups.values()])
     shared = np.asarray(covered.all(axis=0))
     items = list(compress(test.items, shared))
@@ -187,7 +179,7 @@ def run_test(
             f"{test.name}: a correlation needs scores and cosines that vary, and those of the "
             f"{len(items)} covered pairs (of {len(test.items)}) do not"
         )
-    resampled = statistics.resample(statistic, len(items), resamples)
+    resampled = statistics.resample(statistic, len(items), scoring.resamples)
     names = list(vectors)
     scores = {
         name: Score(
@@ -199,8 +191,8 @@ def run_test(
             scored=len(items),
             covered=int(covered[i].sum()),
             total=len(test.items),
-            case_insensitive=case_insensitive,
-            restrict_vocab=restrict_vocab or None,
+            case_insensitive=scoring.case_insensitive,
+            restrict_vocab=scoring.restrict_vocab or None,
             sections=_by_section(test.sections or [], shared, given[i]),
             composed=sum(not all(map(lookups[name].lists, item)) for item in items),
         )

@@ -5,11 +5,11 @@ import math
 import numbers
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_origin
 
 import numpy as np
 
-from ct2vec._checks import checked_count
+from ct2vec._checks import checked_choice, checked_count
 from ct2vec._errors import SettingsError, option
 from ct2vec._model.recipes import RECIPES, recipe_defaults
 from ct2vec._model.settings import DECLARATIONS, FIELDS, TWO_MODELS, Settings
@@ -111,10 +111,7 @@ def _is_used(name: str, value: Any, method: str) -> bool:
 def _checked(name: str, value: Any) -> Any:
     kind: Any = FIELDS[name].type
     if get_origin(kind) is Literal:
-        if value not in get_args(kind):
-            choices = ", ".join(get_args(kind))
-            raise SettingsError(f"{option(name)} is {value!r}; choose from {choices}")
-        return str(value)
+        return checked_choice(name, value, kind)
     if kind is bool:
         if not isinstance(value, numbers.Integral | np.bool_):
             raise SettingsError(f"{option(name)} must be 0 or 1, not {value!r}")

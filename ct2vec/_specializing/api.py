@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ct2vec._errors import InputError, SettingsError, option
+from ct2vec._errors import InputError, SettingsError
 from ct2vec._files import StrPath, display_name, resolve_path
 from ct2vec._files.columns import Columns
 from ct2vec._files.packed_words import as_words
@@ -124,7 +124,7 @@ def specialize(
         workers=workers,
         one_way=bool(one_way),
     )
-    check(request, options)
+    options.check(request)
     if isinstance(vectors, str | os.PathLike):
         vectors, _ = open_source(resolve_path(vectors), method)
     if is_vectors(vectors):
@@ -135,12 +135,6 @@ def specialize(
             f"not {type(vectors).__module__}.{type(vectors).__name__}"
         )
     return run(vectors, request, options)
-
-
-def check(request: Request, options: Options) -> None:
-    options.check(bool(request.antonyms))
-    if not request.lexicons and not request.antonyms:
-        raise SettingsError(f"there is nothing to learn from; name a file with {option('lexicon')}")
 
 
 def open_source(

@@ -9,7 +9,7 @@ import numpy as np
 from ct2vec._lexicons import ATTRACTING, Lexicon, pairs
 from ct2vec._lexicons.pairs import Rows
 from ct2vec._model.model import Model, parameters_of
-from ct2vec._model.parameters import Architecture, Matrix, randomize
+from ct2vec._model.parameters import Architecture, Matrix, Parameters, randomize
 from ct2vec._specializing import graph
 from ct2vec._specializing.directions import Directions
 from ct2vec._specializing.options import Options
@@ -64,14 +64,11 @@ def run_method(matrix: Matrix, model: Model | None, lexicon: Lexicon, options: O
 _Finish = Callable[[Directions, Directions], Matrix]
 
 
-def _from_model(old: Model, new: Model, architecture: Architecture, finish: _Finish) -> Matrix:
-    before = Directions(_vectors_of(old, architecture))
-    after = np.array(_vectors_of(new, architecture), np.float32, order="C")
+def _from_model(old: Model, new: Parameters, architecture: Architecture, finish: _Finish) -> Matrix:
+    centered = old.settings.center
+    before = Directions(parameters_of(old).vectors(architecture, centered=centered))
+    after = np.array(new.vectors(architecture, centered=centered), np.float32, order="C")
     return finish(before, Directions(after, before.origin))
-
-
-def _vectors_of(model: Model, architecture: Architecture) -> Matrix:
-    return parameters_of(model).vectors(architecture, centered=model.settings.center)
 
 
 def _from_directions(before: Directions, listed: Rows, moved: Matrix, finish: _Finish) -> Matrix:

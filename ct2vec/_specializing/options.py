@@ -3,10 +3,11 @@
 import math
 import numbers
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
-from ct2vec._checks import checked_count
+from ct2vec._checks import checked_choice, checked_count
 from ct2vec._errors import SettingsError, option
+from ct2vec._lexicons import Request
 from ct2vec._machine.cores import checked_threads
 
 Method = Literal["mixed", "complementary", "skipgram", "rcm", "graph", "fit"]
@@ -29,12 +30,11 @@ class Options:
     workers: int
     one_way: bool = False
 
-    def check(self, has_antonyms: bool) -> None:
-        kinds: dict[str, object] = {"method": Method, "aim": Aim, "unlisted": Unlisted}
-        for name, kind in (kinds if self.update is None else kinds | {"update": Update}).items():
-            if (value := getattr(self, name)) not in get_args(kind):
-                choices = ", ".join(get_args(kind))
-                raise SettingsError(f"{option(name)} is {value!r}; choose from {choices}")
+    def check(self, request: Request) -> None:
+        for name, kind in ("method", Method), ("aim", Aim), ("unlisted", Unlisted):
+            checked_choice(name, getattr(self, name), kind)
+        if self.update is not None:
+            checked_choice("update", self.update, Update)
         if self.epochs is not None:
             checked_count("epochs", self.epochs, 1, 10**6)
         checked_count("seed", self.seed, 0, 2**64 - 1)
@@ -46,7 +46,7 @@ class Options:
         # Each option that only some methods have: whether it is misplaced, and such a method.
         misplaced = {
             "aim": (self.aim != "both" and self.method != "mixed", "mixed"),
-            "antonyms": (has_antonyms and self.method != "mixed", "mixed"),
+            "antonyms": (bool(request.antonyms) and self.method != "mixed", "mixed"),
             "alpha": (self.alpha is not None and self.method == "graph", "mixed"),
             "one_way": (self.one_way and self.method in ("mixed", "complementary"), "skipgram"),
             "update": (self.update is not None and self.method != "complementary", "complementary"),
@@ -57,3 +57,7 @@ class Options:
                     f"{option(name)} has no effect when the method is {self.method}; "
                     f"leave it out, or set {option('method')} to {method}"
                 )
+        if not request.lexicons and not request.antonyms:
+            raise SettingsError(
+                f"there is nothing to learn from; name a file with {option('lexicon')}"
+            )

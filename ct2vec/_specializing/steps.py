@@ -53,8 +53,8 @@ class LexiconTraining:
     recipe: Hyperparameters
     options: Options
 
-    def continue_model(self, model: Model) -> Model | None:
-        """A trained copy of ``model``, or None if it lacks a matrix that the method needs."""
+    def continue_model(self, model: Model) -> Parameters | None:
+        """A trained copy of its parameters, or None if they lack a matrix that the method needs."""
         if model.settings.fusion:  # whose vectors are no one model's
             return None
         old, recipe = parameters_of(model), self.recipe
@@ -69,7 +69,7 @@ class LexiconTraining:
         counts = self._uses(len(old.vocabulary))
         counts[self.rows] += 1
         self._train(new, step, counts, recipe.epochs, rates)
-        return Model(new, model.settings)
+        return new
 
     def continue_vectors(self, vectors: Directions) -> dict[Architecture, Matrix]:
         """The new directions of the working rows.

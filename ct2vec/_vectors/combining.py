@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from ct2vec._checks import checked_choice
 from ct2vec._errors import InputError, SettingsError, warn
 from ct2vec._vectors import search
 from ct2vec._vectors.alignment import align_vectors, is_unaligned
@@ -46,10 +47,8 @@ def combine_vectors(
     Example:
         >>> both = ct2vec.combine_vectors([old, new], normalize=True)
     """
-    if method not in ("concatenate", "average"):
-        raise SettingsError(f"unknown method {method!r}; use 'concatenate' or 'average'")
-    if words not in ("shared", "all"):
-        raise SettingsError(f"words is {words!r}; use 'shared' or 'all'")
+    checked_choice("method", method, Literal["concatenate", "average"])
+    checked_choice("words", words, Literal["shared", "all"])
     if isinstance(parts, str) or is_vectors(parts) or len(parts := list(parts)) < 2:
         raise SettingsError("give a list of two or more sets of vectors to combine")
     parts = [as_vectors(part, f"part {number}") for number, part in enumerate(parts, 1)]

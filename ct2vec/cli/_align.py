@@ -5,17 +5,17 @@ import json
 import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
-from typing import Any, get_args
+from typing import Any
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_outputs, is_standard_output, resolve_path, write_all
+from ct2vec._files import check_outputs, is_standard_output, write_all
 from ct2vec._vectors.alignment import COMMON_WORDS, Alignment, align_vectors
 from ct2vec._vectors.change import CHANCE_SCORE
-from ct2vec._vectors.formats import Layout, layout_for, read_vectors, warn_if_subwords_are_lost
+from ct2vec._vectors.formats import layout_for, read_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec.cli._asking import nearest_words
-from ct2vec.cli._display import print_table
-from ct2vec.cli._options import add_reading_options, at_least
+from ct2vec.cli._display import print_table, save_vectors
+from ct2vec.cli._options import add_count, add_format, add_output, add_reading_options, add_vectors
 
 EXAMPLE = """
 ct2vec align old.bin new.bin --output old-aligned.bin
@@ -26,39 +26,15 @@ _NEIGHBORS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="SOURCE", type=resolve_path, help="the vectors to rotate")
-    parser.add_argument(
-        "target", metavar="TARGET", type=resolve_path, help="the vectors whose space is kept"
-    )
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", type=resolve_path, help="write the rotated vectors here"
-    )
-    parser.add_argument(
-        "--format",
-        choices=get_args(Layout),
-        help="of the output (default: by its extension, or else that of SOURCE)",
-    )
-    parser.add_argument(
-        "--anchors",
-        type=at_least(1),
-        metavar="N",
-        help="fit the rotation on the N commonest shared words (default: all)",
-    )
-    parser.add_argument(
-        "-n",
-        "--top",
-        type=at_least(0),
-        default=20,
-        metavar="N",
-        help="the most changed words shown (default: 20)",
-    )
-    parser.add_argument(
-        "--among",
-        type=at_least(0),
-        default=COMMON_WORDS,
-        metavar="N",
-        help=f"choose them from the N commonest shared words; 0 is all (default: {COMMON_WORDS})",
-    )
+    add_vectors(parser, "source", "the vectors to rotate", metavar="SOURCE")
+    add_vectors(parser, "target", "the vectors whose space is kept", metavar="TARGET")
+    add_output(parser, "write the rotated vectors here", required=False)
+    add_format(parser, "by its extension, or else that of SOURCE")
+    about = "fit the rotation on the N commonest shared words (default: all)"
+    add_count(parser, "--anchors", 1, None, about)
+    add_count(parser, "-n --top", 0, 20, "the most changed words shown")
+    about = "choose them from the N commonest shared words; 0 is all"
+    add_count(parser, "--among", 0, COMMON_WORDS, about)
     parser.add_argument(
         "--min-score",
         type=float,
@@ -82,8 +58,7 @@ def run(args: argparse.Namespace) -> None:
     def save() -> None:
         if args.output is not None:
             layout = args.format or layout_for(args.output) or file.layout
-            warn_if_subwords_are_lost(alignment.wv.has_subwords, layout)
-            alignment.wv._write(args.output, layout)
+            save_vectors(alignment.wv, args.output, layout)
 
     def report() -> None:
         piped = args.output is not None and is_standard_output(args.output)

@@ -8,26 +8,22 @@ from contextlib import suppress
 from typing import Any
 
 from ct2vec._errors import Error, InputError, SettingsError
-from ct2vec._files import open_text, resolve_path
+from ct2vec._files import open_text
 from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._normal_forms import normal_form
 from ct2vec._vectors.formats import read_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec.cli._display import print_table
-from ct2vec.cli._options import add_reading_options, at_least
+from ct2vec.cli._options import add_count, add_reading_options, add_vectors
 
 # From the words typed to the words to add and those to subtract.
 Reading = Callable[[list[Any]], tuple[list[Any], list[Any]]]
 
 
 def add_query_arguments(parser: argparse.ArgumentParser, words_help: str) -> None:
-    parser.add_argument(
-        "vectors", metavar="VECTORS", type=resolve_path, help="a vectors file of any format"
-    )
+    add_vectors(parser, "vectors", "a vectors file of any format")
     parser.add_argument("words", nargs="*", default=[], metavar="WORD", help=words_help)
-    parser.add_argument(
-        "-n", "--top", type=at_least(1), default=40, metavar="N", help="words shown (default: 40)"
-    )
+    add_count(parser, "-n --top", 1, 40, "words shown")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each query")
     add_reading_options(parser)
 

@@ -1,15 +1,18 @@
 """``ct2vec combine``: the concatenation or average of vector files."""
 
 import argparse
-import sys
-from typing import get_args
 
-from ct2vec._files import check_output, display_name, resolve_path
+from ct2vec._files import check_output, display_name
 from ct2vec._vectors.combining import combine_vectors
-from ct2vec._vectors.formats import Layout, layout_for, read_vectors, write_vectors
+from ct2vec._vectors.formats import layout_for, read_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
-from ct2vec.cli._display import printable
-from ct2vec.cli._options import add_reading_options
+from ct2vec.cli._display import save_vectors, tell
+from ct2vec.cli._options import (
+    add_format,
+    add_output,
+    add_reading_options,
+    add_vectors,
+)
 
 EXAMPLE = """
 ct2vec combine cb.bin sg.bin --output both.bin
@@ -18,15 +21,9 @@ ct2vec combine cb.bin sg.bin --method average --output mean.txt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "first", metavar="VECTORS", type=resolve_path, help="the file whose word order is kept"
-    )
-    parser.add_argument(
-        "others", nargs="+", metavar="VECTORS", type=resolve_path, help="one or more other files"
-    )
-    parser.add_argument(
-        "-o", "--output", required=True, metavar="FILE", type=resolve_path, help="the file to write"
-    )
+    add_vectors(parser, "first", "the file whose word order is kept")
+    add_vectors(parser, "others", "one or more other files", nargs="+")
+    add_output(parser, "the file to write")
     parser.add_argument(
         "--method",
         choices=["concatenate", "average"],
@@ -48,11 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_false",
         help="average the numbers as they are, even where the files have different axes",
     )
-    parser.add_argument(
-        "--format",
-        choices=get_args(Layout),
-        help="of the output (default: by its extension, or else that of the first file)",
-    )
+    add_format(parser, "by its extension, or else that of the first file")
     add_reading_options(parser)
 
 
@@ -65,13 +58,10 @@ def run(args: argparse.Namespace) -> None:
         parts, args.method, words=args.words, normalize=args.normalize, align=args.align
     )
     layout = args.format or layout_for(args.output) or files[0].layout
-    write_vectors(
-        args.output, combined.index_to_key, combined.vectors, layout, tokenizer=combined._tokenizer
-    )
-    notes = [f"Wrote {len(combined):,} words of {combined.vector_size} dimensions ({layout})."]
+    notes = [save_vectors(combined, args.output, layout)]
     for path, part in zip(map(display_name, paths), parts, strict=True):
         if len(part) > len(combined):
             notes.append(f"{path}: left out {len(part) - len(combined):,} that another file lacks.")
         elif len(part) < len(combined):
             notes.append(f"{path}: lacks {len(combined) - len(part):,} of them.")
-    print(*map(printable, notes), sep="\n", file=sys.stderr)
+    tell(*notes)

@@ -9,6 +9,7 @@ from ct2vec._errors import SettingsError
 from ct2vec._files import check_output, check_outputs, display_name, resolve_path
 from ct2vec._model.fasttext_files import training_of
 from ct2vec._model.saving import saved_model
+from ct2vec._printable import printable
 from ct2vec._vectors.formats import (
     Layout,
     layout_for,
@@ -18,7 +19,6 @@ from ct2vec._vectors.formats import (
     write_projector,
 )
 from ct2vec._vectors.formats.fasttext_writing import write_fasttext
-from ct2vec.cli._display import printable
 from ct2vec.cli._options import add_reading_options
 
 EXAMPLE = """

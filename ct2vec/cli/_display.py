@@ -1,13 +1,25 @@
-"""Shows users' words and file names as plain text, whatever they contain."""
+"""Tells a command's results, with users' words and file names as plain text."""
 
+import sys
 from collections.abc import Collection, Iterable, Sequence
 
-from ct2vec._lexicons.report import coverage_line
 from ct2vec._printable import printable
-
-__all__ = ["coverage_line", "print_table", "printable"]
+from ct2vec._vectors.formats import Layout, warn_if_subwords_are_lost
+from ct2vec._vectors.keyed_vectors import KeyedVectors
 
 _NEVER_WRAPPED = 100_000
+
+
+def tell(*notes: str) -> None:
+    """Say on standard error what was done."""
+    print(*map(printable, notes), sep="\n", file=sys.stderr)
+
+
+def save_vectors(vectors: KeyedVectors, path: str, layout: Layout) -> str:
+    """Write a command's result, and return the note that tells of it."""
+    warn_if_subwords_are_lost(vectors.has_subwords, layout)
+    vectors._write(path, layout)
+    return f"Wrote {len(vectors):,} words of {vectors.vector_size} dimensions ({layout})."
 
 
 def print_table(

@@ -6,7 +6,7 @@ import sys
 from ct2vec._corpus import read_corpus
 from ct2vec._corpus.file_names import FileNames, expanded
 from ct2vec._files import check_outputs
-from ct2vec.cli._options import add_text_options, thread_count
+from ct2vec.cli._options import add_encoding, add_output, add_text_options, thread_count
 
 EXAMPLE = """
 ct2vec encode corpus.txt --output corpus.ctc
@@ -18,9 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "texts", nargs="+", metavar="TEXT", help="files or folders; - is standard input"
     )
-    parser.add_argument(
-        "-o", "--output", required=True, metavar="FILE", help="the file for ct2vec-train -train"
-    )
+    add_output(parser, "the file for ct2vec-train -train")
     add_text_options(parser)
     parser.add_argument(
         "--group-by", metavar="NAME", help="the column of the baskets, where each row is one item"
@@ -28,9 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--order-by", metavar="NAME", help="the column that orders a basket's items"
     )
-    parser.add_argument(
-        "--encoding", default="utf-8", metavar="NAME", help="of the text (default: utf-8)"
-    )
+    add_encoding(parser, "text")
     parser.add_argument(
         "--threads", type=thread_count, metavar="N", help="for counting (default: the usable cores)"
     )

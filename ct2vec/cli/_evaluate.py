@@ -14,13 +14,18 @@ from ct2vec._evaluation.classification.scoring import (
     read_text_test,
     run_text_test,
 )
-from ct2vec._evaluation.lookup import DEFAULT_CAP
+from ct2vec._evaluation.lookup import DEFAULT_CAP, Scoring
 from ct2vec._evaluation.results import Comparison, Score
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES
 from ct2vec._evaluation.word_scores import Task, read_test, run_test
 from ct2vec._files.columns import columns_from_flags, namings
 from ct2vec._vectors.keyed_vectors import load_vectors
-from ct2vec.cli._options import at_least
+from ct2vec.cli._options import (
+    add_count,
+    add_files,
+    add_sheet_options,
+    at_least,
+)
 from ct2vec.cli._score_tables import print_scores
 
 EXAMPLE = """
@@ -46,9 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "vectors", nargs="+", metavar="VECTORS", help="several are scored on what they all cover"
     )
     for task, description in _TASKS.items():
-        parser.add_argument(
-            f"--{task}", nargs="+", action="extend", default=[], metavar="FILE", help=description
-        )
+        add_files(parser, f"--{task}", description)
     parser.add_argument(
         "--classify",
         nargs=2,
@@ -57,50 +60,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("TRAIN", "TEST"),
         help="tables of a label and a text a row",
     )
-    parser.add_argument(
-        "--columns",
-        action="append",
-        default=[],
-        metavar="[FILE:]ROLES",
-        help="what a file's columns hold, as word,word,skip,score or score=HEADING; may repeat",
-    )
+    add_sheet_options(parser, "test files", "word,word,skip,score or score=HEADING")
     parser.add_argument("--case-sensitive", action="store_true", help="match words exactly")
-    parser.add_argument(
-        "--restrict-vocab",
-        type=at_least(0),
-        default=DEFAULT_CAP,
-        metavar="N",
-        help="use the first N words, or all for 0 (default: %(default)s, as in gensim)",
-    )
+    about = "use the first N words, as gensim does, or all for 0"
+    add_count(parser, "--restrict-vocab", 0, DEFAULT_CAP, about)
     parser.add_argument(
         "--no-compose",
         dest="compose",
         action="store_false",
         help="skip a word that is not listed, even where subwords could make its vector",
     )
-    parser.add_argument(
-        "--resamples",
-        type=at_least(0),
-        default=DEFAULT_RESAMPLES,
-        metavar="N",
-        help="bootstrap samples, or 0 for no intervals (default: %(default)s)",
-    )
-    for flag, what in ("--encoding", "test files"), ("--vectors-encoding", "vectors' words"):
-        parser.add_argument(
-            flag, default="utf-8", metavar="NAME", help=f"of the {what} (default: utf-8)"
-        )
+    about = "bootstrap samples, or 0 for no intervals"
+    add_count(parser, "--resamples", 0, DEFAULT_RESAMPLES, about)
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
 
     group = parser.add_argument_group("with --classify")
     group.add_argument("--classifier", choices=get_args(Classifier), help="default: logistic")
     group.add_argument("--seed", type=at_least(0), metavar="N", help="default: 1")
     for name, description in _BILSTM_SIZES.items():
-        group.add_argument(
-            _flag(name),
-            type=at_least(1),
-            metavar="N",
-            help=f"bilstm: {description} (default: {BILSTM_DEFAULTS[name]})",
-        )
+        about = f"bilstm: {description} (default: {BILSTM_DEFAULTS[name]})"
+        add_count(group, _flag(name), 1, None, about)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -111,16 +90,8 @@ def run(args: argparse.Namespace) -> None:
     vectors = {
         path: load_vectors(path, cap, encoding=args.vectors_encoding) for path in args.vectors
     }
-    results = [
-        test(
-            vectors,
-            case_insensitive=not args.case_sensitive,
-            restrict_vocab=cap,
-            resamples=args.resamples,
-            compose=args.compose,
-        )
-        for test in tests
-    ]
+    scoring = Scoring(not args.case_sensitive, cap, args.resamples, args.compose)
+    results = [test(vectors, scoring) for test in tests]
     if args.json:
         print(json.dumps(_as_json(results), indent=2))
     else:
@@ -138,14 +109,14 @@ def _read_tests(args: argparse.Namespace) -> list[Callable[..., Comparison[Score
     groups = [[path] for _, path in files] + args.classify
     named = namings(columns_from_flags(args.columns), groups)
     tests: list[Callable[..., Comparison[Score]]] = [
-        partial(run_test, test=read_test(task, path, args.encoding, named)) for task, path in files
+        partial(run_test, read_test(task, path, args.encoding, named)) for task, path in files
     ]
     sizes = {name: getattr(args, name) for name in _BILSTM_SIZES}
     classifier: Classifier = args.classifier or "logistic"
     seed = 1 if args.seed is None else args.seed
     for train, test in args.classify:
         texts = read_text_test(train, test, classifier, sizes, seed, args.encoding, named)
-        tests.append(partial(run_text_test, texts=texts))
+        tests.append(partial(run_text_test, texts))
     return tests
 
 

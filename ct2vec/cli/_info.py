@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ct2vec._files import display_name, resolve_path
+from ct2vec._files import display_name
 from ct2vec._files.packed_words import are_integers
+from ct2vec._printable import printable
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.formats import VectorFile, inspect_vectors
 from ct2vec._vectors.formats.diagnostics import non_finite_note, some
 from ct2vec._vectors.subwords import Subwords
-from ct2vec.cli._display import printable
-from ct2vec.cli._options import add_reading_options
+from ct2vec.cli._options import add_reading_options, add_vectors
 
 EXAMPLE = """
 ct2vec info v.bin
@@ -26,9 +26,7 @@ _SUBWORDS = "n-grams of {min_n} to {max_n} characters; {rows:,} of {bucket:,} bu
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "path", metavar="VECTORS", type=resolve_path, help="a file in any layout, or a saved model"
-    )
+    add_vectors(parser, "path", "a file in any layout, or a saved model")
     parser.add_argument("--json", action="store_true", help="print JSON instead")
     add_reading_options(parser)
 

@@ -4,9 +4,10 @@ import argparse
 import sys
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output, resolve_path
+from ct2vec._files import check_output
 from ct2vec._vectors.neighbor_table import check_table_name, write_neighbors
 from ct2vec.cli._asking import add_query_arguments, answer_queries, open_vectors
+from ct2vec.cli._options import add_output
 
 EXAMPLE = """
 ct2vec neighbors v.bin france
@@ -21,13 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--all", action="store_true", help="write every key's neighbours as a table instead"
     )
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=resolve_path,
-        help="for --all: a .csv, .tsv or .parquet file (default: CSV on standard output)",
-    )
+    about = "for --all: a .csv, .tsv or .parquet file (default: CSV on standard output)"
+    add_output(parser, about, required=False)
 
 
 def run(args: argparse.Namespace) -> None:

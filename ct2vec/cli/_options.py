@@ -2,6 +2,10 @@
 
 import argparse
 from collections.abc import Callable
+from typing import Any, get_args
+
+from ct2vec._files import resolve_path
+from ct2vec._vectors.formats import Layout
 
 
 def at_least(lowest: int) -> Callable[[str], int]:
@@ -18,6 +22,52 @@ def at_least(lowest: int) -> Callable[[str], int]:
 def thread_count(text: str) -> int:
     """An argparse type: a number of threads, where -1 is all the usable cores."""
     return -1 if text == "-1" else at_least(1)(text)
+
+
+def add_count(
+    parser: argparse._ActionsContainer, flags: str, least: int, default: int | None, about: str
+) -> None:
+    """A whole number of ``least`` or more. ``flags`` are its names, with spaces between them."""
+    about += "" if default is None else f" (default: {default})"
+    parser.add_argument(
+        *flags.split(), type=at_least(least), default=default, metavar="N", help=about
+    )
+
+
+def add_vectors(parser: argparse.ArgumentParser, name: str, about: str, **options: Any) -> None:
+    """A positional argument that names a file of vectors."""
+    parser.add_argument(name, type=resolve_path, help=about, **{"metavar": "VECTORS", **options})
+
+
+def add_files(parser: argparse.ArgumentParser, flag: str, about: str) -> None:
+    """A flag that takes several files, and may repeat."""
+    parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="FILE", help=about)
+
+
+def add_output(parser: argparse.ArgumentParser, about: str, *, required: bool = True) -> None:
+    parser.add_argument(
+        "-o", "--output", required=required, metavar="FILE", type=resolve_path, help=about
+    )
+
+
+def add_format(parser: argparse.ArgumentParser, default: str) -> None:
+    about = f"of the output (default: {default})"
+    parser.add_argument("--format", choices=get_args(Layout), help=about)
+
+
+def add_encoding(parser: argparse.ArgumentParser, what: str, flag: str = "--encoding") -> None:
+    about = f"of the {what} (default: utf-8)"
+    parser.add_argument(flag, default="utf-8", metavar="NAME", help=about)
+
+
+def add_sheet_options(parser: argparse.ArgumentParser, what: str, example: str) -> None:
+    """For a command that reads sheets, which are ``what``, beside its vectors."""
+    about = f"what a file's columns hold, as {example}; may repeat"
+    parser.add_argument(
+        "--columns", action="append", default=[], metavar="[FILE:]ROLES", help=about
+    )
+    add_encoding(parser, what)
+    add_encoding(parser, "vectors' words", "--vectors-encoding")
 
 
 def add_text_options(parser: argparse.ArgumentParser, dashes: tuple[str, ...] = ("--",)) -> None:
@@ -41,7 +91,5 @@ def add_text_options(parser: argparse.ArgumentParser, dashes: tuple[str, ...] = 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     """``--limit`` and ``--encoding``, as ``load_vectors`` takes them."""
-    parser.add_argument("--limit", type=at_least(1), metavar="N", help="read the first N words")
-    parser.add_argument(
-        "--encoding", default="utf-8", metavar="NAME", help="of the words (default: utf-8)"
-    )
+    add_count(parser, "--limit", 1, None, "read the first N words")
+    add_encoding(parser, "words")

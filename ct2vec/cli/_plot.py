@@ -5,10 +5,10 @@ from itertools import chain
 from pathlib import PurePath
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output, resolve_path
+from ct2vec._files import check_output
 from ct2vec._vectors.keyed_vectors import load_vectors
 from ct2vec.cli._asking import nearest_words, typed_keys
-from ct2vec.cli._options import add_reading_options, at_least
+from ct2vec.cli._options import add_count, add_files, add_output, add_reading_options, add_vectors
 
 EXAMPLE = """
 ct2vec plot v.bin france guitar physics --output words.png
@@ -17,35 +17,11 @@ ct2vec plot --log ct.jsonl plain.jsonl --output loss.svg
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "vectors", nargs="?", metavar="VECTORS", type=resolve_path, help="a vectors file"
-    )
+    add_vectors(parser, "vectors", "a vectors file", nargs="?")
     parser.add_argument("words", nargs="*", default=[], metavar="WORD", help="the words to draw")
-    parser.add_argument(
-        "-n",
-        "--neighbors",
-        type=at_least(0),
-        default=8,
-        metavar="N",
-        help="drawn with each word (default: 8)",
-    )
-    parser.add_argument(
-        "--log",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="FILE",
-        type=resolve_path,
-        help="draw the loss in these files from ct2vec-train -log instead",
-    )
-    parser.add_argument(
-        "-o",
-        "--output",
-        required=True,
-        metavar="FILE",
-        type=resolve_path,
-        help="a .png or .svg file",
-    )
+    add_count(parser, "-n --neighbors", 0, 8, "drawn with each word")
+    add_files(parser, "--log", "draw the loss in these files from ct2vec-train -log instead")
+    add_output(parser, "a .png or .svg file")
     parser.add_argument("--title", default="", metavar="TEXT", help="shown above the plot")
     add_reading_options(parser)
 

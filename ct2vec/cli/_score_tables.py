@@ -11,7 +11,8 @@ from ct2vec._evaluation.results import (
     Score,
     SectionScore,
 )
-from ct2vec.cli._display import print_table, printable
+from ct2vec._printable import printable
+from ct2vec.cli._display import print_table
 
 
 def print_scores(results: list[Comparison[Score]]) -> None:

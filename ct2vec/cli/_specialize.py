@@ -1,21 +1,30 @@
 """``ct2vec specialize``: moves vectors towards what lexicons say of their words."""
 
 import argparse
-import sys
 from dataclasses import fields
 from functools import partial
 from typing import get_args
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_outputs, resolve_path, write_all
+from ct2vec._files import check_outputs, write_all
 from ct2vec._files.columns import columns_from_flags
 from ct2vec._files.table import checked_text, not_blank, open_lines
 from ct2vec._lexicons import Request
+from ct2vec._lexicons.report import coverage_line
 from ct2vec._specializing import api
 from ct2vec._specializing.options import Aim, Method, Options, Unlisted, Update
-from ct2vec._vectors.formats import Layout, layout_for, warn_if_subwords_are_lost
-from ct2vec.cli._display import coverage_line, printable
-from ct2vec.cli._options import at_least, thread_count
+from ct2vec._vectors.formats import Layout, layout_for
+from ct2vec.cli._display import save_vectors, tell
+from ct2vec.cli._options import (
+    add_count,
+    add_files,
+    add_format,
+    add_output,
+    add_sheet_options,
+    add_vectors,
+    at_least,
+    thread_count,
+)
 
 EXAMPLE = """
 ct2vec specialize v.bin --lexicon ppdb-xl.txt --antonyms antonyms.txt --output better.bin
@@ -37,19 +46,11 @@ _CHOICES = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "vectors", type=resolve_path, metavar="VECTORS", help="a file of vectors, or a saved model"
-    )
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
+    add_vectors(parser, "vectors", "a file of vectors, or a saved model")
+    add_output(parser, "the file to write")
     for flag, what in _FILES.items():
-        parser.add_argument(flag, nargs="+", action="extend", default=[], metavar="FILE", help=what)
-    parser.add_argument(
-        "--columns",
-        action="append",
-        default=[],
-        metavar="[FILE:]ROLES",
-        help="what a file's columns hold, as word,synonym,antonym or antonym=HEADING; may repeat",
-    )
+        add_files(parser, flag, what)
+    add_sheet_options(parser, "lexicons", "word,synonym,antonym or antonym=HEADING")
     for flag, (kind, what) in _CHOICES.items():
         choices = get_args(kind)
         what += f" (default: {choices[0]})"
@@ -76,16 +77,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--output-cb", metavar="FILE", help="CBOW's vectors, with --method complementary"
     )
-    parser.add_argument(
-        "--format",
-        choices=get_args(Layout),
-        help="of the output (default: that of VECTORS, unless the extension says otherwise)",
-    )
-    parser.add_argument("--limit", type=at_least(1), metavar="N", help="read the first N vectors")
-    for flag, what in ("--encoding", "lexicons"), ("--vectors-encoding", "vectors' words"):
-        parser.add_argument(
-            flag, default="utf-8", metavar="NAME", help=f"of the {what} (default: utf-8)"
-        )
+    add_format(parser, "that of VECTORS, unless the extension says otherwise")
+    add_count(parser, "--limit", 1, None, "read the first N vectors")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -95,7 +88,7 @@ def run(args: argparse.Namespace) -> None:
         args.lexicon, args.antonyms, args.exclude, held_out, args.encoding, columns
     )
     options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
-    api.check(request, options)
+    options.check(request)
     inputs = [args.vectors, *request.files, *args.exclude_words]
     if args.output_cb is not None and options.method != "complementary":
         raise SettingsError("--output-cb needs two models; add --method complementary")
@@ -108,14 +101,11 @@ def run(args: argparse.Namespace) -> None:
 
     def write(path: str | None, name: str) -> None:
         if path is not None:
-            new = getattr(result, name)
             chosen = args.format or _layout(path, args.vectors, layout)
-            warn_if_subwords_are_lost(new.has_subwords, chosen)
-            new._write(path, chosen)
-            notes.append(f"Wrote {len(new):,} words of {new.vector_size} dimensions ({chosen}).")
+            notes.append(save_vectors(getattr(result, name), path, chosen))
 
     write_all(partial(write, args.output, "wv"), partial(write, args.output_cb, "wv_cb"))
-    print(*map(printable, notes), sep="\n", file=sys.stderr)
+    tell(*notes)
 
 
 def _words(path: str, encoding: str) -> list[str]:

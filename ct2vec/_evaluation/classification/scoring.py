@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from ct2vec._checks import checked_choice, checked_count
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._evaluation import statistics
 from ct2vec._evaluation.classification.problem import (
@@ -23,7 +24,7 @@ from ct2vec._evaluation.classification.texts import (
     reconciled,
     to_documents,
 )
-from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, look_up_all
+from ct2vec._evaluation.lookup import DEFAULT_CAP, UNNAMED, Lookup, Scoring
 from ct2vec._evaluation.results import ClassificationScore, Comparison
 from ct2vec._evaluation.statistics import DEFAULT_RESAMPLES
 from ct2vec._files import StrPath, resolve_path
@@ -97,10 +98,8 @@ def evaluate_classification(
     sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
     named = namings(columns, [[train, test]])
     texts = read_text_test(train, test, classifier, sizes, seed, encoding, named)
-    result = run_text_test(
-        {UNNAMED: vectors}, texts, case_insensitive, restrict_vocab, resamples, compose
-    )
-    return result.scores[UNNAMED]
+    scoring = Scoring(case_insensitive, restrict_vocab, resamples, compose)
+    return run_text_test(texts, {UNNAMED: vectors}, scoring).scores[UNNAMED]
 
 
 def compare_classification(
@@ -153,7 +152,8 @@ def compare_classification(
     sizes = {"hidden_size": hidden_size, "epochs": epochs, "max_tokens": max_tokens}
     named = namings(columns, [[train, test]])
     texts = read_text_test(train, test, classifier, sizes, seed, encoding, named)
-    return run_text_test(vectors, texts, case_insensitive, restrict_vocab, resamples, compose)
+    scoring = Scoring(case_insensitive, restrict_vocab, resamples, compose)
+    return run_text_test(texts, vectors, scoring)
 
 
 def read_text_test(
@@ -166,8 +166,7 @@ def read_text_test(
     named: Mapping[str, Naming],
 ) -> TextTest:
     """Do everything that can fail before the vectors are needed."""
-    if not 0 <= seed < 2**63:
-        raise SettingsError(f"seed is {seed}; use a number from 0 to 2**63 - 1")
+    seed = checked_count("seed", seed, 0, 2**63 - 1)
     classify = _load(classifier, {k: v for k, v in sizes.items() if v is not None}, seed)
     training, testing = (
         read_labelled(path, encoding, named.get(path)) for path in map(resolve_path, (train, test))
@@ -178,16 +177,10 @@ def read_text_test(
 
 
 def run_text_test(
-    vectors: Mapping[str, VectorTable],
-    texts: TextTest,
-    case_insensitive: bool,
-    restrict_vocab: int | None,
-    resamples: int,
-    compose: bool,
+    texts: TextTest, vectors: Mapping[str, VectorTable], scoring: Scoring
 ) -> Comparison[ClassificationScore]:
     """Train and score the classifier once for each set of vectors."""
-    statistics.check_resamples(resamples)
-    lookups = look_up_all(vectors, case_insensitive, restrict_vocab, compose)
+    lookups, resamples = scoring.lookups(vectors), scoring.resamples
     problems = [_pose(name, lookup, texts) for name, lookup in lookups.items()]
     outcomes = list(map(texts.classify, problems))
 
@@ -210,8 +203,8 @@ def run_text_test(
             scored=len(known),
             covered=sum(bool(tokens.any()) for tokens in known),
             total=len(known),
-            case_insensitive=case_insensitive,
-            restrict_vocab=restrict_vocab or None,
+            case_insensitive=scoring.case_insensitive,
+            restrict_vocab=scoring.restrict_vocab or None,
             composed=sum(bool((rows >= len(lookups[name].matrix)).any()) for rows in documents),
             classifier=texts.classifier,
             settings=outcomes[i].settings,
@@ -224,14 +217,11 @@ def run_text_test(
 
 
 def _load(classifier: str, sizes: dict[str, int], seed: int) -> Callable[[Problem], Outcome]:
-    if classifier not in ("logistic", "svm", "bilstm"):
-        raise SettingsError(f"unknown classifier {classifier!r}; use logistic, svm or bilstm")
+    checked_choice("classifier", classifier, Classifier)
     for name, value in sizes.items():
         if classifier != "bilstm":
             raise SettingsError(f"{name} applies to the classifier bilstm, not to {classifier}")
-        most = _MAX_HIDDEN_SIZE if name == "hidden_size" else sys.maxsize
-        if not 1 <= value <= most:
-            raise SettingsError(f"{name} is {value}; it must be from 1 to {most:,}")
+        checked_count(name, value, 1, _MAX_HIDDEN_SIZE if name == "hidden_size" else sys.maxsize)
     if classifier == "bilstm":
         from ct2vec._evaluation.classification.bilstm import bilstm
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from ct2vec._errors import OutputError
 from ct2vec._extras import needs_extra
 from ct2vec._files import open_output
-from ct2vec.cli._display import printable
+from ct2vec._printable import printable
 
 with needs_extra("plot"):
     import matplotlib

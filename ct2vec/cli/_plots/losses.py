@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ct2vec._errors import InputError
 from ct2vec._files import display_name, open_text
-from ct2vec.cli._display import printable
+from ct2vec._printable import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

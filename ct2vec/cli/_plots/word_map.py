@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ct2vec._printable import printable
 from ct2vec._vectors import search
 from ct2vec._vectors.search import Floats
 from ct2vec._vectors.table import VectorTable
-from ct2vec.cli._display import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
