@@ -39,11 +39,13 @@ class Tally:
         return self.table.words(numbers)
 
     def find(self, words: Sequence[Any]) -> NDArray[np.uint32]:
+        """Each word's number, or ABSENT."""
         return self.table.find(words)
 
     def blocks(
         self, new_ids: NDArray[np.uint32]
     ) -> Iterator[tuple[NDArray[np.uint32], NDArray[np.uint32]]]:
+        """Each block in a numbering of its own, with ``new_ids`` rearranged for that numbering."""
         by_lane = [new_ids[words] for words in self.lane_words]
         start = 0
         for lane, count in self.stored:

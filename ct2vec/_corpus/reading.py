@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Self
 
 from ct2vec._corpus.arrays import array_blocks, as_id_array
@@ -21,7 +22,7 @@ from ct2vec._corpus.scratch import Scratch
 from ct2vec._corpus.sources import Corpus, corpus_paths, opened_if_encoded
 from ct2vec._corpus.tables import table_cells
 from ct2vec._corpus.text_files import file_blocks
-from ct2vec._corpus.token_lists import shared_list_blocks
+from ct2vec._corpus.token_lists import share_of, token_list_blocks
 from ct2vec._corpus.tokenizers import SPACES, Tokenize, Tokenizer, hint_if_raw
 from ct2vec._corpus.ungrouped import refuse_rows_as_baskets, refuse_two_columns
 from ct2vec._errors import InputError, SettingsError, option, warn
@@ -165,7 +166,12 @@ class Reading:
         elif self.tokenizer or tokenizer.name != "spaces" or is_column(corpus):
             cells = column_cells(corpus, share, tokenizer)
         else:
-            return shared_list_blocks(corpus, share)
+            part = share_of(corpus, share)
+            return token_list_blocks(
+                islice(corpus, part.start, part.stop),
+                "the corpus",
+                lambda index: f"sentence {part.start + index + 1} of the corpus",
+            )
         return cell_blocks(cells, tokenizer, is_chosen=self.tokenizer is not None)
 
     def _rule_of_encoded(self, corpus: EncodedCorpus, inherited: Tokenizer) -> Tokenizer:

@@ -46,7 +46,7 @@ class EncodedShare:
     def _numbers(self) -> Iterator[NDArray[np.uint32]]:
         for part in row_blocks(self._ids):
             yield self._ids[part] + np.uint32(1)  # which wraps the line end round to 0
-        if len(self._ids) and self._ids[-1] != LINE_END:
+        if len(self._ids) and self._ids[-1] != LINE_END:  # a share may end inside a sentence
             yield np.zeros(1, np.uint32)
 
 

@@ -1,52 +1,33 @@
 """A counted text, from which a vocabulary is chosen and a token stream is made."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._core.text import ABSENT, LINE_END, Shape, renumber
+from ct2vec._core.text import ABSENT, LINE_END, renumber
+from ct2vec._corpus.counting import Tally
+from ct2vec._corpus.rereading import EncodedShare
 from ct2vec._corpus.scratch import Scratch
 from ct2vec._corpus.stream import TokenStream
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._corpus.vocabulary import Vocabulary, most_frequent
+from ct2vec._files.packed_words import are_integers, spells_integer
 from ct2vec._row_blocks import row_blocks
 
 Ids = NDArray[np.uint32]
-
-
-class Counted(Protocol):
-    """A text as numbers. Number 0 is the line end, and the words follow as they were first met."""
-
-    @property
-    def counts(self) -> NDArray[np.int64]: ...
-
-    @property
-    def shape(self) -> Shape: ...
-
-    @property
-    def source_sentences(self) -> int: ...
-
-    @property
-    def has_integers(self) -> bool: ...
-
-    def words(self, numbers: NDArray[np.int64]) -> list[Any]: ...
-
-    def find(self, words: Sequence[Any]) -> Ids:
-        """Each word's number, or ABSENT."""
-
-    def blocks(self, new_ids: Ids) -> Iterator[tuple[Ids, Ids]]:
-        """Each block in a numbering of its own, with ``new_ids`` rearranged for that numbering."""
+# A text as numbers. Number 0 is the line end, and the words follow as they were first met.
+Counted = Tally | EncodedShare
 
 
 class Scan:
     """A counted text. ``encode``, or leaving the ``with`` block, frees all but these figures.
 
-    ``token_count`` counts every word, ``line_count`` the lines that have one, and ``top_count``
-    the uses of the most frequent word. ``source_sentences`` counts the lists or lines as the source
-    gave them, empty ones too, and ``longest_sentence`` is in words. ``has_integers`` says that the
-    words are integer ids, and ``may_be_raw`` that the text was split at spaces by default.
+    ``token_count`` counts every word, and ``line_count`` the lines that have one.
+    ``source_sentences`` counts the lists or lines as the source gave them, empty ones too, and
+    ``longest_sentence`` is in words. ``has_integers`` says that the words are integer ids, and
+    ``may_be_raw`` that the text was split at spaces by default.
     """
 
     def __init__(
@@ -64,7 +45,6 @@ class Scan:
         self.longest_sentence = counted.shape.longest
         self.has_integers = counted.has_integers
         self.tokenizer, self.may_be_raw = tokenizer, may_be_raw
-        self.top_count = int(counted.counts.max())
         self._open: Counted | None = counted
         self._scratch = scratch
 
@@ -78,15 +58,29 @@ class Scan:
         self._open = None
         self._scratch.close()
 
+    def match_keys(self, keys: Sequence[Any]) -> None:
+        """If one side has integers and the other only digits, take on the kind of ``keys``."""
+        if not keys or not self.token_count or self.has_integers == are_integers(keys):
+            return
+        if all(map(spells_integer, keys if self.has_integers else self.first_seen().words)):
+            self.has_integers, self.may_be_raw = not self.has_integers, False
+
     def vocabulary(self, min_count: int, max_words: int | None = None) -> Vocabulary:
         """The words used at least ``min_count`` times, by descending count, then as first seen."""
         kept = most_frequent(self._counted.counts, max(min_count, 1), max_words)
-        return Vocabulary(self._counted.words(kept), self._counted.counts[kept])
+        return self._vocabulary_of(kept)
 
     def first_seen(self) -> Vocabulary:
         """Every word, in the order of first use: the form that ``merge_vocabularies`` takes."""
-        ids = np.arange(1, len(self._counted.counts), dtype=np.int64)
-        return Vocabulary(self._counted.words(ids), self._counted.counts[ids])
+        return self._vocabulary_of(np.arange(1, len(self._counted.counts), dtype=np.int64))
+
+    def _vocabulary_of(self, numbers: NDArray[np.int64]) -> Vocabulary:
+        words = self._respelled(self._counted.words(numbers), self.has_integers)
+        return Vocabulary(words, self._counted.counts[numbers])
+
+    def _respelled(self, words: Any, as_integers: bool) -> Any:
+        is_alike = self.has_integers == self._counted.has_integers
+        return words if is_alike else list(map(int if as_integers else str, words))
 
     def encode(self, words: Sequence[Any], shuffle_over: int | None = None) -> TokenStream:
         """The text as indices into ``words``. The stream stays valid once the scan is closed.
@@ -118,7 +112,7 @@ class Scan:
             yield own_new_ids[ids]
 
     def _new_ids(self, words: Sequence[Any]) -> Ids:
-        found = self._counted.find(words)
+        found = self._counted.find(self._respelled(words, self._counted.has_integers))
         indices = np.flatnonzero(found != ABSENT)
         new_ids = np.full(len(self._counted.counts), ABSENT, np.uint32)
         np.minimum.at(new_ids, found[indices], indices.astype(np.uint32))

@@ -23,17 +23,14 @@ class TokenStream:
         self.counts = counts
         self.token_count = int(counts.sum())
         self._mapped = mapped if isinstance(mapped, mmap.mmap) else None
-        self._digest: str | None = None
 
     def digest(self) -> str:
         """A fingerprint of the ids, the same on every machine."""
-        if self._digest is None:
-            digest = hashlib.sha256()
-            for start in range(0, len(self.ids), _DIGEST_STEP):
-                digest.update(self.ids[start : start + _DIGEST_STEP].astype("<u4", copy=False).data)
-                self.release(start, start + _DIGEST_STEP)
-            self._digest = digest.hexdigest()
-        return self._digest
+        digest = hashlib.sha256()
+        for start in range(0, len(self.ids), _DIGEST_STEP):
+            digest.update(self.ids[start : start + _DIGEST_STEP].astype("<u4", copy=False).data)
+            self.release(start, start + _DIGEST_STEP)
+        return digest.hexdigest()
 
     def release(self, start: int = 0, stop: int | None = None) -> None:
         """Stop counting ``ids[start:stop]`` in this process's memory. They stay readable."""

@@ -3,7 +3,6 @@
 import os
 import reprlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -28,17 +27,6 @@ def share_of(sentences: Iterable[Any], share: tuple[int, int]) -> slice:
             "a corpus of unknown length cannot be divided among workers; pass a list or files"
         )
     return slice(*(len(sentences) * r // share_count for r in (rank, rank + 1)))
-
-
-def shared_list_blocks(
-    sentences: Iterable[object], share: tuple[int, int]
-) -> Generator[Block | IntegerBlock, None, None]:
-    part = share_of(sentences, share)
-    return token_list_blocks(
-        islice(sentences, part.start, part.stop),
-        "the corpus",
-        lambda index: f"sentence {part.start + index + 1} of the corpus",
-    )
 
 
 def token_list_blocks(

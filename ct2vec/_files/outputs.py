@@ -63,9 +63,8 @@ def write_all(*writers: Callable[[], object]) -> None:
         except Exception as error:
             failures.append(error)
     # A closed pipe ends a command in silence, so it must not hide a file that was lost.
-    failures = [error for error in failures if not isinstance(error, BrokenPipeError)] or failures[
-        :1
-    ]
+    serious = [error for error in failures if not isinstance(error, BrokenPipeError)]
+    failures = serious or failures[:1]
     for failure in failures:
         if len(failures) == 1 or not isinstance(failure, Error | OSError | MemoryError):
             raise failure

@@ -38,6 +38,11 @@ def is_compressed(path: StrPath) -> bool:
     return _suffix(path) in get_supported_extensions()
 
 
+def format_suffix(path: StrPath) -> str:
+    """The extension that says what a file holds, which for a compressed one is the last but one."""
+    return _suffix(os.path.splitext(path)[0] if is_compressed(path) else path)
+
+
 def _suffix(path: StrPath) -> str:
     return os.path.splitext(path)[1].lower()
 
@@ -140,6 +145,11 @@ def text_codec(encoding: str) -> str:
         ) from None
     name = codecs.lookup(encoding).name
     return "utf-8-sig" if name == "utf-8" else name
+
+
+def word_codec(encoding: str) -> str:
+    """The codec for single words, which start with no byte-order mark."""
+    return text_codec(encoding).removesuffix("-sig")
 
 
 @contextmanager

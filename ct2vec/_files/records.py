@@ -18,15 +18,15 @@ from typing import Any, NamedTuple
 from ct2vec._errors import InputError, SettingsError, option
 from ct2vec._extras import needs_extra
 from ct2vec._files.paths import StrPath, display_name, is_remote
-from ct2vec._files.reading import is_compressed, open_input, open_text
+from ct2vec._files.reading import format_suffix, open_input, open_text
 from ct2vec._files.surrogates import Mender
 from ct2vec._files.table import HEAD_ROWS, Lines, Row, Table, checked_text, not_blank, open_lines
 
 ROWS_AT_ONCE = 4096
 
-_DELIMITED = {".csv": ",", ".tsv": "\t"}
+DELIMITED_SUFFIXES = {".csv": ",", ".tsv": "\t"}
 _JSON = (".jsonl", ".ndjson", ".json")
-_PARQUET = (".parquet", ".pq")
+PARQUET_SUFFIXES = (".parquet", ".pq")
 _READ_BYTES = 1 << 20
 _LISTED_COLUMNS = 30
 _BY_NUMBER = ", or give its number from 1 if the file has no headings"
@@ -58,36 +58,36 @@ def read_records(
     whole: bool = False,
 ) -> Iterator[Record]:
     """Each of ``columns`` is a heading, or in CSV or TSV without headings a number from 1."""
-    name, suffix = display_name(path), _suffix(path)
-    if suffix in _PARQUET:
+    name, suffix = display_name(path), format_suffix(path)
+    if suffix in PARQUET_SUFFIXES:
         yield from _parquet_records(path, columns, whole)
         return
     with open_lines(path, encoding) as lines:
         first = list(islice(not_blank(lines), 1))
         lines = chain(first, lines)
         is_object = any(line.lstrip().startswith("{") for _, line in first)
-        if suffix in _JSON or (is_object and suffix not in _DELIMITED and not separator):
+        if suffix in _JSON or (is_object and suffix not in DELIMITED_SUFFIXES and not separator):
             yield from _json_records(name, _objects(name, lines, encoding), columns, whole)
         elif first:
             heading = next((column for column in columns if not column.isdecimal()), "")
-            usual = _DELIMITED.get(suffix, "\t")
+            usual = DELIMITED_SUFFIXES.get(suffix, "\t")
             table = Table(name, lines, encoding, separator, heading=heading, usual=usual)
             yield from _delimited_records(table, columns, whole)
 
 
 def refuse_table(path: StrPath, encoding: str, *, splits_at_spaces: bool) -> None:
     """For a file that is about to be read as text: list its columns if it is a table."""
-    name, suffix = display_name(path), _suffix(path)
+    name, suffix = display_name(path), format_suffix(path)
     if not (is_remote(path) or os.path.isfile(path)):
         return
-    if suffix in (*_PARQUET, *_JSON):
+    if suffix in (*PARQUET_SUFFIXES, *_JSON):
         for record in read_records(path, [], encoding, whole=True):
             raise no_such_column(name, None, list(record.fields or ()))
-    if suffix not in _DELIMITED:
+    if suffix not in DELIMITED_SUFFIXES:
         return
     with open_text(path, encoding, "replace") as file:
         head = file.read(_READ_BYTES).split("\n")[:HEAD_ROWS]
-    table = Table(name, enumerate(head, 1), encoding, usual=_DELIMITED[suffix])
+    table = Table(name, enumerate(head, 1), encoding, usual=DELIMITED_SUFFIXES[suffix])
     table.drop_title()
     for header in table.first[:1]:
         # A file of plain lines, or of single words between tabs, is a text whatever it is called.
@@ -133,11 +133,6 @@ def no_such_column(name: str, column: object, columns: Sequence[Any], more: str 
 
 def _folded(heading: object) -> str:
     return str(heading).strip().casefold()
-
-
-def _suffix(path: StrPath) -> str:
-    stem = os.path.splitext(path)[0] if is_compressed(path) else path
-    return os.path.splitext(stem)[1].lower()
 
 
 def _delimited_records(table: Table, columns: Sequence[str], whole: bool) -> Iterator[Record]:

@@ -60,7 +60,7 @@ def copy_to_gensim(model: ModelState) -> Any:
         raise SettingsError("gensim's Word2Vec has no subwords; open the model with FastText.load")
     theirs = gensim_class(*model._GENSIM_NAME)(
         vector_size=model.vector_size,
-        seed=_seed_for_gensim(model.seed),
+        seed=model.seed and model.seed % 2**32,
         **model._vectors_settings(),
     )
     _copy_attributes(model, theirs)
@@ -91,7 +91,3 @@ def _copy_attributes(source: Any, target: Any) -> None:
         if hasattr(source, name):
             setattr(target, name, getattr(source, name))
     target.raw_vocab = None if source.raw_vocab is None else dict(source.raw_vocab)
-
-
-def _seed_for_gensim(seed: int | None) -> int | None:
-    return None if seed is None else seed % 2**32

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ct2vec._errors import warn
 from ct2vec._files import File, display_name, resolve_file
-from ct2vec._files.reading import text_codec
+from ct2vec._files.reading import word_codec
 from ct2vec._gensim.errors import NotReadyError
 from ct2vec._gensim.fasttext import FastText
 from ct2vec._gensim.fasttext_vectors import FastTextKeyedVectors
@@ -35,7 +35,7 @@ def load_facebook_vectors(path: File, encoding: str = "utf-8") -> FastTextKeyedV
     Example:
         >>> ct2vec.load_facebook_vectors("model.bin").most_similar("frnace")
     """
-    path, codec = resolve_file(path), text_codec(encoding).removesuffix("-sig")
+    path, codec = resolve_file(path), word_codec(encoding)
     vectors, notes = open_fasttext(path, codec).vectors(codec)
     for note in notes:
         warn(f"{display_name(path)} {note}")
@@ -87,7 +87,7 @@ def save_facebook_model(
     Example:
         >>> ct2vec.save_facebook_model(ct2vec.train("corpus.txt", max_n=6), "model.bin")
     """
-    path, codec = resolve_file(path), text_codec(encoding).removesuffix("-sig")
+    path, codec = resolve_file(path), word_codec(encoding)
     if not isinstance(model, ModelState | Model) and not is_vectors(model):
         model = FastText.from_gensim(model)
     whole = model._ready() if isinstance(model, Word2Vec) else model

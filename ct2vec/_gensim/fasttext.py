@@ -8,7 +8,7 @@ import numpy as np
 
 from ct2vec._errors import SettingsError, warn
 from ct2vec._files import File, StrPath, display_name, resolve_file
-from ct2vec._files.reading import text_codec
+from ct2vec._files.reading import word_codec
 from ct2vec._gensim.errors import UnsupportedError
 from ct2vec._gensim.fasttext_vectors import FastTextKeyedVectors, rule_of
 from ct2vec._gensim.keywords import noting_choices
@@ -151,10 +151,7 @@ class FastText(Word2Vec):
 
     @classmethod
     def _from_facebook(cls, path: File, encoding: str) -> Self:
-        file, name = (
-            open_fasttext(path, text_codec(encoding).removesuffix("-sig")),
-            display_name(path),
-        )
+        file, name = open_fasttext(path, word_codec(encoding)), display_name(path)
         model = cls._blank()
         # As in gensim, the rates and the noise are the class's own, since the file has none.
         own = {each: getattr(model, each) for each in ("alpha", "min_alpha", "ns_exponent")}
@@ -181,10 +178,8 @@ class FastText(Word2Vec):
         plain = as_vectors(theirs, "wv")
         wv = FastTextKeyedVectors(plain.vector_size, *_rule(theirs))
         vars(wv).update(vars(plain))
-        wv.vectors, own = (
-            np.array(plain.vectors, np.float32),
-            getattr(theirs, "vectors_vocab", None),
-        )
+        wv.vectors = np.array(plain.vectors, np.float32)
+        own = getattr(theirs, "vectors_vocab", None)
         if own is not None and own.shape == wv.vectors.shape:
             wv._inputs = InputRows(list(wv.index_to_key), own, wv.vectors.copy())
         return wv

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from ct2vec._files import File, display_name
+from ct2vec._files import File
 from ct2vec._gensim.attributes import plain_attributes
 from ct2vec._gensim.state import OUTPUTS, SAMPLE_COUNT_FACTOR, ModelState
 from ct2vec._model.model import model_from, save_model
 from ct2vec._model.recipes import recipe_of
-from ct2vec._model.saving import Saved, open_model
+from ct2vec._model.saving import Saved
 from ct2vec._model.settings import Settings
 from ct2vec._storage.tensors import damaged
 from ct2vec._vectors.keys import plain_keys
@@ -18,7 +18,6 @@ from ct2vec._vectors.keys import plain_keys
 _NOT_ATTRIBUTES = ("wv", "_model", *OUTPUTS.values(), "hashfxn", "random", "cum_table", "load")
 _SAME_NAME = ("vector_size", "window", "shrink_windows", "min_count", "negative", "ns_exponent")
 _NGRAMS = ("min_n", "max_n", "bucket")
-_PICKLE_ADVICE = "use ct2vec.{}.from_gensim(gensim.utils.SaveLoad.load(path))"
 
 
 def save(owner: ModelState, file: File, ignore: Collection[str]) -> None:
@@ -30,13 +29,8 @@ def save(owner: ModelState, file: File, ignore: Collection[str]) -> None:
     save_model(model, file, replace(owner._settings(), center=model.settings.center), attributes)
 
 
-def load_into(owner: ModelState, file: File, *, mapped: bool) -> None:
-    """``owner`` is new. A ``mapped`` one's arrays are copied only once it is changed."""
-    saved = open_model(file, _PICKLE_ADVICE.format(owner._GENSIM_NAME[1]))
-    take_saved(owner, saved, display_name(file), mapped=mapped)
-
-
 def take_saved(owner: ModelState, saved: Saved, name: str, *, mapped: bool = False) -> None:
+    """``owner`` is new. A ``mapped`` one's arrays are copied only once it is changed."""
     owner._model = model = model_from(saved, name, owner._vectors_class, mmap=mapped)
     owner._show(model)
     attributes = _attributes_of(model.settings, int(model._parameters.vocabulary.counts.sum()))

@@ -1,22 +1,14 @@
 """gensim's learning rates, and its meaning of a long window, as phases of the one loop."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 from ct2vec._core import train as core
+from ct2vec._gensim.state import ModelState
 from ct2vec._gensim.texts import EncodedText
 from ct2vec._model.settings import Settings
 from ct2vec._training.phases import Phase, plan_phases
 
 _BATCH_WORDS = 10_000  # gensim lowers its rate after each batch of this many
-
-
-class Rated(Protocol):
-    """A model. Its rates are read as it trains, since a callback may change them."""
-
-    alpha: float
-    min_alpha: float
-    min_alpha_yet_reached: float
 
 
 @dataclass(frozen=True)
@@ -49,7 +41,8 @@ class Pace:
 
 @dataclass(frozen=True, kw_only=True)
 class _GensimPhase(Phase):
-    model: Rated
+    model: ModelState
+    """Its rates are read as it trains, since a callback may change them."""
     pace: Pace
 
     def rates(self, epoch: int, progress: float) -> tuple[float, float]:
@@ -61,7 +54,7 @@ class _GensimPhase(Phase):
         return rate, rate
 
 
-def plan(settings: Settings, model: Rated, pace: Pace | None) -> list[Phase]:
+def plan(settings: Settings, model: ModelState, pace: Pace | None) -> list[Phase]:
     """Without a ``pace``, the rates are those of ``ct2vec.train``."""
     phases = plan_phases(settings)
     if pace is None:

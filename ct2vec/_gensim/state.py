@@ -95,6 +95,7 @@ class ModelState(metaclass=_StandIn):
     _longest_sentence = 0
     _mean_length = 0.0
     _model: Model | None = None
+    _placed: tuple[tuple[int, str], Hardware] | None = None
     _shown: tuple[Matrix, ...] = ()
     _inherits_settings = False
     """Whether the model came from another door, with settings that gensim has no attribute for."""
@@ -178,16 +179,10 @@ class ModelState(metaclass=_StandIn):
         return self._keywords() | changes, self._text_size() if self.recipe else (0, 0, 0)
 
     def _hardware(self) -> Hardware:
-        last: tuple[Any, ...] = vars(self).get("_placed", ())
-        if last[:2] != (self.workers, self.device):
-            workers = None if self.workers == -1 else self.workers
-            last = self._placed = (
-                self.workers,
-                self.device,
-                Hardware.of(workers, Team(), self.device),
-            )
-        found: Hardware = last[2]
-        return found
+        asked = self.workers, self.device
+        if self._placed is None or self._placed[0] != asked:
+            self._placed = asked, Hardware.of(self.workers, Team(), self.device)
+        return self._placed[1]
 
     @property
     def _is_training(self) -> bool:
@@ -195,8 +190,7 @@ class ModelState(metaclass=_StandIn):
 
     def _synced(self, settings: Settings | None = None, *, is_quick: bool = False) -> Model:
         """The model, with all that the program has done to the attributes."""
-        if not isinstance(self.wv, self._vectors_class):
-            self._adopt_vectors()
+        self._adopt_vectors()
         if len(self.wv) and not len(self.wv.vectors):
             raise NotReadyError("the words have no vectors yet; call prepare_weights first")
         settings = settings or self._settings()
@@ -248,11 +242,8 @@ class ModelState(metaclass=_StandIn):
 
     def _show(self, model: Model) -> None:
         """Bring ``wv``, ``syn1neg`` and ``syn1`` up to date."""
-        self.wv, parameters, own = (
-            shown_vectors(model),
-            model._parameters,
-            model.settings._architecture,
-        )
+        self.wv = shown_vectors(model)
+        parameters, own = model._parameters, model.settings._architecture
         if (own, "outputs") in parameters.matrices:
             self.syn1neg = parameters.rows(own, "outputs")
         if (own, "nodes") in parameters.matrices:
@@ -265,16 +256,16 @@ class ModelState(metaclass=_StandIn):
     def _adopt_vectors(self) -> None:
         """Put a copy of gensim's ``wv`` in its place, and take in the tree that it holds."""
         theirs: Any = self.wv
+        if isinstance(theirs, self._vectors_class):
+            return
         self.wv = wv = self._own_copy(theirs)
         wv.vectors_lockf = np.array(getattr(theirs, "vectors_lockf", [1]), np.float32)
         for attr in theirs.expandos.keys() - {"count", *DERIVED_ATTRIBUTES}:
             wv.expandos[attr] = np.array(theirs.expandos[attr])
         if "point" in theirs.expandos and hasattr(self, "syn1") and len(wv) > 1:
             tree, numbers = tree_of_paths(theirs.expandos["point"], theirs.expandos["code"])
-            self.syn1, parameters = (
-                self.syn1[numbers],
-                self._new_model(self._settings())._parameters,
-            )
+            self.syn1 = self.syn1[numbers]
+            parameters = self._new_model(self._settings())._parameters
             parameters.vocabulary = Vocabulary(list(wv.index_to_key), np.zeros(len(wv), np.int64))
             parameters.tree = tree
 

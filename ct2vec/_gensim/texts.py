@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from ct2vec._corpus import LINE_END, EncodedCorpus, Reading, Scan
 from ct2vec._corpus.columns import column_cells, is_column
-from ct2vec._corpus.respelling import match_keys
 from ct2vec._corpus.sources import corpus_paths
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
 from ct2vec._errors import InputError, option, spelled, warn
@@ -89,7 +88,7 @@ class Source:
             with _with_true_advice(InputError):
                 scan = read(corpus, "utf-8", None).scan(threads, inherited=rule)
             if wv is not None and self.path is not None:
-                match_keys(scan, wv.index_to_key)
+                scan.match_keys(wv.index_to_key)
             return scan
         sentences = _Counted(self.token_lists(rule))
         with _with_true_advice(CorpusTypeError):

@@ -233,10 +233,8 @@ class ModelVocabulary(ModelState):
         """
         self._start_over()
         if len(self.wv):
-            settings, counts = (
-                self._settings(vector_size=self.vector_size),
-                self.wv._attribute("count"),
-            )
+            settings = self._settings(vector_size=self.vector_size)
+            counts = self.wv._attribute("count")
             model, own = self._new_model(settings), settings._architecture
             if settings.center:  # at 0, so that the vectors start as gensim's
                 model._parameters.fix_center(own)
@@ -273,8 +271,7 @@ class ModelVocabulary(ModelState):
             raise NotReadyError("the words cannot change while the model trains; do it after")
         if update and not len(self.wv):
             raise NotReadyError("the model has no words to update; leave out update the first time")
-        if not isinstance(self.wv, self._vectors_class):
-            self._adopt_vectors()
+        self._adopt_vectors()
 
     def _start_over(self) -> None:
         for name in OUTPUTS.values():

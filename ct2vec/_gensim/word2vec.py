@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._errors import warn
-from ct2vec._files import File, StrPath, resolve_file
+from ct2vec._files import File, StrPath, display_name, resolve_file
 from ct2vec._gensim import exchange, predictions, saving
 from ct2vec._gensim.errors import NotReadyError
 from ct2vec._gensim.keywords import noting_choices
@@ -16,6 +16,7 @@ from ct2vec._gensim.texts import Source, TokenLists
 from ct2vec._gensim.training import ModelTraining
 from ct2vec._gensim.vocabulary import TrimRule
 from ct2vec._model.parameters import Matrix, Parameters
+from ct2vec._model.saving import open_model
 from ct2vec._model.settings import Recipe
 from ct2vec._storage.container import WrongKindError
 from ct2vec._training.callbacks import Callbacks
@@ -337,8 +338,9 @@ class Word2Vec(ModelTraining):
         Example:
             >>> model = ct2vec.Word2Vec.load("word2vec.model")
         """
-        model = cls._blank()
-        saving.load_into(model, resolve_file(fname), mapped=asks_to_map(mmap))
+        model, file, mapped = cls._blank(), resolve_file(fname), asks_to_map(mmap)
+        advice = f"use ct2vec.{cls._GENSIM_NAME[1]}.from_gensim(gensim.utils.SaveLoad.load(path))"
+        saving.take_saved(model, open_model(file, advice), display_name(file), mapped=mapped)
         return model
 
     @classmethod

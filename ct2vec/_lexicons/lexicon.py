@@ -184,14 +184,14 @@ def _match(
     rows: dict[str, int] = {}
     columns: defaultdict[Relation, array[int]] = defaultdict(lambda: array("i"))
     layouts: dict[str, None] = {}
-    for part in read_parts(source, request.encoding, role, request.namings):
-        layouts[part.layout] = None
-        for head, words, relation in part.entries:
+    for layout, entries in read_parts(source, request.encoding, role, request.namings):
+        layouts[layout] = None
+        for head, words, relation in entries:
             if not head or (role == "antonym" and relation != "antonym"):
                 continue
             for word in (head, *words):
                 if word not in rows:
-                    rows[word] = matcher.row(word, all_capitals=part.layout == "USF")
+                    rows[word] = matcher.row(word, all_capitals=layout == "USF")
             if (first := rows[head]) != MISSING:
                 for word in words:
                     if rows[word] not in (MISSING, first):

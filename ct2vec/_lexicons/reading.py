@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import chain, islice
 from numbers import Real
 from pathlib import Path
@@ -31,14 +30,8 @@ _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 LexiconSource = str | Mapping[str, Iterable[str]]
 LexiconSources = StrPath | LexiconSource | Iterable[StrPath | LexiconSource]
 Paths = StrPath | Iterable[StrPath]
-
-
-@dataclass(frozen=True)
-class Part:
-    """The entries of one file or mapping."""
-
-    layout: str
-    entries: Iterable[Entry]
+# The layout of one file or mapping, and its entries.
+Part = tuple[str, Iterable[Entry]]
 
 
 def listed_sources(keyword: str, sources: Any) -> list[LexiconSource]:
@@ -76,7 +69,7 @@ def read_parts(
 ) -> Iterator[Part]:
     """Use up each part before taking the next. ``relation`` is that of a plain list's words."""
     if isinstance(source, Mapping):
-        yield Part("list", (_entry(*item, relation) for item in source.items()))
+        yield "list", (_entry(*item, relation) for item in source.items())
     for path in source_files(source):
         with open_lines(path, encoding) as lines:
             yield _part(display_name(path), lines, encoding, relation, namings.get(path))
@@ -96,10 +89,10 @@ def _part(
                 raise SettingsError(
                     f"{name} is in the layout {layout}, which takes no {option('columns')}"
                 )
-            return Part(layout, read(name, lines, encoding))
+            return layout, read(name, lines, encoding)
     if _JSON_OBJECT.match("\n".join(texts)):
-        return Part("JSON", _read_json(name, lines, encoding, relation))
-    return Part("list", read_list(name, lines, encoding, relation, naming))
+        return "JSON", _read_json(name, lines, encoding, relation)
+    return "list", read_list(name, lines, encoding, relation, naming)
 
 
 def _read_json(name: str, lines: Lines, encoding: str, relation: Relation) -> list[Entry]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ct2vec._errors import InputError, option
 from ct2vec._files import File, display_name, open_input, open_output
+from ct2vec._files.mapping import on_disk
 from ct2vec._storage.migrations import files as migrations
 from ct2vec._storage.tensors import (
     Tensors,
@@ -20,7 +21,7 @@ from ct2vec._storage.tensors import (
     damaged,
     foreign,
     is_safetensors,
-    map_opened,
+    map_tensors,
     write_tensors,
 )
 
@@ -92,7 +93,8 @@ def opened_container(
     path: File, head: bytes, file: BinaryIO, kind: Kind, *, checks_matrices: bool = True
 ) -> Container:
     """``open_container`` for an open safetensors file, from which ``head`` has been read."""
-    name, (metadata, tensors) = display_name(path), map_opened(path, head, file)
+    with on_disk(path, head, file) as plain:
+        metadata, tensors = map_tensors(name := display_name(path), plain)
     if not metadata.get("format", "").startswith("ct2vec-"):
         raise foreign(name)
     if (version := metadata.get("version")) not in (VERSION, *migrations.VERSIONS):

@@ -17,8 +17,6 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from ct2vec._errors import InputError
-from ct2vec._files.mapping import on_disk
-from ct2vec._files.paths import File, display_name
 from ct2vec._row_blocks import row_blocks
 
 Tensors = dict[str, NDArray[Any]]
@@ -48,13 +46,8 @@ def foreign(name: str) -> InputError:
     )
 
 
-def map_opened(path: File, head: bytes, file: BinaryIO) -> tuple[dict[str, str], Tensors]:
-    """The metadata and the read-only tensors of ``file``, from which ``head`` has been read."""
-    with on_disk(path, head, file) as plain:
-        return _map(display_name(path), plain)
-
-
-def _map(name: str, path: str) -> tuple[dict[str, str], Tensors]:
+def map_tensors(name: str, path: str) -> tuple[dict[str, str], Tensors]:
+    """The metadata and the read-only tensors of a plain file, which messages call ``name``."""
     with open(path, "rb") as file:
         try:
             with safe_open(path, "numpy") as header:

@@ -12,7 +12,6 @@ from ct2vec._corpus import (
     merge_vocabularies,
     read_vocabulary,
 )
-from ct2vec._corpus.respelling import match_keys
 from ct2vec._corpus.tokenizers import Tokenizer, hint_if_raw, warn_of_other_rule
 from ct2vec._corpus.vocabulary import as_integers
 from ct2vec._errors import InputError, option
@@ -73,7 +72,7 @@ def read_text(config: RunConfig, observers: Observers) -> TrainingCorpus:
         hardware.starting_threads(),
         reading.scan(hardware.threads, counting, share, config.tokenizer) as scan,
     ):
-        match_keys(scan, known.words)
+        scan.match_keys(known.words)
         if known and team.is_root:
             warn_of_other_rule(initializer.tokenizer, scan.tokenizer, known.words)
         kinds = set(team.allgather(scan.has_integers if scan.token_count else None)) - {None}

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -14,15 +13,14 @@ from ct2vec._errors import OutputError, SettingsError
 from ct2vec._extras import needs_extra
 from ct2vec._files import open_output
 from ct2vec._files.packed_words import are_integers
-from ct2vec._files.reading import is_compressed
+from ct2vec._files.reading import format_suffix
+from ct2vec._files.records import DELIMITED_SUFFIXES, PARQUET_SUFFIXES
 from ct2vec._printable import is_formula, printable
 from ct2vec._vectors import search
 from ct2vec._vectors.table import VectorTable
 
 HEADINGS = ("key", "rank", "neighbor", "cosine")
 
-_SEPARATORS = {".csv": ",", ".tsv": "\t"}
-_PARQUET = (".parquet", ".pq")
 _PAIRS_AT_ONCE = 1 << 16
 
 # The four columns, with rows of the table in the place of keys.
@@ -31,10 +29,10 @@ _Block = tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]
 
 def check_table_name(path: str) -> None:
     """Raise unless the name says a format that can be written. Standard output gets CSV."""
-    if _suffix(path) in _PARQUET:
+    if _suffix(path) in PARQUET_SUFFIXES:
         with needs_extra("parquet"):
             import pyarrow.parquet  # noqa: F401
-    elif _suffix(path) not in _SEPARATORS:
+    elif _suffix(path) not in DELIMITED_SUFFIXES:
         raise SettingsError(f"cannot write {path}: end its name with .csv, .tsv or .parquet")
 
 
@@ -42,14 +40,13 @@ def write_neighbors(path: str, vectors: VectorTable, count: int) -> int:
     """Write ``count`` neighbours of each key, and return the number of rows written."""
     keys, blocks = vectors.index_to_key, _blocks(vectors, count)
     with open_output(path) as file:
-        if _suffix(path) in _PARQUET:
+        if _suffix(path) in PARQUET_SUFFIXES:
             return _write_parquet(path, file, keys, blocks)
-        return _write_text(file, keys, blocks, _SEPARATORS[_suffix(path)])
+        return _write_text(file, keys, blocks, DELIMITED_SUFFIXES[_suffix(path)])
 
 
 def _suffix(path: str) -> str:
-    stem = os.path.splitext(path)[0] if is_compressed(path) else path
-    return ".csv" if path == "-" else os.path.splitext(stem)[1].lower()
+    return ".csv" if path == "-" else format_suffix(path)
 
 
 def _blocks(vectors: VectorTable, count: int) -> Iterator[_Block]:

@@ -138,7 +138,7 @@ def test_a_text_without_words(tmp_path, text):
 
 def test_every_word_under_the_minimum():
     scan = scan_corpus(SENTENCES, threads=1)
-    assert (scan.token_count, scan.top_count, scan.vocabulary(3).words) == (6, 2, [])
+    assert (scan.token_count, scan.vocabulary(1).counts[0], scan.vocabulary(3).words) == (6, 2, [])
     assert scan.encode([]).ids.tolist() == []
 
 

@@ -12,6 +12,7 @@ from ct2vec._classifying.sources import as_text
 from ct2vec._classifying.tables.rows import Layout, Rows
 from ct2vec._core.classify import Texts
 from ct2vec._files import display_name, open_text, records
+from ct2vec._files.reading import format_suffix
 from ct2vec._files.table import Lines, Row, Table, _lines, checked_text, not_blank
 
 _BATCH_ROWS, _BATCH_SIZE = 4096, 1 << 21
@@ -21,10 +22,10 @@ _Read = tuple[str | bytes | None, Any, str]
 
 
 def kind_by_name(path: str) -> Layout | None:
-    suffix = records._suffix(path)
-    if suffix in records._DELIMITED:
-        return Layout("delimited", separator=records._DELIMITED[suffix])
-    if suffix in records._PARQUET:
+    suffix = format_suffix(path)
+    if suffix in records.DELIMITED_SUFFIXES:
+        return Layout("delimited", separator=records.DELIMITED_SUFFIXES[suffix])
+    if suffix in records.PARQUET_SUFFIXES:
         return Layout("parquet")
     return Layout("json") if suffix in records._JSON else None
 

@@ -9,7 +9,7 @@ from ct2vec._corpus.vocabulary import LINE_END_WORD
 from ct2vec._errors import InputError, option, warn
 from ct2vec._files import File, display_name, is_plain_file, open_input, open_text
 from ct2vec._files.packed_words import are_integers, spells_integer
-from ct2vec._files.reading import text_codec
+from ct2vec._files.reading import word_codec
 from ct2vec._storage.container import opened_container
 from ct2vec._storage.tensors import is_safetensors
 from ct2vec._vectors.formats.detection import HEAD_BYTES, detect
@@ -61,7 +61,7 @@ def inspect_vectors(
 ) -> tuple[VectorFile, list[str]]:
     """``read_vectors``, which returns its warnings."""
     check_row_count("limit", limit)
-    name, codec = display_name(path), text_codec(encoding).removesuffix("-sig")
+    name, codec = display_name(path), word_codec(encoding)
     if "0 \n".encode(codec) != b"0 \n":  # such as UTF-16, in which only text can be written
         with open_text(path, encoding) as text:
 

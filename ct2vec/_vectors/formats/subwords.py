@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._files.reading import text_codec
+from ct2vec._files.reading import word_codec
+from ct2vec._storage.container import Container
 from ct2vec._storage.tensors import Tensors
 from ct2vec._vectors.ngrams import MAX_BUCKETS, MAX_NGRAM, Ngrams
 from ct2vec._vectors.subwords import Subwords
@@ -46,30 +47,20 @@ def unpack_subwords(metadata: Mapping[str, str], tensors: Tensors, size: int) ->
     try:
         facts = json.loads(metadata[_KEY])
         rule = [facts[name] for name in ("min_n", "max_n", "bucket")]
-        ngrams = Ngrams(
-            rule[0], rule[1], rule[2], text_codec(facts["encoding"]).removesuffix("-sig")
-        )
-        rows = tensors[facts["rows"]]
-        buckets, offset = (tensors[facts[p]] if p in facts else None for p in ("buckets", "offset"))
+        ngrams = Ngrams(rule[0], rule[1], rule[2], word_codec(facts["encoding"]))
+        content = Container(tensors)
+        rows = content.tensor(facts["rows"], "<f4", None, size)
+        buckets = content.tensor(facts["buckets"], "<u4", None) if "buckets" in facts else None
+        offset = content.tensor(facts["offset"], "<f4", size) if "offset" in facts else None
     except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise ValueError(_UNREADABLE) from error
-    count = ngrams.bucket if buckets is None else buckets.size
+    count = ngrams.bucket if buckets is None else len(buckets)
     if not (
         set(map(type, rule)) == {int}
         and 0 <= ngrams.min_n <= ngrams.max_n <= MAX_NGRAM
         and 0 < ngrams.bucket <= MAX_BUCKETS
-        and (rows.dtype, rows.shape[1:]) == (np.dtype("<f4"), (size,))
         and count <= len(rows)
-        and (offset is None or (offset.dtype, offset.shape) == (np.dtype("<f4"), (size,)))
-        and (buckets is None or _are_buckets(buckets, ngrams.bucket))
+        and (buckets is None or (np.diff(buckets.astype(np.int64), append=rule[2]) > 0).all())
     ):
         raise ValueError(_UNREADABLE)
-    # A search would copy an unaligned array each time.
-    buckets = None if buckets is None else np.require(buckets, np.uint32, "A")
     return Subwords(ngrams, buckets, rows[len(rows) - count :], offset)
-
-
-def _are_buckets(buckets: NDArray[Any], bucket_count: int) -> bool:
-    if buckets.dtype != "<u4" or buckets.ndim != 1:
-        return False
-    return bool((buckets[:-1] < buckets[1:]).all() and (buckets[-1:] < bucket_count).all())
