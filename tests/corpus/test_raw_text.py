@@ -240,7 +240,7 @@ def test_the_hint_comes_once_and_only_for_raw_text(recwarn):
         (["missing.txt"], "words", "cannot read missing.txt"),
         (["raw", "missing"], None, "cannot read missing"),
         (CLEAN, "words", "list of tokens already"),
-        (np.eye(2, dtype=int), "words", "no effect on ids"),
+        (np.eye(3, dtype=int), "words", "no effect on ids"),
         (["a b", ["c"]], "words", "sentence 2 .*texts come before it"),
         (["a b", "c\0"], "words", "sentence 2 .*NUL"),
         (["a b", "c\udce8"], "spaces", "sentence 2 .*surrogate"),
