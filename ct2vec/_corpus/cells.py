@@ -45,7 +45,7 @@ class Cells:
             elif isinstance(cell, Mapping) or not isinstance(cell, Iterable):
                 raise InputError(
                     f"{self.place()} is {described(cell)}, not a text or a list of tokens; "
-                    "give each row a whole text, basket or walk"
+                    f"give each row a whole text, basket or walk, or add {option('group_by')}"
                 )
             yield cell
         if self._tells_of_empty and 0 < empty < count:

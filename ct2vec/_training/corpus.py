@@ -132,5 +132,6 @@ def check_trainable(text: TrainingCorpus, min_count: int) -> None:
     if text.tokens == text.sentences:
         raise InputError(
             f"no line of {text.name} has two known words, so none has a context; "
-            f"put a sentence on each line with spaces between its words, or {advice}"
+            f"put a sentence on each line with spaces between its words, add {option('group_by')} "
+            f"if each is one item of a basket, or {advice}"
         )
