@@ -19,9 +19,20 @@ class Batch(NamedTuple):
     first: np.ndarray
     last: np.ndarray
     negatives: np.ndarray
+    """Those of each position, or with ``has_groups``, of each group."""
+    tile: int = 1
+    has_groups: bool = False
+    held_span: int = 1
 
     def context(self, centre):
         return [i for i in range(self.first[centre], self.last[centre] + 1) if i != centre]
+
+    def groups(self, start):
+        """The windows of a tile that share negatives, and those negatives."""
+        size = core.GROUP_WINDOWS if self.has_groups else 1
+        stop = min(start + self.tile, len(self.words))
+        for n in range(min(self.tile // size, stop - start)):
+            yield range(start + n, stop, self.tile // size), self.negatives[start // size + n]
 
 
 class Target(NamedTuple):
@@ -29,47 +40,42 @@ class Target(NamedTuple):
 
     row: np.ndarray
     sign: int
-    gain: float = 1
+    gain: float | np.ndarray = 1
+    """Of one input or of each. At 0, that input does not meet the row."""
     reported: bool = True
-
-
-class Member(NamedTuple):
-    """A word in CBOW's context: its vector, the factor on its changes, its position's weights."""
-
-    vector: np.ndarray
-    gain: float
-    weights: np.ndarray | None
-
-    def weighted(self):
-        return self.vector if self.weights is None else self.vector * self.weights
 
 
 class Inputs:
     """The input vector at each position.
 
     With ``word_rows`` it is the mean of the word's rows, taken when the window reaches it. When the
-    window has passed, each of those rows takes its change.
+    window has passed, each of those rows takes its change. The uses of a word within a ``span`` of
+    positions have one such vector, from the first of them to the last.
     """
 
-    def __init__(self, matrix, word_rows, words, kept):
+    def __init__(self, matrix, word_rows, words, kept, span):
         self.matrix, self.word_rows, self.words, self.kept = matrix, word_rows, words, kept
+        self.keys = [(at // span, word) for at, word in enumerate(words)]
         self.composed = {}
-        self.opened = 0
+        self.opened = self.closed = 0
 
     def __getitem__(self, at):
-        return self.composed[at][0] if self.word_rows else self.matrix[self.words[at]]
+        return self.composed[self.keys[at]][0] if self.word_rows else self.matrix[self.words[at]]
 
     def rows(self, at):
         starts = self.word_rows.starts[self.words[at] :]
         return self.word_rows.rows[starts[0] : starts[1]]
 
     def slide(self, first, stop):
-        for at in [at for at in self.composed if at < first]:
-            now, before = self.composed.pop(at)
-            self.matrix[np.unique(self.rows(at))] += self.kept(self.words[at]) * now - before
+        for at in range(self.closed, min(first, self.opened)):
+            self[at][:] *= self.kept(self.words[at])
+            if self.keys[at] not in self.keys[at + 1 :]:
+                now, before = self.composed.pop(self.keys[at])
+                self.matrix[np.unique(self.rows(at))] += now - before
+            self.closed += 1
         while self.word_rows and self.opened < min(stop, len(self.words)):
             mean = self.matrix[self.rows(self.opened)].mean(axis=0)
-            self.composed[self.opened] = mean, mean.copy()
+            self.composed.setdefault(self.keys[self.opened], (mean, mean.copy()))
             self.opened += 1
 
     def finish(self):
@@ -81,7 +87,9 @@ def log_sigmoid(z):
 
 
 def log_probability(vector, targets):
-    return sum(log_sigmoid(t.sign * (vector @ t.row)) for t in targets if t.reported)
+    return sum(
+        (t.gain != 0) * log_sigmoid(t.sign * (vector @ t.row)) for t in targets if t.reported
+    )
 
 
 def ascend(vectors, targets, rates):
@@ -134,8 +142,6 @@ class Reference:
                     self.skipgram(batch, ones)
             else:
                 self.complementary(batch, kept_actions)
-            if self.step.weight_decay:
-                self.decay(batch)
 
     def gain(self, word):
         return self.step.input_gain * self.word_gain(word)
@@ -150,16 +156,24 @@ class Reference:
         share *= self.word_gain(word) if role == "inputs" else 1
         return 1 / (1 + share * self.rates[architecture] * self.step.weight_decay / uses**0.75)
 
-    def decay(self, batch):
-        for (architecture, role), matrix in self.matrices.items():
-            if role == "outputs" or (role == "inputs" and architecture not in self.word_rows):
-                for word in batch.words:
-                    matrix[word] *= self.kept(architecture, role, word)
+    def decay(self, architecture, words):
+        """Composed vectors decay as they are handed on, and not here."""
+        for role in {"inputs", "outputs"} & {*self.step.roles(architecture)}:
+            for word in () if role == "inputs" and architecture in self.word_rows else words:
+                self.matrices[architecture, role][word] *= self.kept(architecture, role, word)
 
-    def inputs(self, architecture, words, decays=False):
+    def inputs(self, architecture, words, decays=False, span=1):
         kept = partial(self.kept, architecture, "inputs") if decays else lambda _: 1
         matrix = self.matrices[architecture, "inputs"]
-        return Inputs(matrix, self.word_rows.get(architecture), words, kept)
+        return Inputs(matrix, self.word_rows.get(architecture), words, kept, span)
+
+    def group_targets(self, architecture, words, negatives):
+        """Each of a group's windows meets its own word, and the negatives that are not that."""
+        if len(words) == 1:
+            return self.targets(architecture, words[0], negatives)
+        outputs = self.matrices[architecture, "outputs"]
+        own = [Target(outputs[w], 1, one) for w, one in zip(words, np.eye(len(words)), strict=True)]
+        return own + [Target(outputs[n], -1, 1.0 * (words != n)) for n in negatives]
 
     def targets(self, architecture, word, negatives=()):
         """With both objectives, the loss that is reported is the tree's."""
@@ -192,55 +206,75 @@ class Reference:
                     for centre, change in zip(centres, changes, strict=True):
                         inputs[centre][:] += self.gain(batch.words[centre]) * change
                     self.log_probabilities["skipgram"].extend(found)
+            if learn and at >= window:
+                self.decay("skipgram", [batch.words[at - window]])
+        if learn:
+            self.decay("skipgram", batch.words[-window:])
         inputs.finish()
         return totals
 
     def cbow(self, batch, weights, actions=None, model="cbow"):
-        """Each context word takes the mean's whole gradient. Returns each centre's likelihood."""
-        inputs = self.inputs(model, batch.words, decays=model == "cbow")
+        """Returns each centre's likelihood. A tile's windows read their inputs before any of them
+        changes one, and each word of a context takes the mean's whole gradient."""
+        inputs = self.inputs(model, batch.words, model == "cbow", batch.held_span)
         found, window = np.zeros(len(batch.words)), self.step.window
-        for centre, word in enumerate(batch.words):
-            inputs.slide(centre - window, centre + window + 1)
-            if not batch.context(centre) or not weights[centre]:
-                continue
-            context = self.context(model, batch, inputs, centre)
-            if actions is not None:
-                action = self.inputs(model, [actions[centre]])
-                action.slide(0, 1)
-                context.append(Member(action[0], self.gain(actions[centre]), None))
-            hidden = sum(member.weighted() for member in context)
-            hidden /= len(context) if self.step.cbow_mean else 1
-            targets = self.targets(model, word, batch.negatives[centre])
-            found[centre] = log_probability(hidden, targets)
-            gradient = ascend(hidden[None], targets, [self.rates[model]])[0]
-            gradient /= 1 if self.step.cbow_mean else len(context)
-            self.spread(centre, context, gradient)
-            if actions is not None:
-                action.finish()
+        for start in range(0, len(batch.words), batch.tile):
+            tile = range(start, min(start + batch.tile, len(batch.words)))
+            inputs.slide(start - window, tile.stop + window)
+            sizes = {c: len(batch.context(c)) + (actions is not None) for c in tile}
+            hidden = {
+                centre: self.context_sum(model, batch, inputs, centre, actions)
+                / (sizes[centre] if self.step.cbow_mean else 1)
+                for centre in tile
+                if batch.context(centre) and weights[centre]
+            }
+            gradients = {}
+            for group, negatives in batch.groups(start):
+                if not (centres := [centre for centre in group if centre in hidden]):
+                    continue
+                vectors = np.array([hidden[centre] for centre in centres])
+                targets = self.group_targets(model, batch.words[centres], negatives)
+                found[centres] = log_probability(vectors, targets)
+                changes = ascend(vectors, targets, [self.rates[model]])
+                for centre, change in zip(centres, changes, strict=True):
+                    gradients[centre] = change / (1 if self.step.cbow_mean else sizes[centre])
+            self.spread(model, batch, inputs, dict(sorted(gradients.items())), actions)
             if model == "cbow":
-                self.log_probabilities["cbow"].append(found[centre])
+                self.decay(model, batch.words[tile])
+                self.log_probabilities["cbow"].extend(found[list(hidden)])
         inputs.finish()
         return found
 
-    def context(self, model, batch, inputs, centre):
+    def position_weights(self, model, offset):
         positions = self.matrices.get((model, "positions"))
-        return [
-            Member(
-                inputs[at],
-                self.gain(batch.words[at]),
-                None if positions is None else positions[2 * abs(at - centre) - 2 + (at > centre)],
-            )
-            for at in batch.context(centre)
-        ]
+        return 1 if positions is None else positions[2 * abs(offset) - 2 + (offset > 0)]
 
-    def spread(self, centre, context, gradient):
+    def action(self, model, word):
+        action = self.inputs(model, [word])
+        action.slide(0, 1)
+        return action
+
+    def context_sum(self, model, batch, inputs, centre, actions):
+        """An action has no position."""
+        total = sum(
+            self.position_weights(model, at - centre) * inputs[at] for at in batch.context(centre)
+        )
+        return total if actions is None else total + self.action(model, actions[centre])[0]
+
+    def spread(self, model, batch, inputs, gradients, actions):
         """Some windows train the position weights, and then all train their context."""
-        for member in context if centre % core.WINDOWS_PER_POSITION_STEP == 0 else ():
-            if member.weights is not None:
-                member.weights[:] += self.step.position_gain * member.vector * gradient
-        for member in context:
-            weights = 1 if member.weights is None else member.weights
-            member.vector[:] += member.gain * weights * gradient
+        pairs = [(centre, at) for centre in gradients for at in batch.context(centre)]
+        for centre, at in pairs if (model, "positions") in self.matrices else ():
+            if centre % core.WINDOWS_PER_POSITION_STEP == 0:
+                weights = self.position_weights(model, at - centre)
+                weights += self.step.position_gain * inputs[at] * gradients[centre]
+        for centre, at in pairs:
+            weights = self.position_weights(model, at - centre)
+            inputs[at][:] += self.gain(batch.words[at]) * weights * gradients[centre]
+        for centre in gradients if actions is not None else ():
+            action = self.action(model, actions[centre])
+            action[0][:] += self.gain(actions[centre]) * gradients[centre]
+            action.finish()
 
     def generate(self, word):
         inputs, nodes = self.inputs("skipgram", [word]), self.matrices["skipgram", "nodes"]

@@ -32,8 +32,9 @@ def random_parameters(step, words=60, size=20, seed=0, subwords=False):
     """Every matrix is random, since zeros would hide half of each product."""
     vocabulary = Vocabulary([f"w{i}" for i in range(words)], 10**6 // np.arange(3, words + 3))
     parameters = Parameters(vocabulary, size, position_count=2 * step.window)
-    if subwords:  # few buckets, so that some word has one twice
-        word_rows = WordRows.of(vocabulary.words, Ngrams(2, 3, 40))
+    if subwords:  # unless it is their number, few buckets, so that some word has one twice
+        ngrams = Ngrams(2, 3, 40) if subwords is True else Ngrams(4, 5, subwords)
+        word_rows = WordRows.of(vocabulary.words, ngrams)
         parameters.word_rows = dict.fromkeys(step.architectures, word_rows)
     add_missing(parameters, step, seed)
     random = np.random.default_rng(seed)
@@ -54,5 +55,5 @@ def make_reference(parameters, step):
     )
 
 
-def batches_of(worker: core.Worker, ids, seed=1):
-    return [Batch(*arrays) for arrays in worker.batches(ids, seed)]
+def batches_of(worker: core.Worker, ids, seed=1, rate=RATES["cbow"]):
+    return [Batch(**fields) for fields in worker.batches(ids, seed, rate)]

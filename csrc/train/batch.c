@@ -1,7 +1,7 @@
 /* Turns a range of the token stream into batches. Every random draw of training is made here. */
 #include <string.h>
 
-#include "train.h"
+#include "tiles.h"
 
 /* Positions between two windows that share a negative: far enough that their contexts differ,
    near enough that the row is still in the cache. */
@@ -29,18 +29,30 @@ void ct_start_reading(ct_reader *reader, const uint32_t *ids, int64_t count, uin
     reader->link_next = reader->link_end = 0;
 }
 
+static inline int draw_reach(const ct_sampling *sampling, uint64_t *random) {
+    const int window = sampling->window;
+    return sampling->shrink ? window - (int)below(draw(random), (uint32_t)window) : window;
+}
+
+static void end_sentence(ct_batch *batch, int centres_end, int end, int reach) {
+    const int start = batch->count;
+    batch->sentences[batch->sentence_count++] =
+        (ct_sentence){start, centres_end, end, reach < end - start ? reach : end - start - 1};
+    batch->count = end;
+}
+
 /* Appends the next sentence's kept words. Windows reach across the dropped ones. */
 static void add_sentence(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
     const uint32_t *next = reader->next, *keep = sampling->keep;
-    const uint32_t word_count = sampling->word_count;
+    const uint32_t word_count = sampling->word_count, last = sampling->keep_limit;
     const int start = batch->count;
     uint64_t random = reader->random;
     int end = start;
-    for (; next < reader->end && end - start < CT_MAX_SENTENCE; next++) {
+    for (const uint32_t *stop = reader->end; next < stop && end - start < CT_MAX_SENTENCE; next++) {
         uint32_t word = *next;
         if (word >= word_count) break;
         batch->words[end] = word;
-        end += (uint32_t)draw(&random) <= keep[word];
+        end += (uint32_t)draw(&random) <= keep[word < last ? word : last];
     }
     reader->tokens += next - reader->next;
     reader->next = next + (next < reader->end && *next >= word_count);
@@ -50,9 +62,9 @@ static void add_sentence(const ct_sampling *sampling, ct_reader *reader, ct_batc
         batch->words[i] = *other;
         *other = word;
     }
+    const int shared = sampling->has_cbow ? draw_reach(sampling, &random) : 0;
     for (int i = start; i < end; i++) {
-        int reach = sampling->window;
-        if (sampling->shrink) reach -= (int)below(draw(&random), (uint32_t)reach);
+        int reach = shared ? shared : draw_reach(sampling, &random);
         if (sampling->first_word_only && i > start) reach = 0;
         batch->first[i] = i - reach > start ? i - reach : start;
         batch->last[i] = i + reach < end ? i + reach : end - 1;
@@ -63,7 +75,8 @@ static void add_sentence(const ct_sampling *sampling, ct_reader *reader, ct_batc
         reader->linked_count = end - start;
         reader->linked_next = 0;
     }
-    if (end - start > 1) batch->count = end;
+    if (end - start > 1)
+        end_sentence(batch, sampling->first_word_only ? start + 1 : end, end, shared);
 }
 
 /* Appends the last sentence's next link, as two positions of which only the first is a centre.
@@ -84,15 +97,19 @@ static int add_link(const ct_sampling *sampling, ct_reader *reader, ct_batch *ba
     batch->words[at + 1] = sampling->link_words[reader->link_next++];
     batch->first[at] = at;
     batch->last[at] = batch->first[at + 1] = batch->last[at + 1] = at + 1;
-    batch->count += 2;
+    end_sentence(batch, at + 1, at + 2, 1);
     return 1;
 }
 
 /* Fetching a rare word's row costs more than training it, so a drawn negative serves several
    windows of the batch. Each window's negatives still follow the noise distribution. */
 static void draw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
-    const int count = batch->count, negative = sampling->negative;
-    const int reuse = count > sampling->negative_reuse * REUSE_DISTANCE ? sampling->negative_reuse : 1;
+    const int negative = sampling->negative;
+    int count = batch->count, reuse = 1;
+    if (batch->has_groups)
+        count = (count + batch->tile - 1) / batch->tile * batch->tile / CT_GROUP_WINDOWS;
+    else if (count > sampling->negative_reuse * REUSE_DISTANCE)
+        reuse = sampling->negative_reuse;
     uint64_t random = reader->random;
     for (int k = 0; k < negative; k++) {
         uint32_t *column = batch->negatives + k;
@@ -114,13 +131,15 @@ static void draw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_ba
     reader->random = random;
 }
 
-int ct_read_batch(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
-    batch->count = 0;
+int ct_read_batch(const ct_sampling *sampling, ct_reader *reader, float cbow_rate, ct_batch *batch) {
+    batch->count = batch->sentence_count = batch->has_groups = 0;
     while (batch->count < CT_BATCH_WORDS) {
         if (add_link(sampling, reader, batch)) continue;
         if (reader->next == reader->end) break;
         add_sentence(sampling, reader, batch);
     }
+    if (!batch->count) return 0;
+    if (sampling->has_cbow) ct_plan_tiles(sampling, cbow_rate, batch);
     draw_negatives(sampling, reader, batch);
-    return batch->count > 0;
+    return 1;
 }

@@ -15,10 +15,7 @@ typedef struct {
 typedef struct {
     int count;
     float *inputs[CT_BLOCK_INPUTS];
-    /* A lone input's change is added to these rows instead, since it may be their mean. */
-    float *const *sources;
-    int source_count;
-    const float *gains; /* the factor on the change, for each input or source */
+    float gains[CT_BLOCK_INPUTS]; /* the factor on each input's change */
     float rates[CT_BLOCK_INPUTS];
     float log_probabilities[CT_BLOCK_INPUTS];
     float steps[CT_BLOCK_INPUTS][CT_MAX_TARGETS]; /* the dot products, and then G */
@@ -47,7 +44,7 @@ INLINE void dot_patch(const int height, const int width, int size, float *const 
 }
 
 /* Targets are read a few at a time, so the list ends with spare ones. */
-INLINE void dot_band(const int height, int size, float *const *inputs, float *const *rows,
+INLINE void dot_inputs(const int height, int size, float *const *inputs, float *const *rows,
                      int count, float *out) {
     int j = 0;
     for (; j + 2 < count; j += DOT_TARGETS)
@@ -55,8 +52,8 @@ INLINE void dot_band(const int height, int size, float *const *inputs, float *co
     if (j < count) dot_patch(height, 2, size, inputs, rows + j, out + j);
 }
 
-/* How many of the inputs that are `left` the next band takes. Even bands are the fastest. */
-INLINE int band_height(int left) {
+/* How many of the inputs that are `left` the next patch takes. Even patches are the fastest. */
+INLINE int patch_height(int left) {
     return left <= DOT_INPUTS ? left : smaller(DOT_INPUTS, (left + 1) / 2);
 }
 
@@ -90,9 +87,9 @@ INLINE void dot_block(int size, block *b, const targets *against) {
         return;
     }
     for (int done = 0; done < b->count;) {
-        int height = band_height(b->count - done);
+        int height = patch_height(b->count - done);
         AS_CONSTANT(HEIGHT, height, DOT_INPUTS,
-                    dot_band(HEIGHT, size, b->inputs + done, against->rows, against->count,
+                    dot_inputs(HEIGHT, size, b->inputs + done, against->rows, against->count,
                              b->steps[done]))
         done += height;
     }
@@ -146,8 +143,8 @@ INLINE void step_on_rows(const int height, strip s, const float *steps,
     } while (++j < count);
 }
 
-INLINE void update_strip(const int height, strip s, const block *b, const targets *against,
-                         float *const *upcoming) {
+INLINE void update_strip(const int height, const int adds, strip s, const block *b,
+                         const targets *against, float *const *upcoming) {
     vec x[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)], change[CT_BLOCK_INPUTS][UPDATE_WIDTH(1)];
     UNROLL for (int i = 0; i < height; i++) UNROLL for (int k = 0; k < s.width; k++) {
         x[i][k] = strip_load(s, b->inputs[i] + s.at, k);
@@ -157,18 +154,24 @@ INLINE void update_strip(const int height, strip s, const block *b, const target
                  against->count, x, change);
     /* Read afresh, so that a word that is in the window twice gets both changes. */
     UNROLL for (int i = 0; i < height; i++)
-        for (int source = 0; source < (height == 1 ? b->source_count : 1); source++) {
-            float *to = opaque((height == 1 ? b->sources[source] : b->inputs[i]) + s.at);
-            store_strip(s, 1, change[i], b->gains[i + source], to);
-        }
+        store_strip(s, adds, change[i], adds ? b->gains[i] : 1, opaque(b->inputs[i] + s.at));
 }
 
-/* Takes the scored step. Meanwhile it fetches the rows of `next`, or as many of them as there are
-   targets here, from the end, since that is where a path's rare nodes are. */
-NOINLINE void update_block(int size, const block *b, const targets *against,
-                           const targets *next) {
-    int spare = next->count - against->count;
-    float *const *upcoming = next->rows + (spare > 0 ? spare : 0);
+/* As many rows of `next` as there are targets here, from the end, where a path's rare nodes are. */
+INLINE float *const *rows_to_fetch(const targets *against, const targets *next) {
+    return next->rows + larger(next->count - against->count, 0);
+}
+
+/* Takes the scored step. Meanwhile it fetches the rows of `next`. */
+NOINLINE void update_block(int size, const block *b, const targets *against, const targets *next) {
+    float *const *upcoming = rows_to_fetch(against, next);
     AS_CONSTANT(HEIGHT, b->count, CT_BLOCK_INPUTS,
-                EACH_STRIP(size, UPDATE_WIDTH(HEIGHT), update_strip(HEIGHT, s, b, against, upcoming)))
+                EACH_STRIP(size, UPDATE_WIDTH(HEIGHT), update_strip(HEIGHT, 1, s, b, against, upcoming)))
+}
+
+/* Likewise for a lone input, which is replaced by its gradient. */
+NOINLINE void update_to_gradient(int size, const block *b, const targets *against,
+                                 const targets *next) {
+    float *const *upcoming = rows_to_fetch(against, next);
+    EACH_STRIP(size, UPDATE_WIDTH(1), update_strip(1, 0, s, b, against, upcoming))
 }

@@ -106,18 +106,18 @@ NOINLINE void action_pass(workspace *w) {
     const ct_model *model = &w->worker->skipgram;
     const uint32_t *actions = w->actions;
     block *b = &w->block;
-    b->count = b->source_count = 1;
-    b->sources = b->inputs;
+    b->count = 1;
     b->rates[0] = model->rate;
-    start_pass(w, model, actions, 0);
+    start_inputs(w, model, NULL);
+    start_targets(w, model, actions, 0);
     for (int centre = 0; centre < w->batch->count && !is_stopped(w); centre++) {
         list_targets(w, model, actions, centre + LOOKAHEAD, 0);
         prefetch_input(w, model, centre + LOOKAHEAD);
         slide_inputs(w, model, centre, centre + 1, 0);
-        if (context_size(w->batch, centre) == 0 || w->weights[centre] == 0) continue;
+        if (!is_trained(w, centre)) continue;
         const targets *path = targets_at(w, centre);
         b->inputs[0] = w->inputs[centre];
-        b->gains = w->input_gains + centre;
+        b->gains[0] = w->input_gains[centre];
         score_block(w->size, b, path);
         vec weight = v_all(reward_weight(w, centre, b->log_probabilities[0]));
         for (int j = 0; j < path->count; j += LANES)

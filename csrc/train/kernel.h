@@ -4,15 +4,22 @@
 #include "logistic.h"
 #include "rows.h"
 
+#include "band.h"
 #include "block.h"
+#include "group.h"
 
 #include "workspace.h"
 
 #include "inputs.h"
+#include "targets.h"
 
 #include "context.h"
+#include "decay.h"
 
-#include "passes.h"
+#include "predict.h"
+
+#include "cbow.h"
+#include "skipgram.h"
 
 #include "complementary.h"
 
@@ -31,21 +38,19 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
         generate_actions(&w);
         if (is_stopped(&w)) return;
         skip_redundant_actions(&w);
-        cbow_pass(&w, &worker->cbow, w.actions, 1);
+        cbow_pass(&w, &worker->cbow, 1, 1);
         skipgram_pass(&w, !reward_first);
         action_pass(&w);
         if (reward_first) skipgram_pass(&w, 1);
     } else {
-        if (worker->cbow.inputs.shared) cbow_pass(&w, &worker->cbow, NULL, 1);
+        if (worker->cbow.inputs.shared) cbow_pass(&w, &worker->cbow, 0, 1);
         if (objective->rule == CT_FULL_GRADIENT) {
             /* Skip-gram's rows take CBOW's step too. The copy keeps it out of skip-gram's loss. */
             ct_model same_rows = worker->skipgram;
-            cbow_pass(&w, &same_rows, NULL, 0);
+            cbow_pass(&w, &same_rows, 0, 0);
         }
         if (worker->skipgram.inputs.shared) skipgram_pass(&w, 1);
     }
-    decay_pass(&w, &worker->skipgram, 1);
-    decay_pass(&w, &worker->cbow, 1 / (float)(objective->window + 1));
     worker->batches++;
     merge_hot_rows(objective, worker, 0);
 }

@@ -4,20 +4,25 @@
    from row_at() or merge_row(), so the deliberate races all start here. A race can lose part of
    one small step, and can never yield an index. */
 
-enum { ROW_STRIP = REGISTERS >= 32 ? 16 : 13 }; /* vectors of one row held in registers at once */
+/* The vectors of one row that are held in registers at once, where that matters and where not. */
+enum { ROW_STRIP = REGISTERS >= 32 ? 16 : 13, SHORT_STRIP = 4 };
 
 INLINE float *row_at(const ct_rows *rows, uint32_t row, int size) {
     /* Masks rather than a choice, since a branch here would be a coin toss. */
     uintptr_t place = rows->places ? rows->places[row] : row;
     uintptr_t hot = (uintptr_t)0 - (place < rows->hot_count);
-    uintptr_t copy = (uintptr_t)rows->copies + place * (ct_padded(size) * sizeof(float));
-    uintptr_t shared = (uintptr_t)rows->shared + row * ((size_t)size * sizeof(float));
-    return (float *)((copy & hot) | (shared & ~hot));
+    uintptr_t base = ((uintptr_t)rows->copies & hot) | ((uintptr_t)rows->shared & ~hot);
+    uint32_t stride = (uint32_t)size + ((uint32_t)(ct_padded(size) - (size_t)size) & (uint32_t)hot);
+    return (float *)(base + (uintptr_t)(uint32_t)((place & hot) | (row & ~hot)) * stride * sizeof(float));
 }
 
+/* One line that is left out costs as long a wait as the whole row. */
 INLINE void prefetch_row(const float *row, int size) {
-    for (int at = 0; at < size; at += CT_ROW_ALIGNMENT) prefetch(row + at);
-    prefetch(row + size - 1);
+    const float *last = row + size - 1;
+    for (; last - row >= 4 * CT_ROW_ALIGNMENT; row += 4 * CT_ROW_ALIGNMENT)
+        UNROLL for (int line = 0; line < 4; line++) prefetch(row + line * CT_ROW_ALIGNMENT);
+    for (; row < last; row += CT_ROW_ALIGNMENT) prefetch(row);
+    prefetch(last);
 }
 
 /* The columns of a row that are held in registers at once: `width` vectors, from the float `at`.
@@ -51,6 +56,18 @@ INLINE void strip_store(strip s, float *to, int k, vec a) {
                     const strip s = ((strip){WIDTH, left - (WIDTH - 1) * LANES, at}); statement) \
     }
 
+/* Fetches the lines of `count` rows that lie beside the one vector `s`. Spread through the
+   arithmetic, these seldom queue up behind one another. */
+INLINE void fetch_columns(strip s, float *const *rows, const int count) {
+    if (s.at % CT_ROW_ALIGNMENT == 0)
+        UNROLL for (int j = 0; j < count; j++) prefetch(rows[j] + s.at);
+}
+
+/* A row that starts within a line may end in one that fetch_columns does not reach. */
+INLINE void fetch_ends(int size, float *const *rows, const int count) {
+    for (int j = 0; j < count; j++) prefetch(rows[j] + size - 1);
+}
+
 /* `to` becomes, or with `adds` gains, `factor` times `sums`. */
 INLINE void store_strip(strip s, const int adds, const vec *sums, float factor, float *to) {
     UNROLL for (int k = 0; k < s.width; k++)
@@ -58,27 +75,22 @@ INLINE void store_strip(strip s, const int adds, const vec *sums, float factor, 
                                    : v_mul(sums[k], v_all(factor)));
 }
 
-INLINE void sum_strip(strip s, const int adds, float *const *rows, int count, float factor,
-                      float *to) {
-    vec sums[ROW_STRIP];
-    UNROLL for (int k = 0; k < s.width; k++) sums[k] = v_all(0.0f);
-    for (int i = 0; i < count; i++) {
-        const float *row = opaque(rows[i] + s.at);
-        UNROLL for (int k = 0; k < s.width; k++) sums[k] = v_add(sums[k], strip_load(s, row, k));
-    }
-    store_strip(s, adds, sums, factor, to + s.at);
+INLINE void add_scaled_strip(strip s, const float *row, float factor, float *to) {
+    vec values = strip_load(s, row + s.at, 0);
+    store_strip(s, 1, &values, factor, to + s.at);
 }
 
-NOINLINE void set_to_sum(int size, float *const *rows, int count, float factor, float *to) {
-    EACH_STRIP(size, ROW_STRIP, sum_strip(s, 0, rows, count, factor, to))
+INLINE void add_scaled_row(int size, const float *row, float factor, float *to) {
+    EACH_STRIP(size, 1, add_scaled_strip(s, row, factor, to))
 }
 
-NOINLINE void add_sum(int size, float *const *rows, int count, float factor, float *to) {
-    EACH_STRIP(size, ROW_STRIP, sum_strip(s, 1, rows, count, factor, to))
+INLINE void scale_strip(strip s, float *row, float factor) {
+    UNROLL for (int k = 0; k < s.width; k++)
+        strip_store(s, row, k, v_mul(v_all(factor), strip_load(s, row, k)));
 }
 
-INLINE void scale_row(int size, float *row, float factor) {
-    EACH_STRIP(size, 1, strip_store(s, row + at, 0, v_mul(v_all(factor), strip_load(s, row + at, 0))))
+NOINLINE void scale_row(int size, float *row, float factor) {
+    EACH_STRIP(size, SHORT_STRIP, scale_strip(s, row + s.at, factor))
 }
 
 /* Threads that saw the same error each correct it, and the sum of their changes would overshoot.

@@ -7,6 +7,7 @@
 #define INLINE static __forceinline
 #define NOINLINE static __declspec(noinline)
 #define UNROLL
+#define UNROLL_BY(times)
 #if defined(_M_X64)
 #define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else
@@ -15,10 +16,13 @@
 #else
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline))
+#define PRAGMA(words) _Pragma(#words)
 #if defined(__clang__)
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY(times) PRAGMA(unroll times)
 #else
 #define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL_BY(times) PRAGMA(GCC unroll times)
 #endif
 #define prefetch(address) __builtin_prefetch(address)
 #endif
@@ -244,6 +248,8 @@ INLINE vec v_held(vec a) {
     }
 
 INLINE int smaller(int a, int b) { return a < b ? a : b; }
+
+INLINE int larger(int a, int b) { return a > b ? a : b; }
 
 INLINE float clip(float value, float low, float high) {
     return value < low ? low : value > high ? high : value;

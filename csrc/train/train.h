@@ -15,6 +15,9 @@ enum {
     CT_BATCH_WORDS = 256,   /* a batch takes whole sentences until it has this many words */
     CT_BATCH_CAPACITY = CT_BATCH_WORDS + CT_MAX_SENTENCE,
     CT_BLOCK_INPUTS = 10, /* input rows that take one simultaneous step */
+    CT_MAX_TILE = 128,    /* CBOW's windows that see their inputs as they were before any of them */
+    CT_GROUP_WINDOWS = 4, /* those of a tile that share their negatives */
+    CT_HELD_SPAN = 256,   /* positions within which the uses of a word share one composed vector */
     /* Position weights are few and every window uses them, so not every window trains them. */
     CT_WINDOWS_PER_POSITION_STEP = 16,
     CT_SPARE_SLOTS = 8, /* composed vectors that a thread holds beside those of its windows */
@@ -44,7 +47,12 @@ typedef enum { CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL } ct_link_rule;
 typedef struct {
     uint32_t word_count;  /* any id from here up ends a sentence */
     const uint32_t *keep; /* subsampling: a word stays if a 32-bit draw is at most this */
+    uint32_t keep_limit;  /* every later word has this one's `keep`, so the rest need not be read */
     int window, shrink;
+    int has_cbow;         /* the windows of a sentence have one reach, and are cut into tiles */
+    int shares_negatives; /* the windows of a tile may form groups */
+    const int64_t *word_starts; /* CBOW's, as in ct_model */
+    const uint32_t *word_rows;
     int shuffle; /* a sentence's words are put in a random order */
     int first_word_only; /* only a sentence's first word is a centre */
     int negative;
@@ -96,13 +104,26 @@ typedef struct {
     int64_t predictions;
 } ct_model;
 
+/* Positions in a batch. Those from `centres_end` on have no context. */
+typedef struct {
+    int32_t start, centres_end, end;
+    int32_t reach; /* if CBOW trains */
+} ct_sentence;
+
 /* A few sentences with all their random draws made, so that training on them is deterministic.
    The context of position i is first[i]..last[i], without i. */
 typedef struct {
     int count;
     uint32_t words[CT_BATCH_CAPACITY + 1];
     int32_t first[CT_BATCH_CAPACITY], last[CT_BATCH_CAPACITY];
-    uint32_t *negatives; /* `negative` for each position */
+    int sentence_count;
+    ct_sentence sentences[CT_BATCH_WORDS / 2 + 1];
+    int tile;       /* the positions in each of CBOW's tiles */
+    int has_groups; /* then a tile's windows that lie a quarter of it apart form a group */
+    /* With subwords: for each position, its word's first use in the same span of so many. */
+    int held_span;
+    int32_t holders[CT_BATCH_CAPACITY];
+    uint32_t *negatives; /* `negative` for each position, or for each group */
 } ct_batch;
 
 /* A place in a range of the token stream. */
@@ -121,11 +142,10 @@ typedef struct {
     float baseline; /* the running mean of the reward */
     int64_t rewards;
     uint32_t batches;
-    float *hidden; /* two padded rows: CBOW's hidden vector, and its gradient */
-    /* For subwords: two padded rows for each of CT_SPARE_SLOTS + slot_count slots. That count is a
-       power of two, and at least 2 * window + 1. */
+    float *hidden; /* padded rows: CT_MAX_TILE for CBOW's hidden vectors, and one of zeros */
+    /* For subwords: two padded rows for each of CT_SPARE_SLOTS + CT_HELD_SPAN + CT_MAX_TILE +
+       2 * window slots. */
     float *composed;
-    int slot_count;
     /* A word's action plus one, or 0. The caller clears it as often as they should be renewed. */
     uint32_t kept_actions[CT_KEPT_ACTIONS];
 } ct_worker;
@@ -143,7 +163,7 @@ const ct_kernel *ct_kernel_at(int index);
 /* batch.c */
 void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed);
 /* Returns 0 once the range is spent. */
-int ct_read_batch(const ct_sampling *, ct_reader *, ct_batch *);
+int ct_read_batch(const ct_sampling *, ct_reader *, float cbow_rate, ct_batch *);
 
 /* tables.c */
 /* `counts` descend. `weights` is scratch for word_count - 1 values. */

@@ -9,16 +9,23 @@ typedef struct {
     ct_worker *worker;
     int size;
     block block;
-    float block_gains[CT_BLOCK_INPUTS];
+    group groups[2];
     targets lists[TARGET_LISTS];
     /* Per position: its input vector, and the factor on that vector's changes. */
     float *inputs[CT_BATCH_CAPACITY];
     float input_gains[CT_BATCH_CAPACITY];
-    int opened, closed; /* the positions whose vectors have been composed, and handed on */
-    /* Per word of one window: its vector, its factor, and the weights of its position. */
-    float *context[CT_MAX_SENTENCE + 2];
-    float context_gains[CT_MAX_SENTENCE + 2];
-    float *context_weights[CT_MAX_SENTENCE + 2];
+    /* With subwords: the positions before these have been composed, and handed on. */
+    int opened, closed;
+    /* Per position: the first and the last that have its composed vector. */
+    int32_t holders[CT_BATCH_CAPACITY], last_users[CT_BATCH_CAPACITY];
+    float *free_slots[CT_BATCH_CAPACITY]; /* those that have been used, of which the last is next */
+    int free_count, slots_used;
+    /* Per position: CBOW's hidden vector or its gradient, and the factor on its context's sum. */
+    float *hidden[CT_BATCH_CAPACITY];
+    float shares[CT_BATCH_CAPACITY];
+    /* Both of these are indexed from CT_MAX_SENTENCE, by position and by offset. */
+    float *band_rows[CT_BATCH_CAPACITY + 2 * CT_MAX_SENTENCE + CONVOLVED_ROWS];
+    float *position_weights[2][2 * CT_MAX_SENTENCE + 1];
     /* Per position: its weight (0 skips the instance), and the log-probabilities that a reward
        needs: the sum over its context under skip-gram, and its own under CBOW. */
     float weights[CT_BATCH_CAPACITY];
@@ -27,8 +34,18 @@ typedef struct {
     uint32_t actions[CT_BATCH_CAPACITY];
 } workspace;
 
+INLINE float *hidden_row(const workspace *w, int row) {
+    return w->worker->hidden + (size_t)row * ct_padded(w->size);
+}
+
+INLINE float *zero_row(const workspace *w) { return hidden_row(w, CT_MAX_TILE); }
+
 INLINE int context_size(const ct_batch *batch, int position) {
     return batch->last[position] - batch->first[position];
+}
+
+INLINE int is_trained(const workspace *w, int centre) {
+    return (context_size(w->batch, centre) != 0) & (w->weights[centre] != 0);
 }
 
 /* At the largest settings one batch takes minutes, so every pass looks at this as it goes. */

@@ -85,7 +85,7 @@ def shared_write_share(
     """Of a thread's writes to the step's first model, the part expected to land on shared rows."""
     shared = total = 0.0
     for role, writes in _uses_per_word(parameters, step.architectures[0], step, counts).items():
-        if role == "inputs" and not model.word_rows:
+        if (step.architectures[0], role) == ("skipgram", "inputs") and not model.word_rows:
             writes = writes * step.mean_context
         rows: SharedRows = getattr(model, role)
         merges = (1 / (rows.merge_masks + 1) / core.BATCH_WORDS).sum()

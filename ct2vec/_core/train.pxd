@@ -12,6 +12,9 @@ cdef extern from "train/train.h" nogil:
         CT_BATCH_WORDS
         CT_BATCH_CAPACITY
         CT_BLOCK_INPUTS
+        CT_MAX_TILE
+        CT_GROUP_WINDOWS
+        CT_HELD_SPAN
         CT_WINDOWS_PER_POSITION_STEP
         CT_SPARE_SLOTS
         CT_KEPT_ACTIONS
@@ -31,8 +34,11 @@ cdef extern from "train/train.h" nogil:
         pass
 
     ctypedef struct ct_sampling:
-        uint32_t word_count
+        uint32_t word_count, keep_limit
         const uint32_t *keep
+        int has_cbow, shares_negatives
+        const int64_t *word_starts
+        const uint32_t *word_rows
         int window, shrink, shuffle, first_word_only, negative, negative_reuse
         const ct_alias *noise
         ct_link_rule link_rule
@@ -68,7 +74,7 @@ cdef extern from "train/train.h" nogil:
         int64_t predictions
 
     ctypedef struct ct_batch:
-        int count
+        int count, tile, has_groups, held_span
         uint32_t *words
         int32_t *first
         int32_t *last
@@ -84,7 +90,6 @@ cdef extern from "train/train.h" nogil:
         uint32_t batches
         float *hidden
         float *composed
-        int slot_count
         uint32_t kept_actions[CT_KEPT_ACTIONS]
 
     ctypedef struct ct_kernel:
@@ -95,7 +100,7 @@ cdef extern from "train/train.h" nogil:
     size_t ct_padded(int size)
     const ct_kernel *ct_kernel_at(int index)
     void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed)
-    int ct_read_batch(const ct_sampling *, ct_reader *, ct_batch *)
+    int ct_read_batch(const ct_sampling *, ct_reader *, float cbow_rate, ct_batch *)
     void ct_build_huffman(const int64_t *counts, int32_t word_count, int32_t *children,
                           int64_t *weights)
     void ct_build_alias(double *shares, uint32_t word_count, ct_alias *table, uint32_t *stack)

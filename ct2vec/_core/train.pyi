@@ -10,6 +10,8 @@ MAX_NEGATIVE: int
 MAX_SENTENCE: int
 BATCH_WORDS: int
 BLOCK_INPUTS: int
+MAX_TILE: int
+GROUP_WINDOWS: int
 WINDOWS_PER_POSITION_STEP: int
 KEPT_ACTIONS: int
 
@@ -80,4 +82,6 @@ class Worker:
         self, ids: NDArray[np.uint32], seed: int, skipgram_rate: float, cbow_rate: float
     ) -> tuple[int, float, int, float, int]: ...
     def merge(self) -> None: ...
-    def batches(self, ids: NDArray[np.uint32], seed: int) -> list[tuple[NDArray[Any], ...]]: ...
+    def batches(
+        self, ids: NDArray[np.uint32], seed: int, cbow_rate: float
+    ) -> list[dict[str, Any]]: ...

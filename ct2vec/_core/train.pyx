@@ -16,6 +16,8 @@ MAX_NEGATIVE = CT_MAX_NEGATIVE
 MAX_SENTENCE = CT_MAX_SENTENCE
 BATCH_WORDS = CT_BATCH_WORDS
 BLOCK_INPUTS = CT_BLOCK_INPUTS
+MAX_TILE = CT_MAX_TILE
+GROUP_WINDOWS = CT_GROUP_WINDOWS
 WINDOWS_PER_POSITION_STEP = CT_WINDOWS_PER_POSITION_STEP
 KEPT_ACTIONS = CT_KEPT_ACTIONS
 
@@ -107,12 +109,16 @@ cdef class Plan:
         self.buffers = [keep]
         self.sampling.word_count = <uint32_t>keep.shape[0]
         self.sampling.keep = &keep[0]
+        differing = np.flatnonzero(np.asarray(keep) != keep[keep.shape[0] - 1])
+        self.sampling.keep_limit = differing.max(initial=-1) + 1
         self.sampling.window = self.objective.window = step.window
         self.sampling.shrink = step.shrink
         self.sampling.shuffle = step.shuffle
         self.sampling.first_word_only = step.first_word_only
         self.sampling.negative = self.objective.negative = step.negative
         self.sampling.negative_reuse = step.negative_reuse
+        self.sampling.has_cbow = "cbow" in step.architectures
+        self.sampling.shares_negatives = step.architectures == ("cbow",) and not step.tree_gain
         self.has_positions = step.position_gain > 0
         self.objective.position_gain = step.position_gain
         self.objective.sums_context = not step.cbow_mean
@@ -180,6 +186,7 @@ cdef class Worker:
     """One thread's private state. ``skipgram`` and ``cbow`` are ``SharedModel``s, or None."""
 
     cdef Plan plan
+    cdef ct_sampling sampling
     cdef list buffers
     # The large members go around the busy one, so that it shares no cache line with a neighbour.
     cdef ct_reader reader
@@ -188,6 +195,8 @@ cdef class Worker:
 
     def __cinit__(self, Plan plan not None, skipgram, cbow):
         self.plan = plan
+        self.sampling = plan.sampling
+        require(plan.sampling.has_cbow == (cbow is not None), "the models of another step")
         self.buffers = []
         if plan.objective.rule != CT_PLAIN:
             require(skipgram is not None and cbow is not None, "one model where two are needed")
@@ -198,10 +207,12 @@ cdef class Worker:
             if plan.has_positions:
                 count = max(2 * plan.sampling.window, len(cbow.positions.matrix))
                 self.view_rows(&self.state.cbow.positions, cbow.positions, count)
-        self.state.hidden = self.own_rows(2)
+            self.sampling.word_starts = self.state.cbow.word_starts
+            self.sampling.word_rows = self.state.cbow.word_rows
+        self.state.hidden = self.own_rows(CT_MAX_TILE + 1 if cbow is not None else 0)
         if self.state.skipgram.word_starts or self.state.cbow.word_starts:
-            self.state.slot_count = 1 << int(2 * plan.sampling.window).bit_length()
-            self.state.composed = self.own_rows(2 * (CT_SPARE_SLOTS + self.state.slot_count))
+            slots = CT_SPARE_SLOTS + CT_HELD_SPAN + CT_MAX_TILE + 2 * plan.sampling.window
+            self.state.composed = self.own_rows(2 * slots)
         cdef uint32_t[::1] negatives = np.zeros(
             CT_BATCH_CAPACITY * plan.sampling.negative + 1, np.uint32
         )
@@ -265,7 +276,7 @@ cdef class Worker:
         ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
         with nogil:
             while not self.plan.stopped and ct_read_batch(
-                &self.plan.sampling, &self.reader, &self.batch
+                &self.sampling, &self.reader, cbow_rate, &self.batch
             ):
                 self.plan.kernel.train(&self.plan.objective, state, &self.batch)
         return (
@@ -280,20 +291,26 @@ cdef class Worker:
         """Hand on the changes to all hot rows, and take the other threads' in."""
         self.plan.kernel.merge_all(&self.plan.objective, &self.state)
 
-    def batches(self, const uint32_t[::1] ids, uint64_t seed):
-        """The draws that ``train`` makes: each batch's words, first, last and negatives."""
+    def batches(self, const uint32_t[::1] ids, uint64_t seed, float cbow_rate):
+        """The draws that ``train`` makes, as the fields of each ``ct_batch``."""
         found = []
-        negative = self.plan.sampling.negative
+        cdef ct_batch *batch = &self.batch
+        negative = self.sampling.negative
         ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
-        while ct_read_batch(&self.plan.sampling, &self.reader, &self.batch):
-            count = self.batch.count
-            negatives = np.array(<uint32_t[: count * negative + 1]>self.batch.negatives)
-            found.append((
-                np.array(<uint32_t[:count]>self.batch.words),
-                np.array(<int32_t[:count]>self.batch.first),
-                np.array(<int32_t[:count]>self.batch.last),
-                negatives[: count * negative].reshape(count, negative),
-            ))
+        while ct_read_batch(&self.sampling, &self.reader, cbow_rate, batch):
+            count = sets = batch.count
+            if batch.has_groups:
+                sets = -(-count // batch.tile) * batch.tile // CT_GROUP_WINDOWS
+            negatives = np.array(<uint32_t[: sets * negative + 1]>batch.negatives)
+            found.append({
+                "words": np.array(<uint32_t[:count]>batch.words),
+                "first": np.array(<int32_t[:count]>batch.first),
+                "last": np.array(<int32_t[:count]>batch.last),
+                "negatives": negatives[: sets * negative].reshape(sets, negative),
+                "tile": batch.tile,
+                "has_groups": bool(batch.has_groups),
+                "held_span": batch.held_span,
+            })
         return found
 
     @property

@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 import pytest
-from small_models import batches_of, make_step, make_workers, random_parameters, zipf_ids
+from small_models import CBOW, batches_of, make_step, make_workers, random_parameters, zipf_ids
 
 from ct2vec._backends.chunks import cut
 from ct2vec._backends.step import Links
@@ -54,6 +54,26 @@ def test_reach_is_uniform_and_even():
         assert np.array_equal((at - batch.first)[5:-5], (batch.last - at)[5:-5])
         reaches += list((at - batch.first)[5:-5])
     np.testing.assert_allclose(np.bincount(reaches) / len(reaches), [0] + [0.2] * 5, atol=0.01)
+
+
+def test_under_cbow_a_sentence_has_one_reach_and_those_are_uniform():
+    ids = np.tile(np.append(np.arange(12, dtype=np.uint32), np.uint32(LINE_END)), 5000)
+    batches, _ = draws(ids, architectures=CBOW)
+    ahead = np.concatenate([each.last - np.arange(len(each.words)) for each in batches])
+    reaches = ahead.reshape(-1, 12)[:, :7]
+    assert (reaches == reaches[:, :1]).all()
+    np.testing.assert_allclose(np.bincount(reaches[:, 0]) / 5000, [0] + [0.2] * 5, atol=0.02)
+
+
+def test_the_negatives_of_groups_follow_the_noise_distribution():
+    ids = np.tile(np.arange(60, dtype=np.uint32), 5000)
+    batches, counts = draws(ids, architectures=CBOW, tree_gain=0, negative=5, negative_reuse=5)
+    negatives = np.concatenate([batch.negatives for batch in batches])
+    assert len(negatives) == pytest.approx(len(ids) / core.GROUP_WINDOWS, rel=0.05)
+    expected = counts**0.75 / (counts**0.75).sum()
+    np.testing.assert_allclose(
+        np.bincount(negatives.ravel()) / negatives.size, expected, atol=0.002
+    )
 
 
 def test_subsampling_keeps_word2vecs_share():

@@ -123,6 +123,30 @@ def test_any_size(kernels, size):
     assert_kernels_match(kernels, step, zipf_ids(60, 70), size=size, subwords=True)
 
 
+@pytest.mark.parametrize("subwords", [False, True])
+@pytest.mark.parametrize(
+    ("size", "changes"),
+    [
+        (7, {"negative": 1, "cbow_mean": False, "window": 2}),
+        (16, {"negative": 2, "first_word_only": True}),
+        (21, {"negative": 3, "position_gain": 1, "weight_decay": 20}),
+        (50, {"negative": 4, "shrink": False, "window": 3}),
+        (100, {"position_gain": 1}),
+        (200, {"links": Links(np.arange(2001), np.arange(2000, dtype=np.uint32) // 2, "all")}),
+        (300, {"negative": 19}),
+    ],
+)
+def test_long_tiles_whose_windows_share_negatives(kernels, size, changes, subwords):
+    """A small vocabulary has only short tiles. Some lines here are longer than a tile."""
+    step, words = make_step(CBOW, **NOISE | changes), 2000
+    ids = np.concatenate([zipf_ids(words, 150, line=6), zipf_ids(words, 170, seed=1, line=200)])
+    ids[::2] = np.arange(100, 1700, 10)
+    shape = {"words": words, "size": size, "subwords": subwords and 5000}
+    batches = batches_of(make_workers(random_parameters(step, **shape), step)[0], ids)
+    assert any(batch.has_groups and batch.held_span > batch.tile for batch in batches)
+    assert_kernels_match(kernels, step, ids, **shape)
+
+
 def test_long_paths_and_words_too_rare_to_keep_an_action(kernels):
     words = 5 * core.KEPT_ACTIONS
     ids = np.random.default_rng(0).integers(words, size=150).astype(np.uint32)

@@ -76,6 +76,29 @@ def test_a_plain_step_follows_finite_differences(architectures, objective):
         np.testing.assert_allclose(change, expected[key], atol=1e-5)
 
 
+def test_a_tile_with_groups_and_positions_follows_finite_differences():
+    step = make_step(CBOW, tree_gain=0, negative=2, window=1, position_gain=1, cbow_mean=False)
+    reference = make_reference(random_parameters(step, words=6, size=3), step)
+    words, at = np.array([1, 2, 4, 1, 0, 3, 4, 5]), np.arange(8)
+    negatives = np.array([[4, 3], [2, 2]])
+    batch = Batch(words, np.maximum(at - 1, 0), at, negatives, tile=8, has_groups=True)
+    inputs, weights = (reference.matrices["cbow", role] for role in ("inputs", "positions"))
+
+    def likelihood():
+        return sum(
+            weighted_likelihood(
+                weights[0] * inputs[words[centre - 1]],
+                reference.targets("cbow", words[centre], negatives[centre % 2]),
+            )
+            for centre in range(1, 8)
+        )
+
+    changes = changes_per_rate(reference, batch)
+    for key in ("cbow", "inputs"), ("cbow", "outputs"):
+        expected = slopes(likelihood, reference.matrices[key])
+        np.testing.assert_allclose(changes[key], expected, atol=1e-5)
+
+
 @pytest.mark.parametrize("rule", ["advantage", "magnitude"])
 def test_a_complementary_step_follows_finite_differences(rule):
     step = make_step(BOTH, rule=rule, reward_mix=0.3)

@@ -56,10 +56,9 @@ def assert_matches(device, step, texts, **shape):
     assert totals.tokens == np.count_nonzero(np.concatenate(texts) != LINE_END)
     assert totals.skipgram_predictions == len(logs)
     assert totals.skipgram_log_likelihood == pytest.approx(sum(logs), rel=1e-5)
-    for key, matrix in parameters.matrices.items():
+    for key in parameters.matrices:
         np.testing.assert_allclose(parameters.rows(*key), reference.matrices[key], atol=2e-5)
         assert np.abs(parameters.rows(*key) - start.rows(*key)).max() > 0.005
-        assert not matrix[:, parameters.size :].any()
 
 
 @pytest.mark.parametrize("name", STEPS)

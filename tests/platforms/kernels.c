@@ -9,7 +9,8 @@
 
 #include "train/train.h"
 
-enum { WORDS = 60, TOKENS = 400, HOT_ROWS = 5, MATRICES = 7, LONGEST_ROW = 528, SLOTS = 16 };
+enum { WORDS = 60, TOKENS = 400, HOT_ROWS = 5, MATRICES = 7, LONGEST_ROW = 528, WIDEST = 12 };
+enum { SLOTS = CT_SPARE_SLOTS + CT_HELD_SPAN + CT_MAX_TILE + 2 * WIDEST };
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define TOLERANCE 2e-4
 
@@ -24,14 +25,15 @@ typedef struct {
 
 static const mode modes[] = {
     {"skip-gram, tree", 1, 0, 1, 0, 5, CT_PLAIN, 0},
-    {"skip-gram, noise", 1, 0, 0, 20, 12, CT_PLAIN, 0},
+    {"skip-gram, noise", 1, 0, 0, 20, WIDEST, CT_PLAIN, 0},
     {"CBOW, tree", 0, 1, 1, 0, 5, CT_PLAIN, 0},
     {"CBOW, both", 0, 1, 0.25f, 3, 2, CT_PLAIN, 0},
     {"full gradient", 1, 1, 1, 0, 5, CT_FULL_GRADIENT, 0},
     {"advantage", 1, 1, 1, 2, 5, CT_ADVANTAGE, 0},
     {"magnitude", 1, 1, 1, 0, 5, CT_MAGNITUDE, 0},
     {"CBOW, noise", 0, 1, 0, 5, 5, CT_PLAIN, 0},
-    {"CBOW with subwords", 0, 1, 0, 5, 5, CT_PLAIN, 1},
+    {"CBOW, much noise", 0, 1, 0, 13, 2, CT_PLAIN, 0},
+    {"CBOW with subwords", 0, 1, 0, 5, 2, CT_PLAIN, 1},
     {"advantage with subwords", 1, 1, 1, 2, 5, CT_ADVANTAGE, 1},
 };
 static const int sizes[] = {1, 7, 16, 50, 100, 200, 257, 520};
@@ -87,11 +89,13 @@ typedef struct {
     double log_likelihood;
 } result;
 
+static int grouped_batches;
+
 /* Trains from the same random start every time. With no kernel, it gives that start. */
 static void train(const ct_kernel *kernel, const mode *m, int size, result *out) {
     static float copies[MATRICES][2][HOT_ROWS * LONGEST_ROW];
-    static float hidden[2 * LONGEST_ROW];
-    static float composed[2 * (CT_SPARE_SLOTS + SLOTS) * LONGEST_ROW];
+    static float hidden[(CT_MAX_TILE + 1) * LONGEST_ROW];
+    static float composed[2 * SLOTS * LONGEST_ROW];
     static const int stopped = 0;
     static const uint32_t hot_rows[HOT_ROWS] = {0, 1, 2, 3, 4};
     static const uint32_t masks[HOT_ROWS] = {0, 0, 1, 1, 3};
@@ -99,8 +103,10 @@ static void train(const ct_kernel *kernel, const mode *m, int size, result *out)
     static ct_batch batch = {.negatives = negatives};
     static ct_reader reader;
     static ct_worker worker;
-    ct_sampling sampling = {.word_count = WORDS, .keep = keep, .window = m->window, .shrink = 1,
-                            .negative = m->negative, .negative_reuse = 1, .noise = noise};
+    ct_sampling sampling = {.word_count = WORDS, .keep = keep, .keep_limit = 3, .window = m->window,
+                            .shrink = 1, .negative = m->negative, .negative_reuse = 1,
+                            .noise = noise, .has_cbow = m->cbow,
+                            .shares_negatives = !m->skipgram && m->tree_gain == 0};
     ct_objective objective = {.size = size, .tree = {children, path_starts, path_steps},
                               .tree_gain = m->tree_gain, .input_gain = 1, .negative = m->negative,
                               .window = m->window, .rule = m->rule, .reward_mix = 0.3f,
@@ -111,28 +117,39 @@ static void train(const ct_kernel *kernel, const mode *m, int size, result *out)
                                 &worker.cbow.nodes, &worker.cbow.outputs, &worker.cbow.positions};
     memset(out, 0, sizeof *out);
     memset(copies, 0, sizeof copies);
+    memset(hidden, 0, sizeof hidden);
+    memset(composed, 0, sizeof composed);
     memset(&worker, 0, sizeof worker);
     worker.hidden = hidden, worker.skipgram.rate = 0.025f, worker.cbow.rate = 0.05f;
     if (m->has_subwords_and_positions) {
-        worker.composed = composed, worker.slot_count = SLOTS;
-        worker.skipgram.word_starts = worker.cbow.word_starts = word_starts;
-        worker.skipgram.word_rows = worker.cbow.word_rows = word_rows;
+        worker.composed = composed;
+        sampling.word_starts = worker.skipgram.word_starts = worker.cbow.word_starts = word_starts;
+        sampling.word_rows = worker.skipgram.word_rows = worker.cbow.word_rows = word_rows;
     }
     uint64_t random = 2;
     float spread = 3 / sqrtf(sqrtf((float)size));
     for (int k = 0; k < MATRICES - !m->has_subwords_and_positions; k++) {
         if (!(k < MATRICES / 2 ? m->skipgram : m->cbow)) continue;
-        for (size_t row = 0; row < WORDS; row++)
-            for (int i = 0; i < size; i++)
-                out->matrices[k][row * size + i] = spread * (uniform(&random) - 0.5f);
-        *views[k] = (ct_rows){.shared = out->matrices[k], .hot_count = HOT_ROWS, .hot_rows = hot_rows,
+        /* Each is allocated for itself, so that a sanitizer sees its ends. */
+        float *matrix = malloc(sizeof(float) * WORDS * (size_t)size);
+        for (int i = 0; i < WORDS * size; i++) matrix[i] = spread * (uniform(&random) - 0.5f);
+        *views[k] = (ct_rows){.shared = matrix, .hot_count = HOT_ROWS, .hot_rows = hot_rows,
                               .hot_masks = masks, .copies = copies[k][0], .bases = copies[k][1]};
     }
-    if (!kernel) return;
-    kernel->merge_all(&objective, &worker);
-    ct_start_reading(&reader, ids, TOKENS, 3);
-    while (ct_read_batch(&sampling, &reader, &batch)) kernel->train(&objective, &worker, &batch);
-    kernel->merge_all(&objective, &worker);
+    if (kernel) {
+        kernel->merge_all(&objective, &worker);
+        ct_start_reading(&reader, ids, TOKENS, 3);
+        while (ct_read_batch(&sampling, &reader, worker.cbow.rate, &batch)) {
+            kernel->train(&objective, &worker, &batch);
+            grouped_batches += batch.has_groups;
+        }
+        kernel->merge_all(&objective, &worker);
+    }
+    for (int k = 0; k < MATRICES; k++) {
+        if (!views[k]->shared) continue;
+        memcpy(out->matrices[k], views[k]->shared, sizeof(float) * WORDS * (size_t)size);
+        free(views[k]->shared);
+    }
     out->log_likelihood = worker.skipgram.log_likelihood + worker.cbow.log_likelihood;
 }
 
@@ -177,6 +194,10 @@ int main(int count, char **arguments) {
                 failures++;
             }
         }
+    if (!grouped_batches) {
+        printf("no batch had groups of windows\n");
+        failures++;
+    }
     printf("%s: %d failures in %d modes at %d sizes; largest difference from plain %.1e\n",
            arguments[1], failures, (int)COUNT(modes), (int)COUNT(sizes), worst);
     return failures > 0;

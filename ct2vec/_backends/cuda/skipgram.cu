@@ -165,10 +165,10 @@ skipgram(float *inputs, float *outputs, const float *gains, const float *decays,
         reader.end = ids + stops[run];
         reader.random.state = Random{seeds[run]}.peek(0);
         while (read_batch(sampling, reader, w.batch)) {
-            for (int at = 0; at < reader.count; at++)
-                train_window(sampling, reader, model, w, at, rate, totals);
-            for (int at = 0; at < reader.count; at++) {
-                const u32 word = w.batch.words[at];
+            for (int at = 0; at < reader.count + window; at++) {
+                if (at < reader.count) train_window(sampling, reader, model, w, at, rate, totals);
+                if (at < window) continue;
+                const u32 word = w.batch.words[at - window]; // which no later window reaches
                 decay_row(model, row_of(model, inputs, word), rate * decays[word] * gains[word]);
                 decay_row(model, row_of(model, outputs, word), rate * decays[word]);
             }
