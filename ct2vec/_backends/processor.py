@@ -1,8 +1,6 @@
 """The processor as a back end: threads take chunks of the stream and train without locks."""
 
 import os
-from collections import deque
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,15 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._backends.chunks import Chunks, cut
-from ct2vec._backends.hot_rows import WRITES_PER_MERGE, share_models, shared_write_share
+from ct2vec._backends.hot_rows import (
+    WRITES_PER_MERGE,
+    SharedModel,
+    share_models,
+    shared_write_share,
+)
+from ct2vec._backends.jobs import Crew, Job, run_here, run_on_threads
 from ct2vec._backends.protocol import Baseline, EpochPlan, Totals, Watch
 from ct2vec._backends.step import Step
 from ct2vec._core import train as core
 from ct2vec._errors import SettingsError
-from ct2vec._model.parameters import Parameters
+from ct2vec._model.parameters import Architecture, Parameters
 from ct2vec._model.tree import Counts
 
-_WATCH_SECONDS = 0.1
 # At each stop the threads wait for one another, which costs each about half a chunk.
 _CHUNKS_BETWEEN_PAUSES = 64
 _CHUNKS_IN_A_ROUND = 32
@@ -77,28 +80,29 @@ class ProcessorTrainer:
         counts: Counts,
         noise_weights: NDArray[np.float64],
     ) -> None:
-        self._in_order = processor.in_order
-        keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
+        self._processor = processor
         noise = core.build_alias(noise_weights) if step.negative else None
-        decays = step.decays(counts) if step.weight_decay else None
-        self._plan = core.Plan(
-            kernel_name(), parameters.size, step, keep, noise, decays, parameters.tree
-        )
-        targets = 1 + step.negative + core.PATH_PADDING * bool(step.tree_gain)
-        self._products = step.mean_context * targets * parameters.size  # roughly, for a token
-        models = share_models(
-            parameters, step, counts, processor.threads, processor.writes_per_merge
-        )
-        if not processor.copies_words:
-            uncopied = share_models(parameters, step, counts, 1)
-            models = {key: replace(uncopied[key], nodes=models[key].nodes) for key in models}
-        self.shared_write_share = partial(
-            shared_write_share, parameters, step, counts, models[step.architectures[0]]
-        )
-        self.workers = [
-            core.Worker(self._plan, models.get("skipgram"), models.get("cbow"))
-            for _ in range(processor.threads)
-        ]
+        self._crews: list[Crew] = []
+        self._products = 0  # roughly, for a token
+        for part in step.parts:
+            keep = (part.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
+            decays = part.decays(counts) if part.weight_decay else None
+            plan = core.Plan(
+                kernel_name(), parameters.size, part, keep, noise, decays, parameters.tree
+            )
+            models = _shared_models(processor, parameters, part, counts)
+            crew = Crew(plan, [_worker(plan, models) for _ in range(processor.threads)])
+            if step.apart and processor.threads > 1:
+                crew.lone_worker = _worker(plan, share_models(parameters, part, counts, 1))
+            if not self._crews:
+                first = models[part.architectures[0]]
+                self.shared_write_share = partial(
+                    shared_write_share, parameters, part, counts, first
+                )
+            self._crews.append(crew)
+            targets = 1 + part.negative + core.PATH_PADDING * bool(part.tree_gain)
+            self._products += part.mean_context * targets * parameters.size
+        self.workers = self._crews[0].workers
 
     @property
     def reward_baselines(self) -> list[Baseline]:
@@ -113,7 +117,7 @@ class ProcessorTrainer:
         wanted = plan.rounds * len(self.workers) * _CHUNKS_IN_A_ROUND if plan.rounds > 1 else 0
         self._epoch = plan
         self._chunks = Chunks.shuffled(cut(plan.ids, wanted), (*plan.seed, 1 + plan.rank))
-        if self._in_order:
+        if self._processor.in_order:
             starts, stops = np.sort(self._chunks.starts), np.sort(self._chunks.stops)
             self._chunks = Chunks(
                 starts, stops, self._chunks.seeds, (starts + stops) / 2 / len(plan.ids)
@@ -128,37 +132,22 @@ class ProcessorTrainer:
         return nullcontext()
 
     def train(self, start: float, stop: float, watch: Watch) -> Totals:
-        ids, rates, chunks = self._epoch.ids, self._epoch.rates, self._chunks.between(start, stop)
-        waiting = deque(range(len(chunks)))
-        totals = [Totals()] * len(self.workers)
+        chunks, threads = self._chunks.between(start, stop), self._processor.threads
+        jobs = [Job(crew, self._epoch, chunks) for crew in self._crews]
+        if threads == 1 and len(self._epoch.ids) * self._products < _FEWEST_PRODUCTS_FOR_A_THREAD:
+            return run_here(jobs, watch)
+        return run_on_threads(jobs, threads, watch)
 
-        def work(thread: int) -> None:
-            worker = self.workers[thread]
-            worker.merge()
-            while True:
-                try:
-                    at = waiting.popleft()
-                except IndexError:
-                    return worker.merge()
-                tokens = ids[chunks.starts[at] : chunks.stops[at]]
-                done = Totals(*worker.train(tokens, chunks.seeds[at], *rates(chunks.progress[at])))
-                done.check_loss()
-                totals[thread] += done
 
-        if len(self.workers) == 1 and len(ids) * self._products < _FEWEST_PRODUCTS_FOR_A_THREAD:
-            work(0)
-            watch(totals[0])
-            return totals[0]
-        with ThreadPoolExecutor(len(self.workers), "ct2vec") as pool:
-            try:
-                running = {pool.submit(work, thread) for thread in range(len(self.workers))}
-                while running:
-                    finished, running = wait(running, _WATCH_SECONDS, FIRST_EXCEPTION)
-                    for thread in finished:
-                        thread.result()
-                    watch(sum(totals, Totals()))
-            except BaseException:
-                waiting.clear()
-                self._plan.stop()
-                raise
-        return sum(totals, Totals())
+def _shared_models(
+    processor: Processor, parameters: Parameters, step: Step, counts: Counts
+) -> dict[Architecture, SharedModel]:
+    models = share_models(parameters, step, counts, processor.threads, processor.writes_per_merge)
+    if processor.copies_words:
+        return models
+    uncopied = share_models(parameters, step, counts, 1)
+    return {key: replace(uncopied[key], nodes=models[key].nodes) for key in models}
+
+
+def _worker(plan: core.Plan, models: dict[Architecture, SharedModel]) -> core.Worker:
+    return core.Worker(plan, models.get("skipgram"), models.get("cbow"))

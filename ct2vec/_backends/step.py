@@ -1,7 +1,7 @@
 """What training does with each sentence. Every method is a sequence of these."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +22,21 @@ class Links:
     """Whether each use of a word in the text adds one of its links, or all of them."""
 
 
+@dataclass(frozen=True)
+class Apart:
+    """How CBOW reads the text, where that is not as skip-gram does."""
+
+    window: int
+    sample: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Step:
     architectures: tuple[Architecture, ...]
     rule: Rule = "plain"
     """How the two models train each other. Under ``plain`` they do not."""
+    apart: Apart | None = None
+    """With this, two plain models each read the text for themselves, and may do so side by side."""
 
     window: int
     shrink: bool = True
@@ -59,6 +69,16 @@ class Step:
     """For each word, a further factor on the rate of its input vector. 0 freezes the word."""
     earlier_counts: NDArray[np.int64] | None = None
     """Those of a continued model's earlier texts. They join the text's own in every frequency."""
+
+    @property
+    def parts(self) -> tuple[Self, ...]:
+        """The steps that make up this one. They share neither a batch nor a matrix."""
+        if self.apart is None:
+            return (self,)
+        return (
+            replace(self, architectures=("skipgram",), apart=None),
+            replace(self, architectures=("cbow",), apart=None, **vars(self.apart)),
+        )
 
     def roles(self, architecture: Architecture) -> tuple[Role, ...]:
         """The matrices that one of the models needs."""

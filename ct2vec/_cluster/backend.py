@@ -64,8 +64,9 @@ class ClusterTrainer:
         self._tables: list[Table] = []
         self._rate_indices: list[int] = []
         self._balanced: list[Table] = []
-        for architecture in step.architectures:
-            tables = model_tables(self._team, parameters, architecture, step, counts)
+        parts = {each: part for part in step.parts for each in part.architectures}
+        for architecture, part in parts.items():
+            tables = model_tables(self._team, parameters, architecture, part, counts)
             self._tables += tables
             self._rate_indices += [ARCHITECTURES.index(architecture)] * len(tables)
             # Weight decay finds the balance itself, and words that the text lacks must stay put.

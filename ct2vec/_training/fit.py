@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ct2vec._backends.in_turn import InTurn
 from ct2vec._backends.protocol import Backend, EpochPlan, Totals, Trainer, diverged
 from ct2vec._backends.step import Step
 from ct2vec._model.fusion import Anchor
@@ -98,11 +97,7 @@ class _Loop:
     def _run_phase(self, phase: Phase, first_epoch: int) -> None:
         parameters = self.access.parameters
         add_missing(parameters, phase.step, self.access.model.settings.seed)
-        trainers = [
-            self.backend.trainer(parameters, step, self.sentences.counts)
-            for step in phase.steps_apart or [phase.step]
-        ]
-        trainer = trainers[0] if len(trainers) == 1 else InTurn(trainers)
+        trainer = self.backend.trainer(parameters, phase.step, self.sentences.counts)
         if first_epoch or self.position.fraction:  # a run that resumes within this phase
             trainer.reward_baselines = self.position.baselines
         for observer in self.observers:

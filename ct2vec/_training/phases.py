@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ct2vec._backends.step import Links, Rule, Step
+from ct2vec._backends.step import Apart, Links, Rule, Step
 from ct2vec._model.settings import Settings
 from ct2vec._model.word_rows import ngrams_of
 
@@ -29,12 +29,9 @@ class Phase:
     cbow_rate: float
     first_factor: float = 1
     last_factor: float = _FLOOR
-    steps_apart: tuple[Step, ...] = ()
-    """If there are any, each model takes its own one of these in place of ``step``."""
 
     def with_steps(self, change: Callable[[Step], Step]) -> Self:
-        apart = tuple(map(change, self.steps_apart))
-        return replace(self, step=change(self.step), steps_apart=apart)
+        return replace(self, step=change(self.step))
 
     def rates(self, epoch: int, progress: float) -> tuple[float, float]:
         """Skip-gram's and CBOW's, at ``progress`` through the phase's epoch ``epoch``, from 0."""
@@ -79,7 +76,7 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
     if settings.recipe == "fused":
         if settings.hs and settings.negative and not second.epochs:  # or no epoch would train it
             first = replace(first, step=second.step)
-        first = replace(first, steps_apart=_steps_apart(first.step))
+        first = first.with_steps(_apart)
     step = second.step
     rule: Rule = "plain" if settings.update == "none" else settings.update
     if settings.method == "full-gradient":
@@ -97,16 +94,13 @@ def _negative_reuse(settings: Settings) -> int:
     return 1 if ngrams_of(settings) else max(min(settings.negative, _MAX_REUSE), 1)
 
 
-def _steps_apart(step: Step) -> tuple[Step, Step]:
-    skipgram = replace(step, architectures=("skipgram",))
+def _apart(step: Step) -> Step:
     sample = step.sample * _CBOW_SAMPLE_FACTOR
-    cbow = replace(
-        step,
-        architectures=("cbow",),
+    cbow = Apart(
         window=min(step.window, _WIDEST_CBOW_WINDOW),
         sample=0 if step.sample < 1 <= sample else sample,  # a share must not become a count
     )
-    return skipgram, cbow
+    return replace(step, apart=cbow)
 
 
 def _tuned(first: Phase, second: Phase) -> tuple[Phase, Phase]:
