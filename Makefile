@@ -11,7 +11,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo setup test test-slow lint docs clean
-.PHONY: test-install test-guides test-neon test-old-x86 test-windows sanitize fuzz
+.PHONY: test-install test-guides test-neon test-avx512 test-hosts test-old-x86 test-windows sanitize fuzz
 .DELETE_ON_ERROR:
 
 # ---- Trying it: make demo, or make demo CORPUS=file WORDS='some words' ----
@@ -86,6 +86,18 @@ build/platforms/%-arm: tests/platforms/%.c $(NATIVE)
 
 test-neon: build/platforms/kernels-arm build/platforms/classify-arm
 	set -e; for program in $^; do qemu-aarch64 $$program neon; done
+
+# For a processor without AVX-512. The sanitizer sees a vector that reaches past the end of a matrix.
+test-avx512:
+	@mkdir -p build/platforms
+	$(CC) -std=c11 -Icsrc -O1 -Wno-psabi -fsanitize=address tests/platforms/kernels.c \
+		tests/platforms/avx512_emulated.c csrc/train/kernel_plain.c \
+		$(filter-out csrc/train/kernel_% %/dispatch.c,$(wildcard csrc/train/*.c)) -lm -o build/platforms/avx512
+	build/platforms/avx512 avx512
+
+# Two ranks in two network namespaces, with a folder each and a link of 1 Gbit/s.
+test-hosts: setup
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest -q tests/cluster/across_hosts.py
 
 # The real modules, on a processor with no AVX at all and on one that lacks only AVX2 and FMA.
 # The variable, if set, would force instructions on NumPy's BLAS.

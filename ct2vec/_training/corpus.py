@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ct2vec._cluster.dealing import dealt
+from ct2vec._cluster.same_text import check_same_text
 from ct2vec._core.train import MAX_SENTENCE
 from ct2vec._corpus import (
     Scan,
@@ -44,6 +46,7 @@ def read_text(config: RunConfig, observers: Observers) -> TrainingCorpus:
     team, known, provisional = hardware.team, initializer.known, config.choices.provisional
     hardware.check(provisional, len(known), has_lexicon=config.joint is not None)
     listed = None if config.read_vocab is None else read_vocabulary(config.read_vocab)
+    check_same_text(team, reading)
     share = team.rank, team.size
     limits = provisional.min_count, provisional.max_final_vocab
 
@@ -105,7 +108,7 @@ def read_text(config: RunConfig, observers: Observers) -> TrainingCorpus:
     return TrainingCorpus(
         reading.name,
         vocabulary,
-        stream,
+        dealt(team, stream, reading.scratch_dir),
         counts,
         tokens,
         length - tokens,

@@ -12,11 +12,13 @@ from mpi4py import MPI
 from topic_runs import METHODS, matrices, purity, sentences, train
 
 import ct2vec
+from ct2vec._cluster import dealing as dealing_module
 from ct2vec._cluster import merging, mpi, schedule
 from ct2vec._core import train as core
+from ct2vec._corpus import LINE_END, Reading
 
 comm = MPI.COMM_WORLD
-# Sorted, so that no rank could learn all the topics from its own share.
+# Sorted, so that no rank could learn all the topics from the stretch that it reads.
 TEXT = sorted(sentences("abcdef", 3000), key=lambda words: words[0][0])
 
 
@@ -73,12 +75,52 @@ def integers():
         together([[1, 2], [3, 4], ["a", "b"]])
 
 
+def dealing():
+    """Every rank gets an even part of each topic, and every sentence goes to one rank, whole."""
+    whole = ct2vec.read_corpus(TEXT)
+    team = mpi.MpiTeam(comm)
+    for ids_in_a_round in (3000, dealing_module._IDS_IN_A_ROUND):
+        with (
+            team.failing_together(),
+            mock.patch.object(dealing_module, "_IDS_IN_A_ROUND", ids_in_a_round),
+            Reading.of(TEXT, "utf-8", None).scan(1, share=(comm.rank, comm.size)) as scan,
+        ):
+            share = dealing_module.dealt(team, scan.encode(whole.words), None)
+        lines = [
+            line for each in comm.allgather(share.ids) for line in each.reshape(-1, 9).tolist()
+        ]
+        assert sorted(lines) == sorted(whole.ids.reshape(-1, 9).tolist())
+        assert np.array_equal(share.counts, np.bincount(share.ids[share.ids != LINE_END]))
+        assert np.allclose(share.counts / whole.counts, 1 / comm.size, atol=0.1)
+
+
 def noise():
-    """Rank 0 holds the first two topics of six, and draws mostly their words."""
+    """A word that is in one line is drawn mostly by the rank that has that line."""
     with mock.patch.object(core, "build_alias", wraps=core.build_alias) as build:
-        words = together(TEXT, sg=1, epochs=1).wv.index_to_key
+        row = together([["rare"] * 8, *TEXT], sg=1, epochs=1).wv.key_to_index["rare"]
     (weights,) = build.call_args.args
-    assert (weights[[word < "c" for word in words]].sum() > 0.75) == (comm.rank == 0)
+    *others, holder = sorted(comm.allgather(weights[row]))
+    assert holder > 10 * max(others) > 0
+
+
+def different_texts():
+    last = comm.rank == comm.size - 1
+    lines = [" ".join(words) for words in TEXT]
+    other = [*TEXT[:-1], ["f9"] * 8]
+    Path(path := f"text{comm.rank}").write_text("\n".join(lines[:: -1 if last else 1]))
+    Path(same := f"same{comm.rank}").write_text("\n".join(lines))
+    for ours, odd in [
+        (path, path),  # of one size
+        ([same, path], [same, path]),
+        ([same], [same, same]),
+        (TEXT, TEXT[1:]),
+        (TEXT, other),
+        (np.eye(4, dtype=int), 2 * np.eye(4, dtype=int)),
+        (ct2vec.read_corpus(TEXT), ct2vec.read_corpus(TEXT[::-1])),
+    ]:
+        with pytest.raises(ct2vec.InputError, match="not the same here as on rank 0"):
+            together(odd if last else ours)
+    assert together(same, sg=1, epochs=1).history[0].tokens == 8 * len(TEXT)
 
 
 def pieces():
