@@ -23,6 +23,8 @@ class Batch(NamedTuple):
     tile: int = 1
     has_groups: bool = False
     held_span: int = 1
+    bags: tuple = ()
+    """Where each example starts in the stream, and the positions of its targets."""
 
     def context(self, centre):
         return [i for i in range(self.first[centre], self.last[centre] + 1) if i != centre]
@@ -319,3 +321,56 @@ class Reference:
         inputs.finish()
         if rule != "advantage":
             self.skipgram(batch, weights)
+
+
+@dataclass
+class BagReference(Reference):
+    """The step with bags, on the examples in the stream ``ids``."""
+
+    ids: np.ndarray = None
+
+    def example(self, start):
+        """Its targets, its rows and their weights."""
+        target_count, row_count = map(int, self.ids[start : start + 2])
+        cuts = np.cumsum([target_count, row_count, row_count])
+        targets, rows, weights, _ = np.split(self.ids[start + 2 :], cuts)
+        return targets, rows, weights.view(np.float32).astype(float)
+
+    def train(self, batches):
+        (name,), bags = self.step.architectures, self.step.bags
+        features = self.matrices[name, "features"]
+        for batch in batches:
+            for start, positions in batch.bags:
+                targets, rows, weights = self.example(start)
+                gains = weights * self.step.input_gain
+                gains *= 1 if bags.row_gains is None else bags.row_gains[rows]
+                hidden, total = weights @ features[rows], 0
+                for at in positions:
+                    right = targets if bags.targets == "all" else batch.words[at : at + 1]
+                    gradient = self.predict(name, hidden, right, batch.negatives[at])
+                    hidden, total = hidden + weights @ gains * gradient, total + gradient
+                np.add.at(features, rows, np.outer(gains, total))
+
+    def predict(self, name, hidden, right, negatives):
+        """Moves the targets' rows, and returns the step of ``hidden``."""
+        bags, rate = self.step.bags, self.rates[name]
+        if bags.loss == "sampled":
+            targets = self.targets(name, right[0], negatives)
+            rows, log = [t.row for t in targets], log_probability(hidden, targets)
+            signs, gains = np.array([(t.sign, t.gain) for t in targets]).T
+            slopes = gains * signs * np.exp(log_sigmoid(-signs * (np.array(rows) @ hidden)))
+        else:
+            rows = np.eye(len(hidden)) if bags.rows_are_scores else self.matrices[name, "outputs"]
+            scores, times = rows @ hidden, np.bincount(right, minlength=len(rows))
+            if bags.loss == "softmax":
+                logs = scores - np.logaddexp.reduce(scores)
+                log, slopes = logs[right].mean(), times / len(right) - np.exp(logs)
+            else:
+                log = log_sigmoid(np.where(times, scores, -scores)).mean()
+                slopes = (times > 0) - np.exp(log_sigmoid(scores))
+        self.log_probabilities[name].append(log)
+        gradient = np.zeros_like(hidden)
+        for row, slope in zip(rows, slopes, strict=True):  # a negative may come twice
+            gradient += rate * slope * row
+            row += rate * bags.output_gain * slope * hidden
+        return gradient

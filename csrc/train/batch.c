@@ -6,6 +6,7 @@
 /* Positions between two windows that share a negative: far enough that their contexts differ,
    near enough that the row is still in the cache. */
 enum { REUSE_DISTANCE = 23 };
+enum { MOST_REDRAWS = 64 };
 
 /* SplitMix64 (Steele, Lea and Flood). */
 static inline uint64_t draw(uint64_t *state) {
@@ -27,6 +28,7 @@ void ct_start_reading(ct_reader *reader, const uint32_t *ids, int64_t count, uin
     reader->tokens = 0;
     reader->linked_count = reader->linked_next = 0;
     reader->link_next = reader->link_end = 0;
+    reader->targets_left = 0;
 }
 
 static inline int draw_reach(const ct_sampling *sampling, uint64_t *random) {
@@ -101,6 +103,14 @@ static int add_link(const ct_sampling *sampling, ct_reader *reader, ct_batch *ba
     return 1;
 }
 
+static inline uint32_t draw_noise(const ct_sampling *sampling, uint64_t *random) {
+    uint64_t bits = draw(random);
+    uint32_t word = below(bits, sampling->word_count);
+    ct_alias cell = sampling->noise[word];
+    uint32_t own = 0u - ((uint32_t)bits < cell.threshold);
+    return (word & own) | (cell.alias & ~own);
+}
+
 /* Fetching a rare word's row costs more than training it, so a drawn negative serves several
    windows of the batch. Each window's negatives still follow the noise distribution. */
 static void draw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
@@ -120,13 +130,7 @@ static void draw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_ba
             }
             continue;
         }
-        for (int i = 0; i < count; i++) {
-            uint64_t bits = draw(&random);
-            uint32_t word = below(bits, sampling->word_count);
-            ct_alias cell = sampling->noise[word];
-            uint32_t own = 0u - ((uint32_t)bits < cell.threshold);
-            column[i * negative] = (word & own) | (cell.alias & ~own);
-        }
+        for (int i = 0; i < count; i++) column[i * negative] = draw_noise(sampling, &random);
     }
     reader->random = random;
 }
@@ -141,5 +145,55 @@ int ct_read_batch(const ct_sampling *sampling, ct_reader *reader, float cbow_rat
     if (!batch->count) return 0;
     if (sampling->has_cbow) ct_plan_tiles(sampling, cbow_rate, batch);
     draw_negatives(sampling, reader, batch);
+    return 1;
+}
+
+/* Appends as many of the last example's kept targets as make a sentence. */
+static int add_kept_targets(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
+    const uint32_t *stop = ct_rows_of(reader->example), *next = stop - reader->targets_left;
+    const uint32_t last = sampling->keep_limit;
+    uint64_t random = reader->random;
+    int end = batch->count;
+    for (const int full = end + CT_MAX_SENTENCE; next < stop && end < full; next++) {
+        batch->words[end] = *next;
+        end += (uint32_t)draw(&random) <= sampling->keep[*next < last ? *next : last];
+    }
+    reader->random = random, reader->targets_left = (uint32_t)(stop - next);
+    return end;
+}
+
+/* Among a few labels, many negatives are the target itself. fastText draws those again. */
+static void redraw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
+    uint32_t *noise = batch->negatives;
+    for (int i = 0; i < batch->count; i++)
+        for (int k = 0; k < sampling->negative; k++, noise++)
+            for (int tries = 0; *noise == batch->words[i] && tries < MOST_REDRAWS; tries++)
+                *noise = draw_noise(sampling, &reader->random);
+}
+
+int ct_read_bags(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
+    batch->count = batch->sentence_count = batch->has_groups = 0;
+    while (batch->count < CT_BATCH_WORDS && batch->sentence_count < CT_BATCH_BAGS) {
+        if (!reader->targets_left) {
+            if (reader->next == reader->end) break;
+            const ct_example *example = reader->example =
+                (const ct_example *)(sampling->examples + sampling->example_starts[*reader->next++]);
+            reader->tokens += (int64_t)example->target_count + example->row_count;
+            if (!example->row_count || (!example->target_count && sampling->needs_target)) continue;
+            if (sampling->target_rule == CT_EACH_TARGET) reader->targets_left = example->target_count;
+        }
+        int end = batch->count + 1;
+        if (sampling->target_rule == CT_EACH_TARGET) end = add_kept_targets(sampling, reader, batch);
+        else if (sampling->target_rule == CT_ALL_TARGETS) batch->words[end - 1] = 0;
+        else
+            batch->words[end - 1] =
+                reader->example->targets[below(draw(&reader->random), reader->example->target_count)];
+        if (end == batch->count) continue;
+        batch->bags[batch->sentence_count] = reader->example;
+        end_sentence(batch, end, end, 0);
+    }
+    if (!batch->count) return 0;
+    draw_negatives(sampling, reader, batch);
+    if (sampling->target_rule == CT_ONE_TARGET) redraw_negatives(sampling, reader, batch);
     return 1;
 }

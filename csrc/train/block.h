@@ -58,14 +58,14 @@ INLINE int patch_height(int left) {
 }
 
 /* A lone input stays in registers, which halves the loads and leaves no loop over the columns. */
-INLINE void lone_dot_strip(strip s, const float *input, const targets *against, float *out) {
+INLINE void lone_dot_strip(strip s, const float *input, float *const *rows, int count, float *out) {
     vec x[ROW_STRIP];
     UNROLL for (int k = 0; k < s.width; k++) x[k] = strip_load(s, input + s.at, k);
-    for (int j = 0; j < against->count; j += DOT_TARGETS) {
+    for (int j = 0; j < count; j += DOT_TARGETS) {
         vec sums[DOT_TARGETS];
         float part[DOT_TARGETS];
         UNROLL for (int n = 0; n < DOT_TARGETS; n++) {
-            const float *row = opaque(against->rows[j + n] + s.at);
+            const float *row = opaque(rows[j + n] + s.at);
             sums[n] = v_mul(x[0], strip_load(s, row, 0));
             UNROLL for (int k = 1; k < s.width; k++)
                 sums[n] = v_fma(x[k], strip_load(s, row, k), sums[n]);
@@ -83,7 +83,8 @@ INLINE vec first_lanes(int count) {
 
 INLINE void dot_block(int size, block *b, const targets *against) {
     if (b->count == 1) {
-        EACH_STRIP(size, ROW_STRIP, lone_dot_strip(s, b->inputs[0], against, b->steps[0]))
+        EACH_STRIP(size, ROW_STRIP,
+                   lone_dot_strip(s, b->inputs[0], against->rows, against->count, b->steps[0]))
         return;
     }
     for (int done = 0; done < b->count;) {

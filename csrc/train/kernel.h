@@ -23,6 +23,12 @@
 
 #include "complementary.h"
 
+#include "bag_rows.h"
+
+#include "all_targets.h"
+
+#include "bags.h"
+
 static void train(const ct_objective *objective, ct_worker *worker, const ct_batch *batch) {
     workspace w;
     w.objective = objective, w.batch = batch, w.worker = worker;
@@ -32,7 +38,9 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
     memset(w.lists, 0, sizeof w.lists);
     for (int i = 0; i < batch->count; i++) w.weights[i] = 1;
 
-    if (objective->rule == CT_ADVANTAGE || objective->rule == CT_MAGNITUDE) {
+    if (objective->bag_loss) {
+        bag_pass(&w, worker->cbow.features.shared ? &worker->cbow : &worker->skipgram);
+    } else if (objective->rule == CT_ADVANTAGE || objective->rule == CT_MAGNITUDE) {
         /* Under the magnitude rule the context's step has to wait for the reward. */
         int reward_first = objective->rule == CT_MAGNITUDE;
         generate_actions(&w);

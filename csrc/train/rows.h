@@ -122,7 +122,8 @@ static void merge_hot_rows(const ct_objective *objective, ct_worker *worker, int
     const ct_rows *matrices[] = {&worker->skipgram.inputs, &worker->skipgram.nodes,
                                  &worker->skipgram.outputs, &worker->cbow.inputs,
                                  &worker->cbow.nodes, &worker->cbow.outputs,
-                                 &worker->cbow.positions};
+                                 &worker->cbow.positions, &worker->skipgram.features,
+                                 &worker->cbow.features};
     for (size_t matrix = 0; matrix < sizeof matrices / sizeof *matrices; matrix++) {
         const ct_rows *rows = matrices[matrix];
         for (uint32_t hot = 0; hot < rows->hot_count; hot++)

@@ -14,6 +14,7 @@ enum {
     CT_MAX_SENTENCE = 1000, /* kept words; a longer line is cut there, as word2vec cuts it */
     CT_BATCH_WORDS = 256,   /* a batch takes whole sentences until it has this many words */
     CT_BATCH_CAPACITY = CT_BATCH_WORDS + CT_MAX_SENTENCE,
+    CT_BATCH_BAGS = 32,   /* or this many bags */
     CT_BLOCK_INPUTS = 10, /* input rows that take one simultaneous step */
     CT_MAX_TILE = 128,    /* CBOW's windows that see their inputs as they were before any of them */
     CT_GROUP_WINDOWS = 4, /* those of a tile that share their negatives */
@@ -43,6 +44,28 @@ typedef struct {
 typedef enum { CT_PLAIN, CT_ADVANTAGE, CT_MAGNITUDE, CT_FULL_GRADIENT } ct_rule;
 typedef enum { CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL } ct_link_rule;
 
+/* What a bag predicts its targets with. CT_SAMPLED is the tree, the negatives or both. */
+typedef enum { CT_NO_BAGS, CT_SAMPLED, CT_SOFTMAX, CT_ONE_VS_ALL } ct_bag_loss;
+/* Which of its targets: one that is drawn, each that subsampling keeps in turn, or all at once. */
+typedef enum { CT_ONE_TARGET, CT_EACH_TARGET, CT_ALL_TARGETS } ct_target_rule;
+
+/* A bag of rows with its targets, as it lies in a stream. The targets are words of the model's
+   vocabulary. After them come the rows of its features, and then their weights. */
+typedef struct {
+    uint32_t target_count, row_count;
+    uint32_t targets[];
+} ct_example;
+
+static inline const uint32_t *ct_rows_of(const ct_example *example) {
+    return example->targets + example->target_count;
+}
+static inline const float *ct_weights_of(const ct_example *example) {
+    return (const float *)(ct_rows_of(example) + example->row_count);
+}
+static inline int64_t ct_length_of(const ct_example *example) {
+    return 2 + (int64_t)example->target_count + 2 * (int64_t)example->row_count;
+}
+
 /* How a stream of tokens becomes (centre, context) instances. */
 typedef struct {
     uint32_t word_count;  /* any id from here up ends a sentence */
@@ -61,6 +84,11 @@ typedef struct {
     ct_link_rule link_rule; /* extra contexts from a lexicon */
     const int64_t *link_starts;
     const uint32_t *link_words;
+    /* With bags, a reader's ids are the numbers of examples, which start at these places. */
+    const uint32_t *examples;
+    const int64_t *example_starts;
+    ct_target_rule target_rule;
+    int needs_target; /* an example without one is passed over */
 } ct_sampling;
 
 /* What is done with each instance. */
@@ -78,6 +106,13 @@ typedef struct {
     ct_rule rule;
     float reward_mix;    /* the paper's lambda */
     float action_weight; /* of the generated word, under CT_ADVANTAGE */
+    /* The rest is for bags. */
+    ct_bag_loss bag_loss;
+    uint32_t target_count;
+    int takes_all_targets;
+    int rows_are_scores;    /* there are no outputs, and a row has a number for each target */
+    float output_gain;      /* the rate of the outputs and nodes, relative to the model's */
+    const float *row_gains; /* per feature, a further factor on `input_gain`; or NULL */
 } ct_objective;
 
 /* ---- Private to one thread ---- */
@@ -94,7 +129,7 @@ typedef struct {
 } ct_rows;
 
 typedef struct {
-    ct_rows inputs, nodes, outputs, positions;
+    ct_rows inputs, nodes, outputs, positions, features;
     /* A word's input is the mean of word_rows[word_starts[word]] up to that of the next word.
        A row's repeats follow it. Both are NULL if it is the one row of the word's number. */
     const int64_t *word_starts;
@@ -118,6 +153,8 @@ typedef struct {
     int32_t first[CT_BATCH_CAPACITY], last[CT_BATCH_CAPACITY];
     int sentence_count;
     ct_sentence sentences[CT_BATCH_WORDS / 2 + 1];
+    /* With bags: the example whose kept targets each sentence holds. There are no contexts. */
+    const ct_example *bags[CT_BATCH_BAGS];
     int tile;       /* the positions in each of CBOW's tiles */
     int has_groups; /* then a tile's windows that lie a quarter of it apart form a group */
     /* With subwords: for each position, its word's first use in the same span of so many. */
@@ -135,7 +172,18 @@ typedef struct {
     uint32_t linked[CT_MAX_SENTENCE];
     int linked_count, linked_next;
     int64_t link_next, link_end;
+    /* The last example, while its targets are being handed out. */
+    const ct_example *example;
+    uint32_t targets_left;
 } ct_reader;
+
+/* A bag's rows, with the factor on each in the sum, and on the gradient that it takes. */
+typedef struct {
+    uint32_t count;
+    float **rows;
+    const float *weights;
+    float *steps;
+} ct_listed_bag;
 
 typedef struct {
     ct_model skipgram, cbow;
@@ -146,6 +194,11 @@ typedef struct {
     /* For subwords: two padded rows for each of CT_SPARE_SLOTS + CT_HELD_SPAN + CT_MAX_TILE +
        2 * window slots. */
     float *composed;
+    /* For bags: room for two of the longest; two padded rows with a number for each target; and a
+       padded list of the targets' rows, with CT_ROW_ALIGNMENT to spare. */
+    ct_listed_bag bags[2];
+    float *scores;
+    float **target_rows;
     /* A word's action plus one, or 0. The caller clears it as often as they should be renewed. */
     uint32_t kept_actions[CT_KEPT_ACTIONS];
 } ct_worker;
@@ -164,6 +217,7 @@ const ct_kernel *ct_kernel_at(int index);
 void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed);
 /* Returns 0 once the range is spent. */
 int ct_read_batch(const ct_sampling *, ct_reader *, float cbow_rate, ct_batch *);
+int ct_read_bags(const ct_sampling *, ct_reader *, ct_batch *);
 
 /* tables.c */
 /* `counts` descend. `weights` is scratch for word_count - 1 values. */

@@ -26,6 +26,8 @@ _MIN_MERGES_PER_EPOCH = 16
 _COPY_BYTES = 1 << 20
 # The first rows need no table to find them, so they serve if they have nearly as many uses.
 _SHARE_OF_THE_BUSIEST = 0.95
+# Enough to tell which features are busy.
+_SAMPLED_EXAMPLES = 2048
 
 Uses = NDArray[np.float64]
 
@@ -46,6 +48,7 @@ class SharedModel:
     nodes: SharedRows | None = None
     outputs: SharedRows | None = None
     positions: SharedRows | None = None
+    features: SharedRows | None = None
     word_rows: WordRows | None = None
 
 
@@ -77,6 +80,39 @@ def share_models(
             **shared, word_rows=parameters.word_rows.get(architecture)
         )
     return models
+
+
+def share_bag_model(
+    parameters: Parameters, step: Step, counts: Counts, examples: core.Examples, threads: int
+) -> SharedModel:
+    """The model of a step with bags, as ``threads`` threads share it."""
+    (architecture,), bags = step.architectures, step.bags
+    uses: dict[Role, Uses] = {}  # for each example
+    per_batch = float(core.BATCH_BAGS)
+    if bags and threads > 1 and len(examples) and counts.any():
+        stride = len(examples) // _SAMPLED_EXAMPLES + 1
+        uses["features"] = examples.row_uses(stride).astype(float) * stride / len(examples)
+        predictions = 1.0
+        if bags.targets == "each":
+            predictions = (counts * step.keep_probabilities(counts)).sum() / len(examples)
+            per_batch = float(np.clip(core.BATCH_WORDS / predictions, 1, per_batch))
+        if bags.output_gain:
+            of_targets = _uses_per_word(parameters, architecture, step, counts)
+            if bags.loss != "sampled":
+                of_targets["outputs"] = np.ones(len(counts))
+            uses |= {r: each * predictions for r, each in of_targets.items() if r != "inputs"}
+    batches = len(examples) / per_batch / threads
+    shared = {
+        role: _shared(
+            parameters.rows(architecture, role),
+            uses.get(role, np.zeros(0)) * per_batch,
+            WRITES_PER_MERGE,
+            _COPY_BYTES // parameters.row_bytes,
+            min(_MAX_BATCHES_PER_MERGE, batches / _MIN_MERGES_PER_EPOCH),
+        )
+        for role in step.roles(architecture)
+    }
+    return SharedModel(**shared, word_rows=None)
 
 
 def shared_write_share(

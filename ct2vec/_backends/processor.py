@@ -9,6 +9,7 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._backends.bags import BagTrainer
 from ct2vec._backends.chunks import Chunks, cut
 from ct2vec._backends.hot_rows import (
     WRITES_PER_MERGE,
@@ -65,9 +66,13 @@ class Processor:
         step: Step,
         counts: Counts,
         noise_weights: NDArray[np.float64] | None = None,
-    ) -> "ProcessorTrainer":
+    ) -> "ProcessorTrainer | BagTrainer":
         if noise_weights is None:
             noise_weights = step.noise_weights(counts)
+        if step.bags:
+            noise = core.build_alias(noise_weights) if step.negative else None
+            plan = _plan(parameters, step, counts, noise)
+            return BagTrainer(plan, parameters, step, counts, self.threads, in_order=self.in_order)
         return ProcessorTrainer(self, parameters, step, counts, noise_weights)
 
 
@@ -85,11 +90,7 @@ class ProcessorTrainer:
         self._crews: list[Crew] = []
         self._products = 0  # roughly, for a token
         for part in step.parts:
-            keep = (part.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
-            decays = part.decays(counts) if part.weight_decay else None
-            plan = core.Plan(
-                kernel_name(), parameters.size, part, keep, noise, decays, parameters.tree
-            )
+            plan = _plan(parameters, part, counts, noise)
             models = _shared_models(processor, parameters, part, counts)
             crew = Crew(plan, [_worker(plan, models) for _ in range(processor.threads)])
             if step.apart and processor.threads > 1:
@@ -137,6 +138,14 @@ class ProcessorTrainer:
         if threads == 1 and len(self._epoch.ids) * self._products < _FEWEST_PRODUCTS_FOR_A_THREAD:
             return run_here(jobs, watch)
         return run_on_threads(jobs, threads, watch)
+
+
+def _plan(
+    parameters: Parameters, step: Step, counts: Counts, noise: NDArray[np.uint32] | None
+) -> core.Plan:
+    keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
+    decays = step.decays(counts) if step.weight_decay else None
+    return core.Plan(kernel_name(), parameters.size, step, keep, noise, decays, parameters.tree)
 
 
 def _shared_models(

@@ -30,6 +30,25 @@ class Apart:
     sample: float
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Bags:
+    """The weighted sum of an example's features predicts its targets, which are the vocabulary's.
+
+    Each feature's row takes the gradient of that sum, times its weight.
+    """
+
+    loss: Literal["sampled", "softmax", "ova"]
+    """``sampled`` is the step's tree, its negatives or both. The others score every target."""
+    targets: Literal["one", "each", "all"] = "one"
+    """One that is drawn, each that subsampling keeps in turn, or all at once."""
+    output_gain: float = 1
+    """The rate of the outputs and the nodes, relative to the model's. 0 freezes them."""
+    row_gains: NDArray[np.float32] | None = None
+    """For each feature, a further factor on the rate of its row. 0 freezes it."""
+    rows_are_scores: bool = False
+    """Whether a row has a number for each target, so that there are no outputs."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Step:
     architectures: tuple[Architecture, ...]
@@ -37,8 +56,10 @@ class Step:
     """How the two models train each other. Under ``plain`` they do not."""
     apart: Apart | None = None
     """With this, two plain models each read the text for themselves, and may do so side by side."""
+    bags: Bags | None = None
+    """With this, the stream is one of examples, and not of sentences with windows."""
 
-    window: int
+    window: int = 1
     shrink: bool = True
     """Whether each word's reach is drawn from 1 to ``window``."""
     shuffle: bool = False
@@ -84,6 +105,9 @@ class Step:
         """The matrices that one of the models needs."""
         used: dict[Role, float] = {"inputs": 1, "nodes": self.tree_gain, "outputs": self.negative}
         used["positions"] = self.position_gain * (architecture == "cbow")
+        if self.bags:
+            used["features"] = 1
+            used["outputs"] += self.bags.loss != "sampled" and not self.bags.rows_are_scores
         return tuple(role for role, on in used.items() if on)
 
     @property

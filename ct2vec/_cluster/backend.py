@@ -18,6 +18,7 @@ from ct2vec._cluster.noise import own_noise
 from ct2vec._cluster.schedule import Schedule
 from ct2vec._cluster.team import Team
 from ct2vec._corpus import TokenStream
+from ct2vec._errors import SettingsError
 from ct2vec._model.parameters import ARCHITECTURES, Parameters
 from ct2vec._model.tree import Counts
 
@@ -43,6 +44,8 @@ class Cluster:
         counts: Counts,
         noise_weights: NDArray[np.float64] | None = None,
     ) -> "ClusterTrainer":
+        if step.bags:
+            raise SettingsError("a cluster cannot train on labels or documents; use one rank")
         if noise_weights is None:
             noise_weights = step.noise_weights(counts)
         with self.team.exchange():

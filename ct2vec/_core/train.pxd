@@ -11,6 +11,7 @@ cdef extern from "train/train.h" nogil:
         CT_MAX_SENTENCE
         CT_BATCH_WORDS
         CT_BATCH_CAPACITY
+        CT_BATCH_BAGS
         CT_BLOCK_INPUTS
         CT_MAX_TILE
         CT_GROUP_WINDOWS
@@ -24,6 +25,16 @@ cdef extern from "train/train.h" nogil:
 
     ctypedef enum ct_link_rule:
         CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL
+
+    ctypedef enum ct_bag_loss:
+        CT_NO_BAGS, CT_SAMPLED, CT_SOFTMAX, CT_ONE_VS_ALL
+
+    ctypedef enum ct_target_rule:
+        CT_ONE_TARGET, CT_EACH_TARGET, CT_ALL_TARGETS
+
+    ctypedef struct ct_example:
+        uint32_t target_count, row_count
+        const uint32_t *targets
 
     ctypedef struct ct_tree:
         const int32_t *children
@@ -44,6 +55,10 @@ cdef extern from "train/train.h" nogil:
         ct_link_rule link_rule
         const int64_t *link_starts
         const uint32_t *link_words
+        const uint32_t *examples
+        const int64_t *example_starts
+        ct_target_rule target_rule
+        int needs_target
 
     ctypedef struct ct_objective:
         int size
@@ -55,6 +70,11 @@ cdef extern from "train/train.h" nogil:
         const volatile int *stopped
         ct_rule rule
         float reward_mix, action_weight
+        ct_bag_loss bag_loss
+        uint32_t target_count
+        int takes_all_targets, rows_are_scores
+        float output_gain
+        const float *row_gains
 
     ctypedef struct ct_rows:
         float *shared
@@ -66,15 +86,20 @@ cdef extern from "train/train.h" nogil:
         float *bases
 
     ctypedef struct ct_model:
-        ct_rows inputs, nodes, outputs, positions
+        ct_rows inputs, nodes, outputs, positions, features
         const int64_t *word_starts
         const uint32_t *word_rows
         float rate
         double log_likelihood
         int64_t predictions
 
+    ctypedef struct ct_sentence:
+        int32_t start, end
+
     ctypedef struct ct_batch:
-        int count, tile, has_groups, held_span
+        int count, sentence_count, tile, has_groups, held_span
+        ct_sentence *sentences
+        const ct_example **bags
         uint32_t *words
         int32_t *first
         int32_t *last
@@ -83,6 +108,10 @@ cdef extern from "train/train.h" nogil:
     ctypedef struct ct_reader:
         int64_t tokens
 
+    ctypedef struct ct_listed_bag:
+        float **rows
+        float *steps
+
     ctypedef struct ct_worker:
         ct_model skipgram, cbow
         float baseline
@@ -90,6 +119,9 @@ cdef extern from "train/train.h" nogil:
         uint32_t batches
         float *hidden
         float *composed
+        ct_listed_bag bags[2]
+        float *scores
+        float **target_rows
         uint32_t kept_actions[CT_KEPT_ACTIONS]
 
     ctypedef struct ct_kernel:
@@ -98,9 +130,12 @@ cdef extern from "train/train.h" nogil:
         void (*merge_all)(const ct_objective *, ct_worker *) noexcept nogil
 
     size_t ct_padded(int size)
+    const uint32_t *ct_rows_of(const ct_example *)
+    int64_t ct_length_of(const ct_example *)
     const ct_kernel *ct_kernel_at(int index)
     void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed)
     int ct_read_batch(const ct_sampling *, ct_reader *, float cbow_rate, ct_batch *)
+    int ct_read_bags(const ct_sampling *, ct_reader *, ct_batch *)
     void ct_build_huffman(const int64_t *counts, int32_t word_count, int32_t *children,
                           int64_t *weights)
     void ct_build_alias(double *shares, uint32_t word_count, ct_alias *table, uint32_t *stack)

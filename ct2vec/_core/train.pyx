@@ -15,6 +15,7 @@ PATH_PADDING = CT_PATH_PADDING
 MAX_NEGATIVE = CT_MAX_NEGATIVE
 MAX_SENTENCE = CT_MAX_SENTENCE
 BATCH_WORDS = CT_BATCH_WORDS
+BATCH_BAGS = CT_BATCH_BAGS
 BLOCK_INPUTS = CT_BLOCK_INPUTS
 MAX_TILE = CT_MAX_TILE
 GROUP_WINDOWS = CT_GROUP_WINDOWS
@@ -28,6 +29,8 @@ _RULES = {
     "full-gradient": CT_FULL_GRADIENT,
 }
 _LINK_RULES = {"sampled": CT_LINKS_SAMPLED, "all": CT_LINKS_ALL}
+_BAG_LOSSES = {"sampled": CT_SAMPLED, "softmax": CT_SOFTMAX, "ova": CT_ONE_VS_ALL}
+_TARGET_RULES = {"one": CT_ONE_TARGET, "each": CT_EACH_TARGET, "all": CT_ALL_TARGETS}
 
 
 cdef require(bint condition, str what):
@@ -87,6 +90,9 @@ def aligned_zeros(Py_ssize_t rows, Py_ssize_t size):
     return flat[skip : skip + rows * size].reshape(rows, size)
 
 
+include "train_examples.pxi"
+
+
 @cython.final
 cdef class Plan:
     """What all threads do: a ``Step`` with its tables. Nothing here changes but the stop flag."""
@@ -96,6 +102,7 @@ cdef class Plan:
     cdef const ct_kernel *kernel
     cdef volatile int stopped
     cdef bint has_positions
+    cdef Py_ssize_t gained_rows
     cdef list buffers
 
     def __cinit__(
@@ -129,9 +136,11 @@ cdef class Plan:
         self.objective.rule = _RULES[step.rule]
         self.objective.reward_mix = step.reward_mix
         self.objective.action_weight = step.action_weight
+        if step.bags is not None:
+            self.use_bags(step, step.bags)
         if self.objective.tree_gain:
             self.use_tree(tree.children, tree.path_starts, tree.path_steps)
-        else:
+        elif self.objective.bag_loss in (CT_NO_BAGS, CT_SAMPLED):
             require(step.negative > 0, "no objective")
             require(step.rule not in ("advantage", "magnitude"), "no tree to generate words from")
         if step.negative:
@@ -142,6 +151,27 @@ cdef class Plan:
             self.objective.word_gains = self.per_word(step.word_gains)
         if step.links is not None and len(step.links.words):
             self.use_links(step.links.starts, step.links.words, step.links.rule)
+
+    cdef use_bags(self, step, bags):
+        is_sampled = bags.loss == "sampled"
+        require(len(step.architectures) == 1 and step.rule == "plain", "bags for two models")
+        require(not (step.weight_decay or step.position_gain or step.links), "bags with windows")
+        require(is_sampled or not (step.tree_gain or step.negative), "two losses")
+        require(not is_sampled or bags.targets != "all", "a sampled loss of all targets at once")
+        if bags.rows_are_scores:
+            require(self.objective.size == <int>self.sampling.word_count, "rows for other targets")
+            require(not is_sampled, "a sampled loss without outputs")
+        self.objective.bag_loss = _BAG_LOSSES[bags.loss]
+        self.objective.target_count = self.sampling.word_count
+        self.objective.takes_all_targets = bags.targets == "all"
+        self.objective.rows_are_scores = bags.rows_are_scores
+        self.objective.output_gain = bags.output_gain
+        self.sampling.target_rule = _TARGET_RULES[bags.targets]
+        self.sampling.needs_target = (bags.loss, bags.targets) != ("ova", "all")
+        cdef const float[::1] gains = bags.row_gains
+        if gains is not None and gains.shape[0]:
+            self.buffers.append(gains)
+            self.objective.row_gains, self.gained_rows = &gains[0], gains.shape[0]
 
     cdef use_tree(
         self, const int32_t[:, ::1] children, const int64_t[::1] starts, const uint32_t[::1] steps
@@ -188,6 +218,8 @@ cdef class Worker:
     cdef Plan plan
     cdef ct_sampling sampling
     cdef list buffers
+    cdef Examples examples
+    cdef Py_ssize_t feature_count
     # The large members go around the busy one, so that it shares no cache line with a neighbour.
     cdef ct_reader reader
     cdef ct_worker state
@@ -209,7 +241,8 @@ cdef class Worker:
                 self.view_rows(&self.state.cbow.positions, cbow.positions, count)
             self.sampling.word_starts = self.state.cbow.word_starts
             self.sampling.word_rows = self.state.cbow.word_rows
-        self.state.hidden = self.own_rows(CT_MAX_TILE + 1 if cbow is not None else 0)
+        has_hidden = cbow is not None or plan.objective.bag_loss != CT_NO_BAGS
+        self.state.hidden = self.own_rows(CT_MAX_TILE + 1 if has_hidden else 0)
         if self.state.skipgram.word_starts or self.state.cbow.word_starts:
             slots = CT_SPARE_SLOTS + CT_HELD_SPAN + CT_MAX_TILE + 2 * plan.sampling.window
             self.state.composed = self.own_rows(2 * slots)
@@ -225,6 +258,38 @@ cdef class Worker:
         self.buffers.append(rows)
         return &rows[0, 0]
 
+    cdef void *own_cells(self, Py_ssize_t count) except NULL:
+        """Room for so many floats or pointers, and some to spare."""
+        cdef float[:, ::1] cells = aligned_zeros(2, ct_padded(count) + 2 * CT_ROW_ALIGNMENT)
+        self.buffers.append(cells)
+        return &cells[0, 0]
+
+    def use_examples(self, Examples examples not None):
+        """From now on, the ids of ``train`` and ``batches`` are the numbers of these examples."""
+        require(self.feature_count == examples.feature_count, "examples of other features")
+        require(self.sampling.word_count == examples.target_count, "examples of other targets")
+        self.examples = examples
+        self.sampling.examples = &examples.ids[0] if len(examples) else NULL
+        self.sampling.example_starts = &examples.places[0]
+        for i in range(2):
+            self.state.bags[i].rows = <float **>self.own_cells(examples.longest)
+            self.state.bags[i].steps = <float *>self.own_cells(examples.longest)
+        if self.plan.objective.bag_loss != CT_SAMPLED:
+            self.state.scores = <float *>self.own_cells(examples.target_count)
+            self.state.target_rows = <float **>self.own_cells(examples.target_count)
+
+    cdef start_reading(self, const uint32_t[::1] ids, uint64_t seed):
+        if self.plan.objective.bag_loss != CT_NO_BAGS:
+            require(self.examples is not None, "bags without examples")
+            if ids.shape[0]:
+                require(highest(&ids[0], ids.shape[0], 0) < len(self.examples), "no such example")
+        ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
+
+    cdef bint read_batch(self, float cbow_rate) noexcept nogil:
+        if self.plan.objective.bag_loss != CT_NO_BAGS:
+            return ct_read_bags(&self.sampling, &self.reader, &self.batch)
+        return ct_read_batch(&self.sampling, &self.reader, cbow_rate, &self.batch)
+
     cdef view_model(self, ct_model *model, shared):
         cdef Py_ssize_t words = self.plan.sampling.word_count
         if shared.word_rows is None:
@@ -235,8 +300,15 @@ cdef class Worker:
             self.view_word_rows(model, shared.word_rows.starts, shared.word_rows.rows, count)
         if self.plan.objective.tree_gain:
             self.view_rows(&model.nodes, shared.nodes, words - 1)
-        if self.plan.objective.negative:
+        scores_all = self.plan.objective.bag_loss in (CT_SOFTMAX, CT_ONE_VS_ALL)
+        if self.plan.objective.negative or (scores_all and not self.plan.objective.rows_are_scores):
             self.view_rows(&model.outputs, shared.outputs, words)
+        if self.plan.objective.bag_loss != CT_NO_BAGS:
+            require(not self.feature_count, "bags for two models")
+            self.feature_count = len(shared.features.matrix)
+            require(self.feature_count > 0, "no features")
+            require(self.plan.gained_rows in (0, self.feature_count), "gains of other features")
+            self.view_rows(&model.features, shared.features, self.feature_count)
 
     cdef view_word_rows(
         self, ct_model *model, const int64_t[::1] starts, const uint32_t[::1] rows, Py_ssize_t count
@@ -273,11 +345,9 @@ cdef class Worker:
         state.skipgram.log_likelihood = state.cbow.log_likelihood = 0
         state.skipgram.predictions = state.cbow.predictions = 0
         memset(state.kept_actions, 0, sizeof(state.kept_actions))
-        ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
+        self.start_reading(ids, seed)
         with nogil:
-            while not self.plan.stopped and ct_read_batch(
-                &self.sampling, &self.reader, cbow_rate, &self.batch
-            ):
+            while not self.plan.stopped and self.read_batch(cbow_rate):
                 self.plan.kernel.train(&self.plan.objective, state, &self.batch)
         return (
             self.reader.tokens,
@@ -296,8 +366,8 @@ cdef class Worker:
         found = []
         cdef ct_batch *batch = &self.batch
         negative = self.sampling.negative
-        ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
-        while ct_read_batch(&self.sampling, &self.reader, cbow_rate, batch):
+        self.start_reading(ids, seed)
+        while self.read_batch(cbow_rate):
             count = sets = batch.count
             if batch.has_groups:
                 sets = -(-count // batch.tile) * batch.tile // CT_GROUP_WINDOWS
@@ -311,6 +381,12 @@ cdef class Worker:
                 "has_groups": bool(batch.has_groups),
                 "held_span": batch.held_span,
             })
+            if self.examples is not None:  # where each bag starts in the stream, and its positions
+                found[len(found) - 1]["bags"] = [
+                    (<const uint32_t *>batch.bags[i] - self.sampling.examples,
+                     range(batch.sentences[i].start, batch.sentences[i].end))
+                    for i in range(batch.sentence_count)
+                ]
         return found
 
     @property

@@ -19,12 +19,12 @@ from ct2vec._vectors.subwords import Subwords
 Matrix = NDArray[np.float32]
 Architecture = Literal["skipgram", "cbow"]
 # The words' own vectors, the tree nodes', and the words' as targets of negative sampling,
-# and CBOW's weights for the positions in a window.
-Role = Literal["inputs", "nodes", "outputs", "positions"]
+# CBOW's weights for the positions in a window, and the rows that bags are made of.
+Role = Literal["inputs", "nodes", "outputs", "positions", "features"]
 MatrixKey = tuple[Architecture, Role]
 
 ARCHITECTURES: tuple[Architecture, ...] = ("skipgram", "cbow")
-ROLES: tuple[Role, ...] = ("inputs", "nodes", "outputs", "positions")
+ROLES: tuple[Role, ...] = ("inputs", "nodes", "outputs", "positions", "features")
 
 
 @dataclass(eq=False)
@@ -40,6 +40,7 @@ class Parameters:
     word_rows: dict[Architecture, WordRows] = field(default_factory=dict)
     """For each model with subwords, the input rows of each word. Otherwise a word has one."""
     position_count: int = 0
+    feature_count: int = 0
     fused: Matrix | None = None
     """The word vectors of a model with fusion, once they have been made from the matrices."""
     fused_from: Vocabulary | None = None
@@ -64,6 +65,8 @@ class Parameters:
     def row_count(self, architecture: Architecture, role: Role) -> int:
         if role == "positions":
             return self.position_count
+        if role == "features":
+            return self.feature_count
         if role == "inputs" and architecture in self.word_rows:
             return len(self.vocabulary) + len(self.word_rows[architecture].buckets)
         return max(len(self.vocabulary) - (role == "nodes"), 0)

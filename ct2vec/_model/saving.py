@@ -111,6 +111,8 @@ def _fill(parameters: Parameters, content: Container, settings: Settings) -> Non
             parameters.word_rows[architecture] = word_rows
     for architecture, role in product(ARCHITECTURES, ROLES):
         if (key := f"{architecture}.{role}") in tensors:
+            if role == "features" and not parameters.feature_count:
+                parameters.feature_count = len(content.tensor(key, "<f4", None, parameters.size))
             shape = parameters.row_count(architecture, role), parameters.size
             parameters.matrices[architecture, role] = _finite(content, key, *shape)
     for architecture in {settings._architecture, *(each for each, _ in parameters.matrices)}:

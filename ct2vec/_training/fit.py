@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ct2vec._backends.protocol import Backend, EpochPlan, Totals, Trainer, diverged
 from ct2vec._backends.step import Step
+from ct2vec._corpus.examples import Examples
 from ct2vec._model.fusion import Anchor
 from ct2vec._model.model import Epoch, Model
 from ct2vec._model.parameters import Parameters
@@ -34,6 +35,11 @@ class Sentences:
     """Those that set the subsampling and the noise."""
     tokens: int
     """The words in an epoch, over all of a cluster's ranks."""
+
+    @classmethod
+    def of_examples(cls, examples: Examples) -> "Sentences":
+        """For a step with bags."""
+        return cls(ids_for=lambda _: examples.ids, counts=examples.counts, tokens=examples.tokens)
 
 
 def fit(

@@ -41,7 +41,7 @@ Needed = set[MatrixKey]
 
 
 def add_missing(parameters: Parameters, step: Step, seed: int) -> None:
-    """Add what ``step`` needs and ``parameters`` lacks. Only input vectors start at random."""
+    """Add what ``step`` needs and ``parameters`` lacks. Inputs and features start at random."""
     if step.tree_gain and parameters.tree is None:
         parameters.tree = Tree.huffman(parameters.vocabulary.counts)
     for key in sorted(step.matrices - parameters.matrices.keys()):
@@ -52,6 +52,8 @@ def _add(parameters: Parameters, key: MatrixKey, seed: int) -> None:
     rows = parameters.add_zeros(*key)
     if key[1] == "inputs":
         randomize(rows, (seed, ARCHITECTURES.index(key[0])))
+    elif key[1] == "features":
+        randomize(rows, (seed, len(ARCHITECTURES)))
     elif key[1] == "positions":
         rows[:] = 1
 

@@ -6,9 +6,11 @@ import reference as definition
 from small_models import (
     BOTH,
     CBOW,
+    FENCE,
     RATES,
     SKIPGRAM,
     batches_of,
+    fence_in,
     make_reference,
     make_step,
     make_workers,
@@ -22,7 +24,6 @@ from ct2vec._backends.processor import Processor
 from ct2vec._backends.step import Links
 from ct2vec._core import train as core
 
-FENCE = 0x7F800001  # a signalling NaN, which any arithmetic would change
 NOISE = {"tree_gain": 0, "negative": 5}
 LINKS = Links(np.arange(61) * 2, np.arange(120, dtype=np.uint32) * 7 % 60, "all")
 GAINS = np.arange(60, dtype=np.float32) % 3 / 2
@@ -53,29 +54,6 @@ STEPS = {
     "wide positions": make_step(CBOW, position_gain=4, negative=20, window=12, word_gains=GAINS),
     "positions and actions": make_step(BOTH, rule="advantage", position_gain=4, cbow_mean=False),
 }
-
-
-@pytest.fixture
-def kernels(monkeypatch):
-    """Forces each in turn. A test for each would repeat the reference, which is slow."""
-
-    def each():
-        for name in core.kernel_names():
-            monkeypatch.setenv("CT2VEC_KERNEL", name)
-            yield name
-
-    return each
-
-
-def fence_in(parameters):
-    """Move each matrix off its cache line, between values that spoil any sum that they join."""
-    fences = []
-    for skip, (key, matrix) in enumerate(list(parameters.matrices.items()), 17):
-        flat = np.full(matrix.size + 2 * skip, FENCE, np.uint32).view(np.float32)
-        flat[skip:-skip] = matrix.ravel()
-        parameters.matrices[key] = flat[skip:-skip].reshape(matrix.shape)
-        fences += [flat[:skip], flat[-skip:]]
-    return fences
 
 
 def assert_kernels_match(kernels, step, ids, **shape):

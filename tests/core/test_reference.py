@@ -11,27 +11,16 @@ from small_models import (
     RATES,
     SKIPGRAM,
     batches_of,
+    changes_per_rate,
     make_reference,
     make_step,
     make_workers,
     random_parameters,
+    slopes,
     zipf_ids,
 )
 
 OBJECTIVES = [{}, {"tree_gain": 0, "negative": 2}, {"tree_gain": 0.25, "negative": 2}]
-TINY_RATE = 1e-7
-
-
-def slopes(objective, matrix, nudge=1e-6):
-    found = np.zeros_like(matrix)
-    for cell in np.ndindex(matrix.shape):
-        value = matrix[cell]
-        matrix[cell] = value + nudge
-        above = objective()
-        matrix[cell] = value - nudge
-        found[cell] = (above - objective()) / (2 * nudge)
-        matrix[cell] = value
-    return found
 
 
 def weighted_likelihood(vector, targets):
@@ -42,13 +31,6 @@ def one_window(step):
     """The centre 4, in the context 1, 2, 1: a word twice, and a negative that is a target."""
     negatives = np.array([[0, 3], [5, 5], [4, 0], [1, 2]])[:, : step.negative]
     return Batch(np.array([1, 2, 4, 1]), np.array([0, 1, 0, 3]), np.array([0, 1, 3, 3]), negatives)
-
-
-def changes_per_rate(reference, batch):
-    before = {key: matrix.copy() for key, matrix in reference.matrices.items()}
-    reference.rates = dict.fromkeys(RATES, TINY_RATE)
-    reference.train([batch])
-    return {key: (reference.matrices[key] - old) / TINY_RATE for key, old in before.items()}
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)

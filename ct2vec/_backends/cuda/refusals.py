@@ -40,6 +40,8 @@ def check_settings(settings: Settings, *, has_lexicon: bool) -> None:
 
 
 def check_step(step: Step) -> None:
+    if step.bags:
+        raise refusal("labels or documents", "train word vectors")
     plain = Step(architectures=("skipgram",), window=step.window, tree_gain=0)
     for name in (each.name for each in fields(Step) if each.name not in _UNDERSTOOD):
         if getattr(step, name) != getattr(plain, name):
