@@ -1,6 +1,7 @@
 """gensim's learning rates, and its meaning of a long window, as phases of the one loop."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ct2vec._core import train as core
 from ct2vec._gensim.state import ModelState
@@ -9,6 +10,8 @@ from ct2vec._model.settings import Settings
 from ct2vec._training.phases import Phase, plan_phases
 
 _BATCH_WORDS = 10_000  # gensim lowers its rate after each batch of this many
+
+_planned = lru_cache(8)(plan_phases)  # since a small call would spend a tenth of its time there
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class _GensimPhase(Phase):
 
 def plan(settings: Settings, model: ModelState, pace: Pace | None) -> list[Phase]:
     """Without a ``pace``, the rates are those of ``ct2vec.train``."""
-    phases = plan_phases(settings)
+    phases = _planned(settings)
     if pace is None:
         return phases
     return [_GensimPhase(**vars(phase), model=model, pace=pace) for phase in phases]

@@ -114,7 +114,7 @@ class ModelTraining(ModelVocabulary):
         model.settings, model.history = replace(settings, seed=seed), []
         threads = 1 if source.path is None else hardware.threads
         pace = Pace.of(text, total_examples, total_words, threads)
-        phases = plan(model.settings, self, None if self.recipe else pace)
+        phases = plan(settings, self, None if self.recipe else pace)
         sentences = Sentences(
             ids_for=passes.ids_for, counts=parameters.vocabulary.counts, tokens=text.known_tokens
         )
@@ -233,14 +233,19 @@ def _fitted(local: Backend, text: EncodedText, epochs: int, *, has_recipe: bool)
     """The back end for one call. Without a recipe, it learns as gensim does on a short run too."""
     if not isinstance(local, Processor):
         return local
-    if len(text.ids) < _FEWEST_FOR_THREADS:
-        local = replace(local, threads=1)
+    threads = 1 if len(text.ids) < _FEWEST_FOR_THREADS else local.threads
     if has_recipe:
-        return local
+        return replace(local, threads=threads)
     tokens = epochs * text.known_tokens
-    if tokens < _FEWEST_FOR_NODE_COPIES:
-        local = replace(local, writes_per_merge=_WRITES_PER_TOP_MERGE)
-    return replace(local, in_order=True, copies_words=tokens >= _FEWEST_FOR_COPIES)
+    return replace(
+        local,
+        threads=threads,
+        in_order=True,
+        copies_words=tokens >= _FEWEST_FOR_COPIES,
+        writes_per_merge=_WRITES_PER_TOP_MERGE
+        if tokens < _FEWEST_FOR_NODE_COPIES
+        else local.writes_per_merge,
+    )
 
 
 def _why_nothing_trains(text: EncodedText) -> str:

@@ -23,6 +23,7 @@ from ct2vec._model.word_rows import WordRows
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keys import plain_keys
+from ct2vec._vectors.search import Floats
 from ct2vec._vectors.subwords import InputRows, Subwords
 
 
@@ -78,7 +79,7 @@ class View:
         is_unedited = all(kept_rows) and (
             is_shared
             or not wv.vectors.flags.writeable
-            or (wv._inputs is not None and np.array_equal(wv.vectors, wv._inputs.vectors))
+            or np.array_equal(wv.vectors, self._unedited(parameters, settings))
         )
         if has_same_words and kept_counts and is_unedited:
             return parameters
@@ -137,6 +138,13 @@ class View:
                 parameters.write(own, changed, vectors[changed], center)
                 if center is not None:  # the mean has moved, and must not take the others along
                     parameters.centers = {**parameters.centers, own: center}
+
+    def _unedited(self, parameters: Parameters, settings: Settings) -> Floats:
+        if self.wv._inputs is not None:
+            return self.wv._inputs.vectors
+        if parameters.fused is not None:
+            return parameters.fused
+        return parameters.vectors(settings._architecture, centered=settings.center)
 
     def _parts(self) -> tuple[Any, ...]:
         wv = self.wv
