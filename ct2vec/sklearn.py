@@ -17,9 +17,10 @@ from ct2vec._model.model import Model
 from ct2vec._model.settings import Method, Recipe
 from ct2vec._training.api import train
 from ct2vec._vectors.conversion import as_vectors
-from ct2vec._vectors.embedding import Weighting, check_weighting, each_text
+from ct2vec._vectors.embedding import Weighting, check_weighting
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
 from ct2vec._vectors.search import Floats
+from ct2vec._vectors.text_batches import each_text
 
 with needs_extra("classify"):
     from sklearn.base import BaseEstimator, TransformerMixin
@@ -28,6 +29,9 @@ with needs_extra("classify"):
 __all__ = ["TextVectorizer"]
 
 _TRAINING = ("method", "recipe", "vector_size", "window", "min_count", "sample", "epochs", "seed")
+# Each of these asks for a kind of vectors by itself.
+_OTHER_THAN_TEXTS = {"method", "recipe", "sg", "hs", "negative", "fusion", "center"}
+_OTHER_THAN_TEXTS |= {"settings", "init_model", "init_vectors"}
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -41,9 +45,10 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tokenize: How strings are split: at ``"spaces"``, into ``"words"``, or by a function. By
             default into words, or by the rule of the given ``vectors``.
         weighting: ``"mean"``, or ``"frequency"`` to give the commonest words little weight.
-        normalize: Whether each text's vector is scaled to length 1.
+        normalize: Whether each text's vector is scaled to length 1. By default, as in ``embed``.
         method: What is trained.
-        recipe: The set of defaults.
+        recipe: The set of defaults, which is ``"texts"`` unless you choose a method, a model or
+            the weighting ``"frequency"``.
         vector_size: The number of dimensions.
         window: The greatest distance from a word to its context.
         min_count: Rarer words get no vector.
@@ -58,7 +63,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     Example:
         >>> from ct2vec.sklearn import TextVectorizer
-        >>> pipeline = make_pipeline(TextVectorizer(weighting="frequency"), LogisticRegression())
+        >>> pipeline = make_pipeline(TextVectorizer(), LogisticRegression())
         >>> pipeline.fit(texts, labels).predict(["What a film!"])
     """
 
@@ -68,7 +73,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         *,
         tokenize: Tokenize | None = None,
         weighting: Weighting = "mean",
-        normalize: bool = False,
+        normalize: bool | None = None,
         method: Method | None = None,
         recipe: Recipe | None = None,
         vector_size: int | None = None,
@@ -204,6 +209,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         given = [() if is_empty(text) else text for text in texts]
         if any(isinstance(text, str) for text in given):
             keywords["tokenize"] = self.tokenize or keywords.get("tokenize", "words")
+        if self.weighting == "mean" and not keywords.keys() & _OTHER_THAN_TEXTS:
+            keywords["recipe"] = "texts"
         # As an iterator, strings are never taken for the names of files.
         return train(iter(given), **keywords).wv
 

@@ -24,7 +24,7 @@ def main(arguments=None, sizes=SIZES):
     options = _parse(arguments, sizes)
     size, tables = sizes[options.size], [TABLES[name] for name in options.tables]
     try:
-        data, cache = Data(options.data, options.glove), Cache(options.cache)
+        data, cache = Data(options.data, options.glove, options.teacher), Cache(options.cache)
         work = _plan(tables, data, size, options.seeds)
         if not options.page_only:
             _check_tools(tables, size)
@@ -44,6 +44,7 @@ def _parse(arguments, sizes):
     add("--tables", nargs="+", choices=TABLES, default=list(TABLES))
     add("--seeds", nargs="+", type=int, help="run only these, to share the work among processes")
     add("--glove", nargs=2, action="append", default=[], metavar=("CORPUS", "FILE"))
+    add("--teacher", help="adds rows of the default recipe with this teacher")
     add("--cache", type=Path, default=Path(".reproduce"))
     add("--page", type=Path, default=_PAGE, help="the report (default: %(default)s)")
     add("--page-only", action="store_true", help="run nothing, and write what the cache has")

@@ -41,8 +41,8 @@ def source(path):
 class Data:
     """``glove`` maps the name of a corpus to a file of GloVe vectors that were trained on it."""
 
-    def __init__(self, folder, glove=()):
-        self._folder = Path(folder)
+    def __init__(self, folder, glove=(), teacher=None):
+        self._folder, self.teacher = Path(folder), teacher
         self.glove = {name: source(Path(path)) for name, path in dict(glove).items()}
 
     def __getitem__(self, name):

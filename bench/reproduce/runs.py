@@ -41,6 +41,15 @@ class Runs:
         return Trained(self.text, chosen, held_out=self.held_out)
 
 
+def default_rows(data, text, dimensions, seed):
+    """What a user gets without asking for the paper's recipe, alone and with a teacher."""
+    chosen = {"vector_size": dimensions, "seed": seed}
+    rows = {"Default": Trained(text, settings(**chosen))}
+    if data.teacher:
+        rows["Taught"] = Trained(text, settings(**chosen, teacher=data.teacher))
+    return rows
+
+
 def large_runs(data, size, seed):
     return Runs(data.wiki(size.large), size.dimensions, seed, size.wiki_sample)
 

@@ -74,10 +74,10 @@ SMALL = Size(
     large=WIKI_17M,
     kiela=WIKI_10M,
     after_task=WIKI_2M,
-    task_texts=8000,
+    task_texts=12_000,
     wiki_sample=1e-4,
     classifiers={
-        "20NG": Classifier("logistic", 2000, 3000),
+        "20NG": Classifier("logistic"),
         "ATIS": Classifier("bilstm", hidden_size=32, epochs=3),
         "TREC": Classifier("bilstm", hidden_size=32, epochs=3),
         "IMDB": Classifier("bilstm", 2000, 2000, hidden_size=32, epochs=3, max_tokens=100),

@@ -77,9 +77,9 @@ def _parts(
     is_list = isinstance(source, list | tuple)
     are_names = is_list and len(source) and all(isinstance(x, str | os.PathLike) for x in source)
     if isinstance(source, str | os.PathLike):
-        cells = _cells_of_files([_checked_path(source)], column, separator, encoding)
+        cells = cells_of_files([_checked_path(source)], column, separator, encoding)
     elif are_names and (column is not None or _are_files(source)):
-        cells = _cells_of_files(source, column, separator, encoding)
+        cells = cells_of_files(source, column, separator, encoding)
     elif separator:
         raise SettingsError(f"{option('separator')} is only for files; leave it out")
     elif isinstance(source, bytes):
@@ -108,7 +108,7 @@ def _checked_path(path: StrPath) -> StrPath:
     return path
 
 
-def _cells_of_files(
+def cells_of_files(
     paths: Sequence[StrPath], column: str | int | None, separator: str | None, encoding: str
 ) -> Iterator[Any]:
     if separator and column is None:

@@ -90,7 +90,7 @@ def is_empty(cell: object) -> bool:
 
 
 def cell_blocks(
-    cells: Cells, tokenizer: Tokenizer, *, is_chosen: bool
+    cells: Cells, tokenizer: Tokenizer, *, is_chosen: bool, are_whole: bool = False
 ) -> Generator[Block | IntegerBlock, None, None]:
     """``is_chosen`` says that the user named the rule, which must then have something to split."""
     rest, empty, first = iter(cells), 0, None
@@ -102,6 +102,8 @@ def cell_blocks(
     if isinstance(first, str):
         tokenizer.check_usable()
         texts = _texts(every, cells)
+        if are_whole:
+            texts = (text.replace("\n", " ").replace("\r", " ") for text in texts)
         if not tokenizer.is_function:
             yield from _text_blocks(texts, cells, tokenizer)
             return

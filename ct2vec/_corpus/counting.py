@@ -30,6 +30,7 @@ class Tally:
     stored: list[tuple[int, int]]
     scratch: Scratch
     is_from_spaces: bool
+    is_from_words: bool
 
     @property
     def has_integers(self) -> bool:
@@ -101,7 +102,10 @@ def count_words(
     counts, lane_words = numberer.totals()
     counts[0] = 0
     spaced = any(not (each.source.nul_separates or each.source.edition) for each in head[-1:])
-    return Tally(numberer.table, counts, shape, sentence_count, lane_words, stored, scratch, spaced)
+    is_raw = any(each.source.edition for each in head[-1:])
+    return Tally(
+        numberer.table, counts, shape, sentence_count, lane_words, stored, scratch, spaced, is_raw
+    )
 
 
 def _is_empty(block: Block | IntegerBlock) -> TypeGuard[IntegerBlock]:

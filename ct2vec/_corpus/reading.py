@@ -49,6 +49,10 @@ class Reading:
     """The bytes that separate the words of a text file, beside spaces and tabs."""
     long_table: LongTable | None = None
     """The columns of a corpus that has a row for each item."""
+    whole_texts: bool = False
+    """Whether each string or cell is one sentence, whatever line ends it holds."""
+    rule_for_strings: Tokenizer | None = None
+    """Takes the place of an inherited rule, if the corpus turns out to hold texts."""
 
     @classmethod
     def of(
@@ -61,6 +65,8 @@ class Reading:
         separator: str | None = None,
         group_by: str | int | None = None,
         order_by: str | int | None = None,
+        *,
+        whole_texts: bool = False,
     ) -> Self:
         folder = None if scratch_dir is None else resolve_path(scratch_dir)
         tokenizer = None if tokenize is None else Tokenizer.of(tokenize)
@@ -74,14 +80,22 @@ class Reading:
             if long_table:
                 return cls(corpus, encoding, folder, tokenizer, long_table=long_table)
             refuse_two_columns(chosen := chosen_column(corpus, column))
-            return cls(chosen, encoding, folder, tokenizer)
+            return cls(chosen, encoding, folder, tokenizer, whole_texts=whole_texts)
         is_table = column is not None or separator
-        if tokenizer and not is_table and isinstance(corpus, list | tuple) and are_texts(corpus):
+        may_be_texts = (tokenizer or whole_texts) and not is_table
+        if may_be_texts and isinstance(corpus, list | tuple) and are_texts(corpus):
             # Only a list or a tuple is ever taken for paths.
-            return cls(deque(corpus), encoding, folder, tokenizer)
+            return cls(deque(corpus), encoding, folder, tokenizer, whole_texts=whole_texts)
         heading = None if column is None else str(column)
         return cls(
-            expanded(paths), encoding, folder, tokenizer, heading, separator, long_table=long_table
+            expanded(paths),
+            encoding,
+            folder,
+            tokenizer,
+            heading,
+            separator,
+            long_table=long_table,
+            whole_texts=whole_texts,
         )
 
     def as_in_fasttext(self) -> Self:
@@ -115,7 +129,7 @@ class Reading:
         if isinstance(encoded := opened_if_encoded(self.corpus), EncodedCorpus):
             tokenizer = self._rule_of_encoded(encoded, inherited)
             return Scan(EncodedShare(encoded, share), Scratch(self.scratch_dir), tokenizer)
-        tokenizer = inherited.unless(self.tokenizer)
+        tokenizer = inherited.unless(self.tokenizer or self.rule_for_strings)
         with closing(self.blocks(share, tokenizer)) as blocks:
             scratch = Scratch(self.scratch_dir)
             try:
@@ -123,6 +137,8 @@ class Reading:
             except BaseException:
                 scratch.close()
                 raise
+        if tokenizer is self.rule_for_strings and not tally.is_from_words:
+            tokenizer = inherited
         may_be_raw = not self.tokenizer and tally.is_from_spaces
         return Scan(tally, scratch, tokenizer, may_be_raw=may_be_raw)
 
@@ -163,7 +179,7 @@ class Reading:
             if self.tokenizer and tokenizer.name != "spaces":
                 raise SettingsError(f"{option('tokenize')} has no effect on ids; leave it out")
             return array_blocks(array, share)
-        elif self.tokenizer or tokenizer.name != "spaces" or is_column(corpus):
+        elif self.tokenizer or tokenizer.name != "spaces" or self.whole_texts or is_column(corpus):
             cells = column_cells(corpus, share, tokenizer)
         else:
             part = share_of(corpus, share)
@@ -172,7 +188,9 @@ class Reading:
                 "the corpus",
                 lambda index: f"sentence {part.start + index + 1} of the corpus",
             )
-        return cell_blocks(cells, tokenizer, is_chosen=self.tokenizer is not None)
+        return cell_blocks(
+            cells, tokenizer, is_chosen=self.tokenizer is not None, are_whole=self.whole_texts
+        )
 
     def _rule_of_encoded(self, corpus: EncodedCorpus, inherited: Tokenizer) -> Tokenizer:
         """The rule that a model of ``corpus`` keeps. Options that come too late are refused."""

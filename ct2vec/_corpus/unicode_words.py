@@ -62,20 +62,20 @@ _REPLACED = [
 
 def find_words(text: bytes, edition: int = NEWEST_EDITION) -> bytes:
     """Each word as it is spelled and a NUL, with an LF for each line end. The GIL is released."""
-    return split_words(text, _tables(edition)[0])
+    return split_words(text, character_tables(edition)[0])
 
 
 def normalized(words: str, edition: int = NEWEST_EDITION) -> str:
     """Without invisible marks, with the plain apostrophe, in the form NFKC and in lower case."""
     if words.isascii():
         return words.lower()
-    words = normal_form("NFKC", words.translate(_tables(edition)[1])).lower()
+    words = normal_form("NFKC", words.translate(character_tables(edition)[1])).lower()
     # A few ligatures stand for several words, and Turkish İ leaves its dot behind.
     return words.replace(" ", "_").replace("i\u0307", "i")
 
 
 @cache
-def _tables(edition: int) -> tuple[NDArray[np.uint16], dict[int, str | None]]:
+def character_tables(edition: int) -> tuple[NDArray[np.uint16], dict[int, str | None]]:
     """The kind of every character, and the characters that are replaced inside a word."""
     kinds = np.zeros(sys.maxunicode + 1, np.uint16)
     codes = list(chain(*_ASSIGNED))

@@ -16,6 +16,7 @@ from ct2vec._gensim.texts import EncodedText, Passes, Source, TokenLists, encode
 from ct2vec._gensim.vocabulary import ModelVocabulary
 from ct2vec._model.fusion import Anchor
 from ct2vec._model.model import Epoch, Model
+from ct2vec._refining.refinement import Refinement
 from ct2vec._training.callbacks import Callbacks, as_observers
 from ct2vec._training.fit import Sentences, fit
 from ct2vec._training.log import LogMessages, logger
@@ -123,7 +124,7 @@ class ModelTraining(ModelVocabulary):
         backend.use(_fitted(hardware.local, text, epochs, has_recipe=bool(self.recipe)))
         run = _Run(self, observers, passes, backend)
         logs = [LogMessages()] if logger.isEnabledFor(logging.INFO) else []
-        anchor, is_brief = Anchor.of(parameters, settings.spelling), text.counts is None
+        anchor, is_brief = Anchor.of(parameters, settings), text.counts is None
         try:
             with hardware.starting_threads():
                 fit(
@@ -133,6 +134,7 @@ class ModelTraining(ModelVocabulary):
                     backend,
                     [*logs, run],
                     anchor=anchor,
+                    refinement=Refinement(model.settings, lambda task, fraction: None),
                     is_brief=is_brief,
                 )
         except DivergenceError:

@@ -138,5 +138,9 @@ def _refuse_contradictions(settings: Settings) -> None:
         raise SettingsError(f"{option('min_n')} is above {option('max_n')}; lower it")
     if settings.positions and settings.sg and not settings.has_two_models:
         raise SettingsError(f"{option('positions')} is for CBOW; leave it out for skip-gram")
+    if settings.text_epochs and not settings.fusion:
+        raise SettingsError(
+            f"vectors for texts are tuned from fused ones; set {option('fusion')} to 1"
+        )
     if (settings.min_alpha or 0) > settings.alpha:
         raise SettingsError(f"{option('min_alpha')} is above {option('alpha')}; lower it")

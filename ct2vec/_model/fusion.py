@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ct2vec._corpus import Vocabulary
 from ct2vec._interruptible import interruptible
 from ct2vec._model.parameters import Matrix, MatrixKey, Parameters
+from ct2vec._model.settings import Settings
 from ct2vec._model.spelling import add_spelling
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.search import lengths, unit
@@ -70,37 +71,40 @@ class Anchor:
     counts: NDArray[np.int64]
     is_held: NDArray[np.bool_]
     """Which words keep their vectors, whatever changes."""
+    earlier_counts: NDArray[np.int64]
+    """Those of the texts that ``shown`` was trained on."""
+    is_for_texts: bool
 
     @classmethod
     def of(
-        cls, parameters: Parameters, spelling: float, is_held: NDArray[np.bool_] | None = None
+        cls, parameters: Parameters, settings: Settings, is_held: NDArray[np.bool_] | None = None
     ) -> Self | None:
         if (shown := parameters.fused) is None:
             return None
         words, counts = parameters.vocabulary.words, parameters.vocabulary.counts
         if then := parameters.fused_from:
             parameters = replace(parameters, vocabulary=Vocabulary(words, then.counts_of(words)))
-        fusion = _turned_onto(fuse(parameters, spelling), shown, counts)
-        return cls(
-            shown, fusion, counts, np.zeros(len(shown), bool) if is_held is None else is_held
-        )
+        fusion = turned_onto(fuse(parameters, settings.spelling), shown, counts)
+        is_held = np.zeros(len(shown), bool) if is_held is None else is_held
+        earlier = parameters.vocabulary.counts
+        return cls(shown, fusion, counts, is_held, earlier, bool(settings.text_epochs))
 
     def moved_to(self, fusion: Matrix) -> Matrix:
         """The old vectors, plus all that has changed in the fusion, which may have more words."""
-        moved = _turned_onto(fusion, self.fusion, self.counts)
+        moved = turned_onto(fusion, self.fusion, self.counts)
         moved[: len(self.shown)] += self.shown - self.fusion
         moved[np.flatnonzero(self.is_held)] = self.shown[self.is_held]
         return moved
 
 
-def _turned_onto(source: Matrix, target: Matrix, counts: NDArray[np.int64]) -> Matrix:
+def turned_onto(source: Matrix, target: Matrix, counts: NDArray[np.int64]) -> Matrix:
     """``source``, turned so that its words with ``counts`` lie nearest to those of ``target``.
 
     Each fusion has axes of its own, so two are comparable only after this.
     """
     from scipy.linalg import orthogonal_procrustes
 
-    anchors = _most_used(counts)
+    anchors = most_used(counts)
     anchors = anchors[source[anchors].any(axis=1) & target[anchors].any(axis=1)]
     if not len(anchors):
         return source
@@ -118,7 +122,7 @@ def fused_subwords(parameters: Parameters, fused: Matrix) -> Subwords | None:
     subwords = parameters.subwords("skipgram", centered=True)
     if subwords is None:
         return None
-    words = _most_used(parameters.vocabulary.counts)
+    words = most_used(parameters.vocabulary.counts)
     own = parameters.read("skipgram", words, subwords.offset).astype(np.float64)
     mean = fused[words].mean(axis=0)
     squares = own.T @ own
@@ -127,7 +131,7 @@ def fused_subwords(parameters: Parameters, fused: Matrix) -> Subwords | None:
     return subwords.transformed(linear, mean - own.mean(axis=0) @ linear)
 
 
-def _most_used(counts: NDArray[np.int64]) -> NDArray[np.intp]:
+def most_used(counts: NDArray[np.int64]) -> NDArray[np.intp]:
     return np.argsort(-counts, kind="stable")[:_FITTED_WORDS]
 
 
@@ -162,17 +166,22 @@ def _project(tables: list[tuple[float, Matrix]], counts: NDArray[np.int64], out:
         wide = [weight * unit(unit(table[rows]) - mean) for (weight, table), mean in parts]
         return np.hstack(wide, dtype=np.float32)
 
-    fitted = _most_used(counts)
+    fitted = most_used(counts)
     moments = np.zeros((sum(table.shape[1] for _, table in tables),) * 2)
     for part in row_blocks(fitted, 4096):
         weighted = side_by_side(fitted[part]) * (counts[fitted[part], None] ** 0.25).astype("f4")
         moments += weighted.T @ weighted
-    variances, axes = (each[..., ::-1][..., : out.shape[1]] for each in _eigh(moments))
-    axes = axes * np.sign(axes.sum(axis=0) + 1e-30)  # either sign is an answer
-    floor = max(_LEAST_VARIANCE * variances[0], 1e-30)
-    projection = (axes * np.maximum(variances, floor) ** -_WHITENING).astype(np.float32)
+    projection = principal_axes(moments, out.shape[1], _WHITENING)
     for rows in row_blocks(out):
         out[rows] = unit(side_by_side(rows) @ projection)
+
+
+def principal_axes(moments: NDArray[np.floating], count: int, whitening: float) -> Matrix:
+    """The leading ones as columns, each divided by its variance to the power ``whitening``."""
+    variances, axes = (each[..., ::-1][..., :count] for each in _eigh(moments))
+    axes = axes * np.sign(axes.sum(axis=0) + 1e-30)  # either sign is an answer
+    floor = max(_LEAST_VARIANCE * variances[0], 1e-30)
+    return np.asarray(axes * np.maximum(variances, floor) ** -whitening, np.float32)
 
 
 def _table(parameters: Parameters, key: MatrixKey) -> Matrix:

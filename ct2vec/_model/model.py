@@ -274,6 +274,7 @@ def model_from(
             file.rows = parameters.rows(settings._architecture)
     wv = kind._from_file(file if mmap else file.in_memory())
     parameters.fused = wv.vectors if settings.fusion else None
+    parameters.fused_from = parameters.vocabulary
     model = Model(parameters, settings, wv)
     model._view.link(parameters, settings)
     try:

@@ -47,6 +47,8 @@ class Parameters:
     """The counts that weighed the words in that fusion, since an update changes them."""
     rare_counts: RareCounts = field(default_factory=RareCounts)
     """The uses so far of words that have been too rare to get a row."""
+    teacher_vectors: dict[str, NDArray[Any]] = field(default_factory=dict)
+    """What a teacher has said of the words and of some texts, until the run has used it."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(vars(Parameters(state["vocabulary"], 1)) | parameters_state(state))

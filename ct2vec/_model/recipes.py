@@ -69,6 +69,10 @@ def _fused(size: Size) -> dict[str, Any]:
     return _tuned(size) | changes
 
 
+def _texts(size: Size) -> dict[str, Any]:
+    return _fused(size) | {"epochs": 5, "text_epochs": 14}
+
+
 def _implied_in_fused(given: Mapping[str, Any]) -> dict[str, Any]:
     """Naming a setting asks for what that setting needs."""
     exchanges = given.keys() & {"update", "lambda_"} or given.get("epochs") == 0
@@ -123,6 +127,7 @@ RECIPES = {
     "fused": _Definition(_fused, TWO_MODELS, implied=_implied_in_fused),
     "tuned": _Definition(_tuned, TWO_MODELS),
     "paper": _Definition(_paper, TWO_MODELS),
+    "texts": _Definition(_texts, TWO_MODELS, implied=_implied_in_fused),
     "items": _Definition(_items, ("word2vec",)),
     "walks": _Definition(_walks, ("word2vec",)),
 }

@@ -44,6 +44,7 @@ def write_model(path: File, saved: Saved) -> None:
     if parameters.tree is not None:
         state["tree"] = parameters.tree.children
     state |= {f"rare.{name}": values for name, values in vars(parameters.rare_counts).items()}
+    state |= {f"teacher.{name}": values for name, values in parameters.teacher_vectors.items()}
     state |= {"settings": json_tensor(asdict(saved.settings)), "notes": json_tensor(saved.notes)}
     pack_native(saved.vectors, state).write(path, "ct2vec-model")
 
@@ -89,11 +90,23 @@ def _are_counts(counts: Any) -> bool:
     return bool(counts.min(initial=0) >= 0 and counts.sum(dtype=np.float64) <= _MAX_TOTAL_COUNT)
 
 
-def _finite(content: Container, key: str, *shape: int) -> Matrix:
+def _finite(content: Container, key: str, *shape: int | None) -> Matrix:
     tensor = content.tensor(key, "<f4", *shape)
     if non_finite_rows(np.atleast_2d(tensor)):
         raise ValueError(f"its tensor {key} holds nan or inf")
     return tensor
+
+
+def _teacher_vectors(content: Container, words: int) -> Tensors:
+    found: Tensors = {"words": _finite(content, "teacher.words", words, None)}
+    if "teacher.texts" in content.tensors:
+        found["texts"] = texts = _finite(content, "teacher.texts", None, found["words"].shape[1])
+        found["text_ids"] = ids = content.tensor("teacher.text_ids", "<u4", None)
+        found["text_starts"] = starts = content.tensor("teacher.text_starts", "<i8", len(texts) + 1)
+        are_texts = starts[0] == 0 and starts[-1] == len(ids) and (np.diff(starts) > 0).all()
+        if not are_texts or ids.max(initial=0) >= words:
+            raise ValueError("its teacher's texts cannot be read")
+    return {name: np.array(values) for name, values in found.items()}
 
 
 def _fill(parameters: Parameters, content: Container, settings: Settings) -> None:
@@ -124,6 +137,8 @@ def _fill(parameters: Parameters, content: Container, settings: Settings) -> Non
     if "tree" in tensors or has_nodes:
         children = content.tensor("tree", "<i4", len(words) - 1, 2)
         parameters.tree = Tree.from_children(np.array(children))
+    if "teacher.words" in tensors:
+        parameters.teacher_vectors = _teacher_vectors(content, len(words))
     if "rare.hashes" in tensors:
         hashes = content.tensor("rare.hashes", "<u8", None)
         if not _are_counts(counts := content.tensor("rare.counts", "<i8", len(hashes))):

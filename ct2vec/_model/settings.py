@@ -12,7 +12,7 @@ from ct2vec._core import train as core
 from ct2vec._vectors.ngrams import MAX_BUCKETS, MAX_NGRAM
 
 Method = Literal["ct", "word2vec", "full-gradient"]
-Recipe = Literal["fused", "tuned", "paper", "items", "walks"]
+Recipe = Literal["fused", "tuned", "paper", "texts", "items", "walks"]
 Update = Literal["advantage", "magnitude", "none"]
 
 TWO_MODELS: tuple[Method, ...] = ("ct", "full-gradient")
@@ -62,8 +62,9 @@ class Settings:
     )
     recipe: Recipe = _setting(
         "paper",
-        "a set of defaults. fused is for text and is the default of ct, tuned gives skip-gram's "
-        "vectors, paper is Song and Shi's, items is for baskets, and walks is for graphs",
+        "a set of defaults. fused is for words and is the default of ct, tuned gives skip-gram's "
+        "vectors, paper is Song and Shi's, texts is for searching and grouping whole texts, "
+        "items is for baskets, and walks is for graphs",
     )
     vector_size: int = _setting(100, "the number of dimensions", flag="size", limits=(1, 1 << 16))
     window: int = _setting(
@@ -163,6 +164,19 @@ class Settings:
         "how far fusion moves a word toward the words that are spelled like it",
         limits=(0, 10),
         methods=TWO_MODELS,
+    )
+    text_epochs: int = _setting(
+        0,
+        "the passes at the end that tune the fused vectors for embed, which gives a text's vector",
+        flag="text-iter",
+        limits=(0, _MAX_EPOCHS),
+        methods=TWO_MODELS,
+    )
+    teacher_weight: float | None = _setting(
+        None,
+        "a teacher's weight beside the corpus's 1; by default it is weighed word by word",
+        limits=(0, 1000),
+        of_one_run=True,
     )
     old_weight: float | None = _setting(
         None,

@@ -13,6 +13,7 @@ from ct2vec._corpus import Vocabulary
 from ct2vec._files.packed_words import are_integers
 from ct2vec._model.parameters import Matrix
 from ct2vec._vectors.ngrams import Ngrams
+from ct2vec._vectors.subwords import Subwords
 
 _NGRAMS = Ngrams(4, 6, 2**31 - 1)
 # A close fit would only give each word its own vector back, so the fit stops early.
@@ -24,6 +25,10 @@ _TRUSTED_COUNT = 1000
 _FULL_AGREEMENT = 0.2
 # So many dimensions at a time, since there are several times as many n-grams as words.
 _COLUMNS = 32
+# One wrong letter spoils as many n-grams as each is long, so for typos they are short.
+_TYPO_NGRAMS = Ngrams(3, 4, 2**31 - 1)
+_TYPO_ROUNDS = 4
+_MOST_SPELLED_WORDS = 50_000
 
 
 def add_spelling(vectors: Matrix, vocabulary: Vocabulary, weight: float) -> None:
@@ -57,6 +62,27 @@ def add_spelling(vectors: Matrix, vocabulary: Vocabulary, weight: float) -> None
     agreement = products / max(np.sqrt(squares * sharing_words), 1e-30)
     fitted *= weight * float(np.clip(agreement / _FULL_AGREEMENT, 0, 1))
     vectors += fitted
+
+
+def subwords_from_spelling(vectors: Matrix, vocabulary: Vocabulary) -> Subwords | None:
+    """N-grams whose mean for a listed word is about its vector, and so for a mistyped one too."""
+    from scipy.sparse import csr_array
+
+    if are_integers(vocabulary.words) or not len(vocabulary):
+        return None
+    rows = np.argsort(-vocabulary.counts, kind="stable")[:_MOST_SPELLED_WORDS]
+    starts, found = _TYPO_NGRAMS.buckets_of([vocabulary.words[row] for row in rows.tolist()])
+    buckets, columns = np.unique(found, return_inverse=True)
+    uses = csr_array((np.ones(len(found), np.float32), columns, starts), (len(rows), len(buckets)))
+    # A mistyped word is more likely a frequent one.
+    say = np.sqrt(vocabulary.counts[rows].clip(1)).astype(np.float32)
+    to_ngrams = (uses.T * say).multiply(1 / (uses.T @ say)[:, None]).tocsr()
+    to_words = uses.multiply(1 / np.diff(starts).clip(1).astype(np.float32)[:, None]).tocsr()
+    wanted = vectors[rows]
+    ngrams = to_ngrams @ wanted
+    for _ in range(_TYPO_ROUNDS - 1):
+        ngrams += to_ngrams @ (wanted - to_words @ ngrams)
+    return Subwords(_TYPO_NGRAMS, buckets, np.ascontiguousarray(ngrams, np.float32))
 
 
 def _shared_ngrams(words: list[str]) -> tuple[Any, Matrix]:

@@ -6,12 +6,16 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ct2vec._errors import SettingsError, option
 from ct2vec._model.fusion import Anchor, fuse
 from ct2vec._model.model import Model, outdate_vectors, take_edits
 from ct2vec._model.parameters import Matrix, Parameters
 from ct2vec._model.view import locks_of
+
+Refine = Callable[[Anchor | None, NDArray[np.bool_]], object]
+"""Gets the anchor of a continued model, and marks for the words that are to stay as they are."""
 
 
 class TrainingAccess:
@@ -25,7 +29,8 @@ class TrainingAccess:
         self.locks = locks_of(model._view.wv)
         self.has_fused_edits = False
         """Whether a callback has edited the fused vectors."""
-        self._anchor, self._unedited = anchor, self.parameters.fused
+        self._anchor = self._first_anchor = anchor
+        self._unedited = self.parameters.fused
         if settings.fusion and not anchor and self.locks is not None and (self.locks != 1).any():
             raise SettingsError(
                 "fusion gives vectors new axes, so it cannot keep those that vectors_lockf locks; "
@@ -60,10 +65,7 @@ class TrainingAccess:
 
     def keep_fused_edits(self) -> None:
         """Let later fusions start from the fused vectors as they are now."""
-        is_held = np.zeros(len(self.parameters.vocabulary), bool)
-        if self._anchor:
-            is_held[: len(self._anchor.is_held)] = self._anchor.is_held
-        self._anchor = Anchor.of(self.parameters, self.model.settings.spelling, is_held)
+        self._anchor = Anchor.of(self.parameters, self.model.settings, self._held_words())
         self.has_fused_edits = True
 
     def resume(self) -> None:
@@ -71,17 +73,24 @@ class TrainingAccess:
         self.parameters.centers, self.parameters.fused = self._centers, None
         self.model._fuse = self._fuse if self.model.settings.fusion else None
 
-    def finish(self, finalize: Callable[[Parameters], None] | None) -> None:
+    def finish(self, finalize: Callable[[Parameters], None] | None, refine: Refine) -> None:
         if finalize:
             finalize(self.parameters)
         if self.model.settings.fusion:
             self.parameters.fused = self._fuse()
             self.parameters.fused_from = self.parameters.vocabulary
+        refine(self._first_anchor, self._held_words())
+        self._unedited = self.parameters.fused
 
     def _fuse(self) -> Matrix:
-        fused, anchor = fuse(self.parameters, self.model.settings.spelling), self._anchor
-        if anchor and self.locks is not None:
-            is_locked = self.locks[: len(anchor.shown)] == 0
-            anchor = replace(anchor, is_held=anchor.is_held | is_locked)
-        self._unedited = anchor.moved_to(fused) if anchor else fused
-        return self._unedited
+        fused = fuse(self.parameters, self.model.settings.spelling)
+        if anchor := self._anchor:
+            fused = replace(anchor, is_held=self._held_words()[: len(anchor.shown)]).moved_to(fused)
+        self._unedited = fused
+        return fused
+
+    def _held_words(self) -> NDArray[np.bool_]:
+        is_held = np.zeros(len(self.parameters.vocabulary), bool)
+        if self._anchor:
+            is_held[: len(self._anchor.is_held)] = self._anchor.is_held
+        return is_held if self.locks is None else is_held | (self.locks == 0)

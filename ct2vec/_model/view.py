@@ -19,6 +19,7 @@ from ct2vec._model.fusion import fused_subwords
 from ct2vec._model.growth import rebuilt
 from ct2vec._model.parameters import Architecture, Matrix, Parameters
 from ct2vec._model.settings import Settings
+from ct2vec._model.spelling import subwords_from_spelling
 from ct2vec._model.word_rows import WordRows
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._vectors.keyed_vectors import KeyedVectors
@@ -44,7 +45,12 @@ class View:
             self.wv.vectors = parameters.vectors(settings._architecture, centered=settings.center)
         else:  # while the model trains, a copy shows whether a callback has edited it
             self.wv.vectors = fused.copy() if is_training else fused
-            self.wv._subwords, self.wv._inputs = fused_subwords(parameters, fused), None
+            self.wv._inputs, self.wv._is_for_texts = None, bool(settings.text_epochs)
+            self.wv._subwords = (
+                subwords_from_spelling(fused, parameters.vocabulary)
+                if settings.text_epochs
+                else fused_subwords(parameters, fused)
+            )
         self.link(parameters, settings)
 
     def link(self, parameters: Parameters, settings: Settings) -> None:

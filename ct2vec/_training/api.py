@@ -92,6 +92,8 @@ def train(
     cbow_mean: bool | int | None = None,
     fusion: bool | int | None = None,
     spelling: float | None = None,
+    text_epochs: int | None = None,
+    teacher_weight: float | None = None,
     old_weight: float | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -109,6 +111,7 @@ def train(
     progress: bool = False,
     init_model: StrPath | Model | None = None,
     init_vectors: StrPath | KeyedVectors | None = None,
+    teacher: object = None,
     checkpoint: StrPath | None = None,
     checkpoint_seconds: int = CHECKPOINT_SECONDS,
     lexicon: LexiconSources = (),
@@ -153,6 +156,8 @@ def train(
         progress: Whether to show a bar, in a terminal or a notebook.
         init_model: A model to continue on this text. It is not changed.
         init_vectors: Any vectors, for the words that they have to start from.
+        teacher: A pretrained model to learn from as well: any vectors or their file, the name or
+            folder of a sentence-transformers model, or an object with ``encode(list of str)``.
         checkpoint: A file that is saved after each epoch. The same call again resumes from it.
         checkpoint_seconds: How often the checkpoint is also saved within an epoch.
         lexicon: Lexicons, whose words each word of the text also predicts.
@@ -194,14 +199,25 @@ def train(
             "checkpoint": checkpoint,
         }
         observers = as_observers(callbacks)
+        initializer = open_initializer(init_model, init_vectors)
+        given = given_settings(keywords | unknown, settings)
         config = RunConfig(
             hardware=Hardware.of(workers, team, device),
             reading=Reading.of(
-                sources[0], encoding, scratch_dir, tokenize, column, separator, group_by, order_by
+                sources[0],
+                encoding,
+                scratch_dir,
+                tokenize,
+                column,
+                separator,
+                group_by,
+                order_by,
+                whole_texts=initializer.is_for_texts(given),
             ),
-            initializer=open_initializer(init_model, init_vectors),
-            settings=given_settings(keywords | unknown, settings),
+            initializer=initializer,
+            settings=given,
             joint=choose_joint(lexicon, joint, exclude, encoding, columns, one_way),
+            teacher=teacher,
             checkpoint_seconds=checkpoint_seconds,
             **{name: resolve_path(path) for name, path in files.items() if path is not None},  # type: ignore[arg-type]
         )

@@ -16,6 +16,7 @@ from ct2vec._model.model import Epoch, Model
 from ct2vec._model.parameters import Parameters
 from ct2vec._model.training_access import TrainingAccess
 from ct2vec._model.tree import Counts
+from ct2vec._refining.refinement import Refinement
 from ct2vec._training.checkpoint import Checkpoint, Position
 from ct2vec._training.initializers import add_missing
 from ct2vec._training.observer import Observer, Progress
@@ -52,12 +53,13 @@ def fit(
     *,
     finish: Callable[[Parameters], None] | None = None,
     anchor: Anchor | None = None,
+    refinement: Refinement | None = None,
     is_brief: bool = False,
 ) -> None:
     """Train ``model`` in place, from the start or from where ``checkpoint`` has brought it.
 
-    ``finish`` may change the parameters before the last epoch is saved or shown. Fused vectors keep
-    the axes of ``anchor``. The locks of ``model.wv`` scale what its words learn.
+    ``finish`` and then ``refinement`` change the parameters before the last epoch is saved or
+    shown. Fused vectors keep the axes of ``anchor``, and ``model.wv`` may lock words.
 
     A run that ``is_brief`` is one of many on little text. At its end only the vectors of that
     text's words are checked, since a look at the whole model would take longer than the run.
@@ -73,7 +75,16 @@ def fit(
             for observer in observers:
                 observer.training_began(model)
         _Loop(
-            access, sentences, phases, backend, observers, checkpoint, position, finish, is_brief
+            access,
+            sentences,
+            phases,
+            backend,
+            observers,
+            checkpoint,
+            position,
+            finish,
+            refinement,
+            is_brief,
         ).run()
     for observer in observers:
         observer.training_ended(model)
@@ -89,6 +100,7 @@ class _Loop:
     checkpoint: Checkpoint | None
     position: Position
     finish: Callable[[Parameters], None] | None
+    refinement: Refinement | None
     is_brief: bool
     ids: NDArray[np.uint32] | None = None
     """Those of the latest epoch."""
@@ -118,10 +130,14 @@ class _Loop:
                 record = self._end_epoch(phase)
                 if record.epoch == sum(each.epochs for each in self.phases):
                     self._check_finite()
-                    self.access.finish(self.finish)
+                    self.access.finish(self.finish, self._refine)
                 self._save(trainer)
                 for observer in self.observers:
                     observer.epoch_ended(model, record)
+
+    def _refine(self, anchor: Anchor | None, is_held: NDArray[np.bool_]) -> None:
+        if self.refinement and self.ids is not None:
+            self.refinement.apply(self.access.parameters, self.ids, anchor, is_held)
 
     def _run_epoch(self, trainer: Trainer, phase: Phase, epoch: int) -> None:
         at, checkpoint = self.position, self.checkpoint

@@ -72,6 +72,10 @@ class Initializer:
     def choices(self, given: Mapping[str, Any]) -> Choices:
         return Choices(given)
 
+    def is_for_texts(self, given: Mapping[str, Any]) -> bool:
+        """Whether the run makes vectors for whole texts, which decides how the corpus is read."""
+        return bool(self.choices(given).provisional.text_epochs)
+
     def memory(
         self, settings: Settings, counts: Counts
     ) -> tuple[Anchor | None, Continuation | None]:
@@ -150,7 +154,7 @@ class _FromModel(Initializer):
         locks, uses = locks_of(self._source.wv), counts[: len(self.known)]
         is_held = (uses == 0) | (locks is not None and locks == 0)
         if settings.fusion and (settings.old_weight or settings.recipe == was.recipe):
-            anchor = Anchor.of(old, was.spelling, is_held)
+            anchor = Anchor.of(old, was, is_held)
         return anchor, Continuation(old, settings, counts, is_held) if settings.old_weight else None
 
     def fill(self, model: Model, needed: Needed, counts: Counts) -> int:
@@ -184,6 +188,7 @@ def _meaning_of_rows(settings: Settings) -> dict[str, Any]:
         **{name: getattr(settings, name) for name in ("sg", "center", "fusion", "positions")},
         **{name: ngrams and getattr(ngrams, name) for name in ("max_n", "min_n", "bucket")},
         "cbow_mean": settings.cbow_mean or (settings.sg and not settings.has_two_models),
+        "text_epochs": bool(settings.text_epochs),
         "spelling": settings.fusion and settings.spelling,
         "negative": settings.fusion and bool(settings.negative),  # whose outputs are fused too
     }

@@ -51,6 +51,9 @@ class Observer:
     def progressed(self, progress: Progress) -> None:
         """Comes several times a second."""
 
+    def working(self, task: str, fraction: float) -> None:
+        """Some work outside the epochs has come so far."""
+
     def summed(self, totals: Totals) -> None:
         """An epoch's sums, of which its record has only the means."""
 

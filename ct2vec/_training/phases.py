@@ -73,7 +73,7 @@ def plan_phases(settings: Settings, links: Links | None = None) -> list[Phase]:
     second = replace(first, name="control", epochs=settings.ct_epochs)
     if settings.recipe != "paper":
         first, second = _tuned(first, second)
-    if settings.recipe == "fused":
+    if settings.recipe in ("fused", "texts"):
         if settings.hs and settings.negative and not second.epochs:  # or no epoch would train it
             first = replace(first, step=second.step)
         first = first.with_steps(_apart)

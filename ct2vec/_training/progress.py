@@ -138,6 +138,9 @@ class Lines(Summary):
     def counting(self, tokens: int) -> None:
         self.show(f"counting: {tokens:,} words", None)
 
+    def working(self, task: str, fraction: float) -> None:
+        self.show(f"{fraction:4.0%}  {task}", fraction)
+
     def progressed(self, progress: Progress) -> None:
         now = time.monotonic()
         start, first_fraction = self._first = self._first or (now, progress.fraction)

@@ -11,6 +11,7 @@ from ct2vec._model.growth import MEMORY_ADVICE, new_parameters
 from ct2vec._model.model import Model
 from ct2vec._model.parameters import Parameters
 from ct2vec._model.settings import Settings
+from ct2vec._refining.refinement import Refinement
 from ct2vec._training.checkpoint import Checkpoint
 from ct2vec._training.config import RunConfig
 from ct2vec._training.corpus import TrainingCorpus, check_trainable
@@ -41,14 +42,21 @@ def train_on(text: TrainingCorpus, config: RunConfig, observers: Sequence[Observ
     model = Model(parameters, settings)
     model._view.wv._with_rule(text.tokenizer)
     known = initializer.fill(model, matrices, text.counts)
+
+    def report(task: str, fraction: float) -> None:
+        for observer in observers:
+            observer.working(task, fraction)
+
+    refinement = Refinement(settings, report, config.teacher, team)
     if checkpoint and (
-        resumed := checkpoint.resume(model, _digests(text, parameters, links, team))
+        resumed := checkpoint.resume(model, _digests(text, parameters, links, config))
     ):
         model, at = resumed, checkpoint.position
         for observer in observers:
             observer.resumed(checkpoint.name, at.epochs + at.fraction)
-    elif known:
-        for observer in observers:
+    else:
+        refinement.ask_teacher(parameters, text.stream.ids)
+        for observer in observers if known else ():
             observer.started_from(initializer.name, known, len(vocabulary))
     if team.size > 1:
         _check_same_start(team, settings, phases, checkpoint, model._parameters)
@@ -57,7 +65,17 @@ def train_on(text: TrainingCorpus, config: RunConfig, observers: Sequence[Observ
     backend = hardware.backend(text.stream)
     finish = continuation.finish if continuation else None
     with hardware.starting_threads():
-        fit(model, sentences, phases, backend, observers, checkpoint, finish=finish, anchor=anchor)
+        fit(
+            model,
+            sentences,
+            phases,
+            backend,
+            observers,
+            checkpoint,
+            finish=finish,
+            anchor=anchor,
+            refinement=refinement,
+        )
     if not any(epoch.loss for epoch in model.history):
         message = (
             "subsampling left no word of this short text with a context, so nothing was learnt; "
@@ -68,14 +86,16 @@ def train_on(text: TrainingCorpus, config: RunConfig, observers: Sequence[Observ
 
 
 def _digests(
-    text: TrainingCorpus, start: Parameters, links: Links | None, team: Team
+    text: TrainingCorpus, start: Parameters, links: Links | None, config: RunConfig
 ) -> dict[str, str]:
     """What a checkpoint must have been made with."""
+    team = config.hardware.team
     streams = team.allgather(text.stream.digest())
     return {
         "number of ranks": str(team.size),
         "corpus": fingerprint(text.vocabulary.words, text.counts, streams),
         "starting model or vectors": fingerprint(start.matrices),
+        "teacher": config.teacher.name if config.teacher else "",
         "lexicon": fingerprint(links and (links.starts, links.words, links.rule)),
     }
 
@@ -89,7 +109,9 @@ def _check_same_start(
 ) -> None:
     """Each rank has read the settings and the files for itself."""
     position = checkpoint.position if checkpoint else None
-    starts = team.allgather(fingerprint(settings, phases, position, vars(parameters)))
+    starts = team.allgather(
+        fingerprint(settings, phases, position, vars(parameters) | {"teacher_vectors": None})
+    )
     if odd := [rank for rank, theirs in enumerate(starts) if theirs != starts[0]]:
         raise SettingsError(
             f"ranks 0 and {odd[0]} would not start alike; give every rank the same settings, "

@@ -365,6 +365,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         table = cls._wrap(file.words, file.rows, file.counts, file.subwords)
         table._with_rule(file.tokenizer)
         table.expandos |= file.attributes
+        table._is_for_texts = file.is_for_texts
         if file.locks is not None:
             table.vectors_lockf = np.array(file.locks)
         return table
@@ -393,6 +394,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
         file = VectorFile(keys, matrix, layout, counts, attributes, self._tokenizer, self._subwords)
         locks = np.asarray(self.vectors_lockf, np.float32).reshape(-1)
         file.locks = None if np.array_equal(locks, [1]) else locks
+        file.is_for_texts = self._is_for_texts
         return file
 
 

@@ -28,6 +28,7 @@ class VectorTable:
     """The part of ``KeyedVectors`` that stores."""
 
     _tokenizer = SPACES
+    _is_for_texts = False
     _subwords: Subwords | None = None
     _inputs: InputRows | None = None
 

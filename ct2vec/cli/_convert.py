@@ -19,12 +19,14 @@ from ct2vec._vectors.formats import (
     write_projector,
 )
 from ct2vec._vectors.formats.fasttext_writing import write_fasttext
+from ct2vec._vectors.formats.static_embedding import check_folder, write_static_embedding
 from ct2vec.cli._options import add_reading_options
 
 EXAMPLE = """
 ct2vec convert glove.txt.gz glove.ctv
 ct2vec convert v.bin v.txt --format glove
 ct2vec convert model.ct2vec model.bin --format fasttext
+ct2vec convert v.ctv folder --format sentence-transformers
 ct2vec convert v.bin v.tsv --limit 10000    # v.tsv and v.metadata.tsv, for the projector
 """
 
@@ -34,11 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "input", metavar="VECTORS", type=resolve_path, help="a file in any layout, or -"
     )
     parser.add_argument(
-        "output", metavar="OUTPUT", type=resolve_path, help="the file to write, or -"
+        "output", metavar="OUTPUT", type=resolve_path, help="the file or folder to write, or -"
     )
     parser.add_argument(
         "--format",
-        choices=[*get_args(Layout), "projector"],
+        choices=[*get_args(Layout), "projector", "sentence-transformers"],
         help="default: text for .txt and .vec, binary for .bin, native for .ctv, "
         "projector for .tsv",
     )
@@ -57,14 +59,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     stem, extension = os.path.splitext(args.output)
     is_tsv = extension.lower() == ".tsv"
-    layout: Layout | Literal["projector"] | None
+    layout: Layout | Literal["projector", "sentence-transformers"] | None
     layout = args.format or ("projector" if is_tsv else layout_for(args.output))
     if layout is None:
         raise SettingsError(
             f"the name {args.output} does not say which layout to write; "
             "add --format, or end it with .txt, .bin, .ctv or .tsv"
         )
-    check_output(args.output, [args.input])
+    if layout == "sentence-transformers":
+        check_folder(args.output)
+    else:
+        check_output(args.output, [args.input])
     if layout == "projector":
         if not args.metadata and not is_tsv:
             raise SettingsError("the projector needs two files; name the second with --metadata")
@@ -79,6 +84,9 @@ def run(args: argparse.Namespace) -> None:
     if layout == "projector":
         write_projector(args.output, metadata, file.words, file.vectors)
         note = f"projector, with the words in {metadata}"
+    elif layout == "sentence-transformers":
+        write_static_embedding(args.output, file)
+        note = f"{layout}{', where a word that is not listed is skipped' * bool(file.subwords)}"
     else:
         warn_if_subwords_are_lost(file.subwords is not None, layout)
         file.layout = layout

@@ -20,6 +20,8 @@ from ct2vec.cli._running import Parser, run, version
 COMMANDS: dict[str, str] = {
     "neighbors": "List the words nearest to a word",
     "analogy": "Answer 'A is to B as C is to what?'",
+    "search": "List the texts of a file that are nearest to a query",
+    "embed": "Write a vector for each text of a file",
     "evaluate": "Score and compare vectors on test sets",
     "accuracy": "Score the analogies on standard input",
     "convert": "Write vectors in another layout, or for the projector",

@@ -37,7 +37,7 @@ from ct2vec.cli._train_ranks import flags_and_team
 
 # The flags that ask for something trained.
 _RESULTS = ("log", "checkpoint", "output", "output_cb", "save_model")
-_RUN_FILES = ("read_vocab", "save_vocab", "log", "checkpoint", "checkpoint_seconds")
+_OF_THE_RUN = ("read_vocab", "save_vocab", "log", "checkpoint", "checkpoint_seconds", "teacher")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -87,6 +87,8 @@ def _config(flags: dict[str, Any], team: Team) -> RunConfig:
         flags.get("exclude", ()),
     )
     columns, one_way = columns_from_flags(flags.get("columns", ())), flags.get("one_way", False)
+    initializer = open_initializer(flags.get("init_model"), flags.get("init_vectors"))
+    settings = chosen_settings(flags)
     return RunConfig(
         hardware=Hardware.of(flags.get("workers"), team, flags.get("device", "cpu")),
         reading=Reading.of(
@@ -98,13 +100,14 @@ def _config(flags: dict[str, Any], team: Team) -> RunConfig:
             flags.get("separator"),
             flags.get("group_by"),
             flags.get("order_by"),
+            whole_texts=initializer.is_for_texts(settings),
         ),
         joint=choose_joint(lexicon, flags.get("joint"), exclude, encoding, columns, one_way),
-        initializer=open_initializer(flags.get("init_model"), flags.get("init_vectors")),
-        settings=chosen_settings(flags),
+        initializer=initializer,
+        settings=settings,
         outputs=[flags[key] for key in ("output", "output_cb", "save_model") if key in flags],
         keeps_model="save_model" in flags,
-        **{key: flags[key] for key in _RUN_FILES if key in flags},
+        **{key: flags[key] for key in _OF_THE_RUN if key in flags},
     )
 
 

@@ -95,6 +95,7 @@ SECTIONS: dict[str, list[Flag]] = {
     "continuing": [
         Flag("init-model", "FILE", "continue a -save-model file on this text; new words join"),
         Flag("init-vectors", "FILE", "start each word that this vectors file has from its vector"),
+        Flag("teacher", "NAME", "also learn from a vectors file or a sentence-transformers model"),
         Flag("checkpoint", "FILE", "save after each epoch; the same command again resumes"),
         Flag("checkpoint-seconds", "N", "also save this often within an epoch (600)"),
     ],

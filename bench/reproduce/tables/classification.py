@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..claims import beats
 from ..data import Sample, Unlabelled
 from ..results import Table, by_cell
-from ..runs import COMPLEMENTARY, CONTROL, FULL_GRADIENT, Runs, large_runs
+from ..runs import COMPLEMENTARY, CONTROL, FULL_GRADIENT, Runs, default_rows, large_runs
 from ..scores import FastTextScore, TextScore, labelled_texts
 from ..vectors import Cbow, Combined, Given
 
@@ -75,6 +75,8 @@ def _rows(data, size, seed, task):
         rows |= {f"CB control {route}": Cbow(control), f"SG control {route}": control}
         if route != "T→S":  # which the paper does not have
             rows[f"FGSG {route}"] = full_gradient
+    for name, run in default_rows(data, domains["S"].text, size.dimensions, seed).items():
+        rows[f"{name} S"] = run
     for name, corpus in ("S", size.large.name), ("T", task):
         if corpus in data.glove:
             rows[f"GloVe {name}"] = Given(data.glove[corpus])

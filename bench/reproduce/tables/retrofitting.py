@@ -2,7 +2,7 @@
 
 from ..claims import beats
 from ..results import Table, by_cell
-from ..runs import large_runs
+from ..runs import default_rows, large_runs
 from ..vectors import Cbow, Retrofitted, settings
 from .similarity import PUBLISHED, SETS, similarity_cells
 
@@ -38,6 +38,9 @@ def cells(data, size, seed, exclude=()):
         "CB control": Cbow(control),
         "SG control": control,
     }
+    if seed <= size.side_seeds:
+        for name, start in default_rows(data, plain.text, size.dimensions, seed).items():
+            rows[f"{name}, mixed"] = retrofitted(start, "mixed")
     return similarity_cells(data, rows)
 
 

@@ -3,7 +3,15 @@
 from ..claims import Claim, beats
 from ..data import SIMILARITY_FILES
 from ..results import Table, by_cell
-from ..runs import COMPLEMENTARY, CONTROL, FULL_GRADIENT, MAGNITUDE, large_runs, small_runs
+from ..runs import (
+    COMPLEMENTARY,
+    CONTROL,
+    FULL_GRADIENT,
+    MAGNITUDE,
+    default_rows,
+    large_runs,
+    small_runs,
+)
 from ..scores import WordScore
 from ..vectors import Cbow, Combined, Given
 
@@ -51,6 +59,7 @@ def _cells(data, runs, corpus, has_side_rows=True):
         "CTCB R": Cbow(runs.from_random(COMPLEMENTARY)),
         "CTSG R": runs.from_random(COMPLEMENTARY),
         "FGSG R": runs.from_random(FULL_GRADIENT),
+        **default_rows(data, runs.text, runs.dimensions, runs.seed),
     }
     if corpus.name in data.glove:
         rows["GloVe"] = Given(data.glove[corpus.name])

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..claims import beats
 from ..results import Table, by_cell
+from ..runs import default_rows
 from ..scores import TextScore, WordScore, labelled_texts
 from ..vectors import Retrofitted, Trained, settings
 
@@ -51,7 +52,10 @@ def _rows(data, size, seed):
 def cells(data, size, seed):
     found, classifier = {}, size.classifiers["R8"]
     texts = labelled_texts(data, "R8", classifier)
-    for row, vectors in _rows(data, size, seed).items():
+    rows = _rows(data, size, seed)
+    if seed <= size.side_seeds:
+        rows |= default_rows(data, data.wiki(size.kiela), size.kiela_dimensions, seed)
+    for row, vectors in rows.items():
         found |= _correlations(data, row, vectors)
         if not row.startswith("Fit"):  # which the paper's table 2 leaves out
             found[row, "Synonyms"] = WordScore(vectors, "synonyms", data[_QUESTIONS])

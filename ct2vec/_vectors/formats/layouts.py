@@ -38,6 +38,8 @@ class VectorFile:
     subwords: Subwords | None = None
     locks: NDArray[np.float32] | None = None
     """``vectors_lockf``, unless every word trains freely."""
+    is_for_texts: bool = False
+    """Whether they were trained for ``embed``, which then scales its results to length 1."""
     source: object = None
     """The opened file, which may hold more than vectors."""
 
@@ -60,6 +62,7 @@ class VectorFile:
             self.tokenizer,
             self.subwords,
             locks[rows] if locks is not None and len(locks) == len(self.rows) else locks,
+            self.is_for_texts,
         )
 
     def in_memory(self) -> "VectorFile":
@@ -76,6 +79,7 @@ class VectorFile:
             self.tokenizer,
             subwords,
             self.locks,
+            self.is_for_texts,
         )
 
 

@@ -26,6 +26,8 @@ def pack_native(file: VectorFile, state: Tensors) -> Container:
             tensors[key] = tensor
     if file.subwords is not None:
         pack_subwords(file.subwords, tensors, metadata)
+    if file.is_for_texts:
+        metadata["for_texts"] = "true"
     if non_finite_rows(vectors):
         # Mapping does not touch the matrix, so it has to be told that there is something to find.
         metadata["non_finite"] = "true"
@@ -68,4 +70,5 @@ def _vectors(content: Container, limit: int | None) -> VectorFile:
         Tokenizer.from_metadata(content.metadata),
         unpack_subwords(content.metadata, tensors, vectors.shape[1]),
         content.tensor("locks", "<f4", None) if "locks" in tensors else None,
+        "for_texts" in content.metadata,
     )

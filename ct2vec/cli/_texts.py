@@ -1,0 +1,42 @@
+"""What ``embed`` and ``search`` share: vectors, and a file of texts."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ct2vec._classifying.sources import cells_of_files
+from ct2vec._corpus.file_names import check_readable, expanded
+from ct2vec._errors import SettingsError
+from ct2vec._files import resolve_path
+from ct2vec._files.packed_words import as_words
+from ct2vec._files.records import checked_separator
+from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+
+
+def add_vectors(parser: argparse.ArgumentParser) -> None:
+    about = "best of the recipe texts; a file in any layout, or a saved model"
+    parser.add_argument("vectors", metavar="VECTORS", type=resolve_path, help=about)
+
+
+def add_file_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--column", metavar="NAME", help="that holds the texts; without it, each line is one")
+    add("--separator", metavar="CHARACTER", help="between the cells of CSV, such as ';' or tab")
+    add("--encoding", default="utf-8", metavar="NAME", help="of the texts (default: utf-8)")
+
+
+def checked_files(args: argparse.Namespace, names: Sequence[str]) -> list[str]:
+    paths = expanded(names)
+    if [args.vectors, *paths].count("-") > 1:
+        raise SettingsError("standard input can be read only once; give - for one file")
+    for path in paths:
+        check_readable(path, is_alone=True, is_divided=False)
+    return paths
+
+
+def open_texts(args: argparse.Namespace, paths: list[str]) -> tuple[KeyedVectors, Iterator[Any]]:
+    """A file spells an id as digits, so the keys are spelled so too."""
+    separator, vectors = checked_separator(args.separator), load_vectors(args.vectors)
+    vectors.index_to_key = list(as_words(vectors.index_to_key))
+    cells = cells_of_files(paths, args.column, separator, args.encoding)
+    return vectors, (list(map(str, each)) if isinstance(each, list) else each for each in cells)
