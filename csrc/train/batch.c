@@ -1,6 +1,7 @@
 /* Turns a range of the token stream into batches. Every random draw of training is made here. */
 #include <string.h>
 
+#include "../text/bits.h"
 #include "tiles.h"
 
 /* Positions between two windows that share a negative: far enough that their contexts differ,
@@ -130,6 +131,10 @@ static void draw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_ba
             }
             continue;
         }
+        /* Training pushes the table out of the cache, so its cells are all sent for at once. */
+        uint64_t ahead = random;
+        for (int i = 0; i < count; i++)
+            PREFETCH(sampling->noise + below(draw(&ahead), sampling->word_count));
         for (int i = 0; i < count; i++) column[i * negative] = draw_noise(sampling, &random);
     }
     reader->random = random;

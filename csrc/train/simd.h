@@ -59,11 +59,24 @@ INLINE vec v_scale(vec a, vec n) { return _mm512_scalef_ps(a, n); }
 INLINE vec v_if_negative(vec z, vec a, vec b) {
     return _mm512_mask_blend_ps(_mm512_cmp_ps_mask(z, _mm512_setzero_ps(), _CMP_LT_OQ), b, a);
 }
+/* The lanes that a mask leaves out still reach into the next cache line, which nothing has fetched.
+   So what 100, 200 and 300 dimensions leave goes without one. */
 INLINE vec v_load_few(const float *from, int count) {
+    if (count == 8) return _mm512_zextps256_ps512(_mm256_loadu_ps(from));
+    if (count == 4) return _mm512_zextps128_ps512(_mm_loadu_ps(from));
+    if (count == 12)
+        return _mm512_insertf32x4(_mm512_zextps256_ps512(_mm256_loadu_ps(from)),
+                                  _mm_loadu_ps(from + 8), 2);
     return _mm512_maskz_loadu_ps((__mmask16)((1 << count) - 1), from);
 }
 INLINE void v_store_few(float *to, vec a, int count) {
-    _mm512_mask_storeu_ps(to, (__mmask16)((1 << count) - 1), a);
+    if (count == 8) _mm256_storeu_ps(to, _mm512_castps512_ps256(a));
+    else if (count == 4) _mm_storeu_ps(to, _mm512_castps512_ps128(a));
+    else if (count == 12) {
+        _mm256_storeu_ps(to, _mm512_castps512_ps256(a));
+        _mm_storeu_ps(to + 8, _mm512_extractf32x4_ps(a, 2));
+    } else
+        _mm512_mask_storeu_ps(to, (__mmask16)((1 << count) - 1), a);
 }
 
 #elif defined(CT_AVX2)

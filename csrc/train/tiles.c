@@ -7,6 +7,7 @@
    tiles, and ordinary text gets long ones. A tile of one window is word2vec's own order. */
 #include <string.h>
 
+#include "../text/bits.h"
 #include "tiles.h"
 
 /* The corrections that one error may get at once, each weighed by its rate. High rates diverge
@@ -82,8 +83,20 @@ static void find_holders(ct_batch *batch, int span) {
     }
 }
 
+/* Otherwise shared_rows would wait for each word's list in turn. */
+static void fetch_row_lists(const ct_sampling *sampling, const ct_batch *batch) {
+    for (int i = 0; i < batch->count; i++) PREFETCH(sampling->word_starts + batch->words[i]);
+    for (int i = 0; i < batch->count; i++) {
+        const int64_t *bounds = sampling->word_starts + batch->words[i];
+        PREFETCH(sampling->word_rows + bounds[0]);
+        PREFETCH(sampling->word_rows + (bounds[0] + bounds[1]) / 2);
+        PREFETCH(sampling->word_rows + bounds[1] - 1);
+    }
+}
+
 void ct_plan_tiles(const ct_sampling *sampling, float rate, ct_batch *batch) {
     const int wanted = sampling->word_starts ? LONGEST_SUBWORD_TILE : CT_MAX_TILE;
+    if (sampling->word_starts) fetch_row_lists(sampling, batch);
     const int longest = longest_tile(sampling, batch, rate, wanted);
     const int tiles = (batch->count + longest - 1) / longest;
     batch->tile = (batch->count + tiles - 1) / tiles;
