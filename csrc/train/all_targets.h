@@ -60,7 +60,7 @@ NOINLINE float predict_among_all(const workspace *w, const ct_model *model, cons
     if (objective->rows_are_scores) memcpy(scores, hidden, ct_padded(count) * sizeof(float));
     else EACH_STRIP(w->size, ROW_STRIP, lone_dot_strip(s, hidden, rows, count, scores))
     for (int j = count; j % LANES; j++) scores[j] = -1e30f;
-    const float log_likelihood = objective->bag_loss == CT_SOFTMAX
+    const float log_likelihood = objective->bag_loss == CT_BAG_SOFTMAX
                                      ? softmax_steps(scores, count, right, right_count, model->rate)
                                      : one_vs_all_steps(scores, count, right, right_count, model->rate);
     if (objective->rows_are_scores) memcpy(gradient, scores, (size_t)count * sizeof(float));

@@ -45,7 +45,7 @@ typedef enum { CT_PLAIN, CT_ADVANTAGE, CT_MAGNITUDE, CT_FULL_GRADIENT } ct_rule;
 typedef enum { CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL } ct_link_rule;
 
 /* What a bag predicts its targets with. CT_SAMPLED is the tree, the negatives or both. */
-typedef enum { CT_NO_BAGS, CT_SAMPLED, CT_SOFTMAX, CT_ONE_VS_ALL } ct_bag_loss;
+typedef enum { CT_NO_BAGS, CT_SAMPLED, CT_BAG_SOFTMAX, CT_ONE_VS_ALL } ct_bag_loss;
 /* Which of its targets: one that is drawn, each that subsampling keeps in turn, or all at once. */
 typedef enum { CT_ONE_TARGET, CT_EACH_TARGET, CT_ALL_TARGETS } ct_target_rule;
 

@@ -27,7 +27,7 @@ cdef extern from "train/train.h" nogil:
         CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL
 
     ctypedef enum ct_bag_loss:
-        CT_NO_BAGS, CT_SAMPLED, CT_SOFTMAX, CT_ONE_VS_ALL
+        CT_NO_BAGS, CT_SAMPLED, CT_BAG_SOFTMAX, CT_ONE_VS_ALL
 
     ctypedef enum ct_target_rule:
         CT_ONE_TARGET, CT_EACH_TARGET, CT_ALL_TARGETS

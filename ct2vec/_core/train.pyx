@@ -29,7 +29,7 @@ _RULES = {
     "full-gradient": CT_FULL_GRADIENT,
 }
 _LINK_RULES = {"sampled": CT_LINKS_SAMPLED, "all": CT_LINKS_ALL}
-_BAG_LOSSES = {"sampled": CT_SAMPLED, "softmax": CT_SOFTMAX, "ova": CT_ONE_VS_ALL}
+_BAG_LOSSES = {"sampled": CT_SAMPLED, "softmax": CT_BAG_SOFTMAX, "ova": CT_ONE_VS_ALL}
 _TARGET_RULES = {"one": CT_ONE_TARGET, "each": CT_EACH_TARGET, "all": CT_ALL_TARGETS}
 
 
@@ -300,7 +300,7 @@ cdef class Worker:
             self.view_word_rows(model, shared.word_rows.starts, shared.word_rows.rows, count)
         if self.plan.objective.tree_gain:
             self.view_rows(&model.nodes, shared.nodes, words - 1)
-        scores_all = self.plan.objective.bag_loss in (CT_SOFTMAX, CT_ONE_VS_ALL)
+        scores_all = self.plan.objective.bag_loss in (CT_BAG_SOFTMAX, CT_ONE_VS_ALL)
         if self.plan.objective.negative or (scores_all and not self.plan.objective.rows_are_scores):
             self.view_rows(&model.outputs, shared.outputs, words)
         if self.plan.objective.bag_loss != CT_NO_BAGS:
