@@ -14,6 +14,7 @@ from ct2vec._core.text import MAX_WORD_BYTES
 # A line that goes on for this much longer is cut between words, or text8 would go to one worker.
 GIANT_LINE_BYTES = 1 << 20
 
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _SEPARATOR = re.compile(rb"[ \t\r\n]")
 _LINE_END = re.compile(rb"[\r\n]")
 
@@ -63,7 +64,9 @@ class Cursor:
         # began. That is what lets two workers agree.
         word = self._peek(2 * MAX_WORD_BYTES)
         if not (separator := _SEPARATOR.search(word)):
-            return len(word)  # the text ends, or holds a word that will be refused
+            # The text ends, or goes on without spaces, as Chinese may. A character stays whole.
+            rest = self._peek(len(word) + 3)[len(word) : len(word) + 3]
+            return len(word) + len(rest) - len(rest.lstrip(_CONTINUATION_BYTES))
         line = self._peek(separator.start() + GIANT_LINE_BYTES)
         if line_end := _LINE_END.search(line):
             return line_end.end()

@@ -54,6 +54,14 @@ def test_giant_lines_are_cut_only_between_words(tmp_path_factory, text, suffix, 
         assert joined(joined(read_shares(path, count))) == joined(sentences_in(text))
 
 
+@pytest.mark.parametrize("count", [2, 3, 7])
+def test_a_giant_line_without_spaces_is_cut_between_characters(tmp_path, count):
+    text = "東京的天気" * 41
+    with mock.patch.object(shares, "MAX_WORD_BYTES", 8):
+        parts = read_shares(saved(tmp_path, text), count, tokenize="words")
+    assert joined(joined(parts)) == list(text)
+
+
 @pytest.mark.parametrize("suffix", COMPRESSORS)
 def test_one_file_is_divided_evenly(tmp_path, suffix):
     path = saved(tmp_path, "one short line\n" * 400, f"corpus{suffix}")
