@@ -22,6 +22,7 @@ from hypothesis import strategies as st
 
 from ct2vec import InputError
 from ct2vec._corpus import merge_vocabularies, shares
+from ct2vec._corpus.tokenizers import Tokenizer
 
 files = st.lists(st.tuples(texts, st.sampled_from([".txt", ".gz"])), min_size=1, max_size=3)
 
@@ -58,7 +59,7 @@ def test_giant_lines_are_cut_only_between_words(tmp_path_factory, text, suffix, 
 def test_a_giant_line_without_spaces_is_cut_between_characters(tmp_path, count):
     text = "東京的天気" * 41
     with mock.patch.object(shares, "MAX_WORD_BYTES", 8):
-        parts = read_shares(saved(tmp_path, text), count, tokenize="words")
+        parts = read_shares(saved(tmp_path, text), count, chosen=Tokenizer.of("words"))
     assert joined(joined(parts)) == list(text)
 
 
