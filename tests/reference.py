@@ -24,7 +24,7 @@ class Batch(NamedTuple):
     has_groups: bool = False
     held_span: int = 1
     bags: tuple = ()
-    """Where each example starts in the stream, and the positions of its targets."""
+    """Where each position's example starts in the stream."""
 
     def context(self, centre):
         return [i for i in range(self.first[centre], self.last[centre] + 1) if i != centre]
@@ -337,19 +337,18 @@ class BagReference(Reference):
         return targets, rows, weights.view(np.float32).astype(float)
 
     def train(self, batches):
-        (name,), bags = self.step.architectures, self.step.bags
-        features = self.matrices[name, "features"]
+        bags, features = self.step.bags, self.matrices["cbow", "features"]
         for batch in batches:
-            for start, positions in batch.bags:
+            for at, start in enumerate(batch.bags):
                 targets, rows, weights = self.example(start)
-                gains = weights * self.step.input_gain
-                gains *= 1 if bags.row_gains is None else bags.row_gains[rows]
-                hidden, total = weights @ features[rows], 0
-                for at in positions:
-                    right = targets if bags.targets == "all" else batch.words[at : at + 1]
-                    gradient = self.predict(name, hidden, right, batch.negatives[at])
-                    hidden, total = hidden + weights @ gains * gradient, total + gradient
-                np.add.at(features, rows, np.outer(gains, total))
+                right = targets if bags.targets == "all" else batch.words[at : at + 1]
+                gradient = self.predict(
+                    "cbow", weights @ features[rows], right, batch.negatives[at]
+                )
+                gains = self.step.input_gain * (
+                    1 if bags.row_gains is None else bags.row_gains[rows]
+                )
+                np.add.at(features, rows, np.outer(weights * gains, gradient))
 
     def predict(self, name, hidden, right, negatives):
         """Moves the targets' rows, and returns the step of ``hidden``."""

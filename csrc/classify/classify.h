@@ -36,6 +36,7 @@ typedef struct {
     uint64_t *bits;   /* of each bucket, and of one more, which is clear */
     uint32_t *before; /* for each 64 buckets */
     uint32_t *rows;   /* by place */
+    uint32_t spare_row; /* that of all the other buckets, or 0 if they have none */
 } ct_kept_buckets;
 
 typedef struct {
@@ -54,8 +55,8 @@ typedef struct {
 
 /* These return false when memory runs out. `spellings` has `count` entries, each before a NUL. */
 bool ct_dictionary_fill(ct_dictionary *, const uint8_t *spellings, size_t size, size_t count);
-/* Row word_count + i is that of buckets[i], and other buckets have none. */
-bool ct_dictionary_prune(ct_dictionary *, const uint32_t *buckets, size_t count);
+/* Row word_count + i is that of buckets[i], and other buckets have none, or share the next. */
+bool ct_dictionary_prune(ct_dictionary *, const uint32_t *buckets, size_t count, bool has_spare_row);
 void ct_dictionary_free(ct_dictionary *);
 uint32_t ct_dictionary_find(const ct_dictionary *, const uint8_t *word, size_t size);
 

@@ -40,8 +40,10 @@ bool ct_dictionary_fill(ct_dictionary *dictionary, const uint8_t *spellings, siz
     return true;
 }
 
-bool ct_dictionary_prune(ct_dictionary *dictionary, const uint32_t *buckets, size_t count) {
+bool ct_dictionary_prune(ct_dictionary *dictionary, const uint32_t *buckets, size_t count,
+                         bool has_spare_row) {
     ct_kept_buckets *kept = &dictionary->kept;
+    kept->spare_row = has_spare_row ? dictionary->word_count + (uint32_t)count : 0;
     size_t groups = dictionary->ngrams.buckets / 64 + 1;
     kept->bits = calloc(groups, sizeof *kept->bits);
     kept->before = calloc(groups, sizeof *kept->before);

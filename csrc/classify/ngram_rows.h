@@ -22,11 +22,21 @@ INLINE size_t has_row(const uint64_t *kept_bits, uint32_t bucket_count, uint32_t
     return kept_bits ? (size_t)(kept_bits[bucket / 64] >> bucket % 64 & 1) : bucket < bucket_count;
 }
 
+/* NULL if every bucket has a row. */
+INLINE const uint64_t *bits_of_kept(const ct_dictionary *dictionary) {
+    return dictionary->kept.spare_row ? NULL : dictionary->kept.bits;
+}
+
 /* Replaces buckets that have rows by those rows. */
 static void find_rows(const ct_dictionary *dictionary, uint32_t *buckets, size_t count) {
     const ct_kept_buckets kept = dictionary->kept;
     const uint32_t first = dictionary->word_count;
-    if (kept.bits)
+    if (kept.spare_row)
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t own = kept.rows[place_of(&kept, buckets[i])];
+            buckets[i] = has_row(kept.bits, 0, buckets[i]) ? own : kept.spare_row;
+        }
+    else if (kept.bits)
         for (size_t i = 0; i < count; i++) buckets[i] = kept.rows[place_of(&kept, buckets[i])];
     else
         for (size_t i = 0; i < count; i++) buckets[i] += first;
@@ -34,7 +44,7 @@ static void find_rows(const ct_dictionary *dictionary, uint32_t *buckets, size_t
 
 /* Replaces any buckets by the rows of those that have one, and returns their number. */
 static size_t keep_rows(const ct_dictionary *dictionary, uint32_t *buckets, size_t count) {
-    const uint64_t *kept_bits = dictionary->kept.bits;
+    const uint64_t *kept_bits = bits_of_kept(dictionary);
     size_t kept = kept_bits ? 0 : count;
     for (size_t i = 0; kept_bits && i < count; i++) {
         uint32_t bucket = buckets[kept] = buckets[i];
@@ -154,7 +164,7 @@ static bool list_group(const ct_dictionary *dictionary, ct_scratch *scratch, con
     size_t lengths = ngrams.longest - ngrams.shortest + 1;
     if (!ct_reserve_numbers(rows, lengths * characters)) return false;
     uint32_t *out = rows->at + rows->count;
-    const uint64_t *kept_bits = dictionary->kept.bits;
+    const uint64_t *kept_bits = bits_of_kept(dictionary);
     AS_CONSTANT(LENGTHS, lengths, CT_GROUP_LONGEST,
                 found = kept_bits
                             ? gather_group(group, kept_bits, 0, characters, LENGTHS, out)

@@ -23,13 +23,6 @@ static void list_bag(const workspace *w, const ct_model *model, const ct_example
     bag->count = count, bag->weights = weights;
 }
 
-/* How far the sum moves for each unit of its gradient, if no row is in the bag twice. */
-INLINE float gain_of_sum(const ct_listed_bag *bag) {
-    float gain = 0;
-    for (uint32_t i = 0; i < bag->count; i++) gain += bag->weights[i] * bag->steps[i];
-    return gain;
-}
-
 /* Narrow rows are summed in several chains, since each addition waits for the last. */
 INLINE void sum_strip(strip s, float *const *rows, const float *weights, size_t count, float *sum) {
     enum { MOST_CHAINS = 4 };

@@ -1,8 +1,7 @@
 /* The step in which a bag of rows predicts targets from another id space.
 
-   The hidden vector is the weighted sum of the bag's rows. It predicts the bag's targets in turn,
-   and moves after each as far as its rows would have moved it. The rows then take the sum of those
-   gradients, so they are read and written once, however many targets there are. */
+   The hidden vector is the weighted sum of the bag's rows, and each row takes its share of that
+   vector's gradient. */
 
 INLINE float predict_sampled(workspace *w, const ct_model *model, int position, float *hidden,
                              float *gradient) {
@@ -28,25 +27,18 @@ NOINLINE void bag_pass(workspace *w, ct_model *model) {
     const ct_objective *objective = w->objective;
     const ct_batch *batch = w->batch;
     const int size = w->size;
-    float *hidden = hidden_row(w, 0), *gradient = hidden_row(w, 1), *total = hidden_row(w, 2);
+    float *hidden = hidden_row(w, 0), *gradient = hidden_row(w, 1);
     ct_listed_bag *lists = w->worker->bags;
     if (objective->bag_loss == CT_SAMPLED) start_targets(w, model, batch->words, objective->negative);
     else if (!objective->rows_are_scores) list_all_targets(w, model);
     list_bag(w, model, batch->bags[0], lists);
-    for (int n = 0; n < batch->sentence_count && !is_stopped(w); n++) {
-        const ct_sentence *range = batch->sentences + n;
+    for (int n = 0; n < batch->count && !is_stopped(w); n++) {
         ct_listed_bag *bag = lists + n % 2, *next = lists + (n + 1) % 2;
         next->count = 0;
-        if (n + 1 < batch->sentence_count) list_bag(w, model, batch->bags[n + 1], next);
+        if (n + 1 < batch->count) list_bag(w, model, batch->bags[n + 1], next);
         sum_rows(size, bag->rows, bag->weights, bag->count, hidden);
-        const float gain = range->end - range->start > 1 ? gain_of_sum(bag) : 0;
-        for (int at = range->start; at < range->end; at++) {
-            float *found = at == range->start ? total : gradient;
-            model->log_likelihood += predict_from_bag(w, model, batch->bags[n], at, hidden, found);
-            if (at + 1 < range->end) add_scaled_row(size, found, gain, hidden);
-            if (found != total) add_scaled_row(size, found, 1, total);
-        }
-        spread_gradient(size, bag->rows, bag->steps, bag->count, total, all_of(next));
+        model->log_likelihood += predict_from_bag(w, model, batch->bags[n], n, hidden, gradient);
+        spread_gradient(size, bag->rows, bag->steps, bag->count, gradient, all_of(next));
     }
     model->predictions += batch->count;
 }

@@ -7,7 +7,7 @@
 /* Positions between two windows that share a negative: far enough that their contexts differ,
    near enough that the row is still in the cache. */
 enum { REUSE_DISTANCE = 23 };
-enum { MOST_REDRAWS = 64 };
+enum { MOST_REDRAWS = 64, EXAMPLES_AHEAD = 8 };
 
 /* SplitMix64 (Steele, Lea and Flood). */
 static inline uint64_t draw(uint64_t *state) {
@@ -29,7 +29,6 @@ void ct_start_reading(ct_reader *reader, const uint32_t *ids, int64_t count, uin
     reader->tokens = 0;
     reader->linked_count = reader->linked_next = 0;
     reader->link_next = reader->link_end = 0;
-    reader->targets_left = 0;
 }
 
 static inline int draw_reach(const ct_sampling *sampling, uint64_t *random) {
@@ -153,20 +152,6 @@ int ct_read_batch(const ct_sampling *sampling, ct_reader *reader, float cbow_rat
     return 1;
 }
 
-/* Appends as many of the last example's kept targets as make a sentence. */
-static int add_kept_targets(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
-    const uint32_t *stop = ct_rows_of(reader->example), *next = stop - reader->targets_left;
-    const uint32_t last = sampling->keep_limit;
-    uint64_t random = reader->random;
-    int end = batch->count;
-    for (const int full = end + CT_MAX_SENTENCE; next < stop && end < full; next++) {
-        batch->words[end] = *next;
-        end += (uint32_t)draw(&random) <= sampling->keep[*next < last ? *next : last];
-    }
-    reader->random = random, reader->targets_left = (uint32_t)(stop - next);
-    return end;
-}
-
 /* Among a few labels, many negatives are the target itself. fastText draws those again. */
 static void redraw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
     uint32_t *noise = batch->negatives;
@@ -178,27 +163,21 @@ static void redraw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_
 
 int ct_read_bags(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
     batch->count = batch->sentence_count = batch->has_groups = 0;
-    while (batch->count < CT_BATCH_WORDS && batch->sentence_count < CT_BATCH_BAGS) {
-        if (!reader->targets_left) {
-            if (reader->next == reader->end) break;
-            const ct_example *example = reader->example =
-                (const ct_example *)(sampling->examples + sampling->example_starts[*reader->next++]);
-            reader->tokens += (int64_t)example->target_count + example->row_count;
-            if (!example->row_count || (!example->target_count && sampling->needs_target)) continue;
-            if (sampling->target_rule == CT_EACH_TARGET) reader->targets_left = example->target_count;
+    while (batch->count < CT_BATCH_BAGS && reader->next < reader->end) {
+        if (reader->end - reader->next > 2 * EXAMPLES_AHEAD) {
+            PREFETCH(sampling->example_starts + reader->next[2 * EXAMPLES_AHEAD]);
+            PREFETCH(sampling->examples + sampling->example_starts[reader->next[EXAMPLES_AHEAD]]);
         }
-        int end = batch->count + 1;
-        if (sampling->target_rule == CT_EACH_TARGET) end = add_kept_targets(sampling, reader, batch);
-        else if (sampling->target_rule == CT_ALL_TARGETS) batch->words[end - 1] = 0;
-        else
-            batch->words[end - 1] =
-                reader->example->targets[below(draw(&reader->random), reader->example->target_count)];
-        if (end == batch->count) continue;
-        batch->bags[batch->sentence_count] = reader->example;
-        end_sentence(batch, end, end, 0);
+        const ct_example *example =
+            (const ct_example *)(sampling->examples + sampling->example_starts[*reader->next++]);
+        const uint32_t count = example->target_count;
+        reader->tokens += (int64_t)count + example->row_count;
+        if (!example->row_count || (!count && sampling->needs_target)) continue;
+        batch->words[batch->count] = count ? example->targets[below(draw(&reader->random), count)] : 0;
+        batch->bags[batch->count++] = example;
     }
     if (!batch->count) return 0;
     draw_negatives(sampling, reader, batch);
-    if (sampling->target_rule == CT_ONE_TARGET) redraw_negatives(sampling, reader, batch);
+    redraw_negatives(sampling, reader, batch);
     return 1;
 }

@@ -29,6 +29,8 @@
 
 #include "bags.h"
 
+#include "centroids.h"
+
 static void train(const ct_objective *objective, ct_worker *worker, const ct_batch *batch) {
     workspace w;
     w.objective = objective, w.batch = batch, w.worker = worker;
@@ -39,7 +41,7 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
     for (int i = 0; i < batch->count; i++) w.weights[i] = 1;
 
     if (objective->bag_loss) {
-        bag_pass(&w, worker->cbow.features.shared ? &worker->cbow : &worker->skipgram);
+        bag_pass(&w, &worker->cbow);
     } else if (objective->rule == CT_ADVANTAGE || objective->rule == CT_MAGNITUDE) {
         /* Under the magnitude rule the context's step has to wait for the reward. */
         int reward_first = objective->rule == CT_MAGNITUDE;
@@ -67,4 +69,4 @@ static void merge_all(const ct_objective *objective, ct_worker *worker) {
     merge_hot_rows(objective, worker, 1);
 }
 
-const ct_kernel KERNEL = {KERNEL_NAME, train, merge_all};
+const ct_kernel KERNEL = {KERNEL_NAME, train, merge_all, find_nearest};

@@ -106,7 +106,7 @@ INLINE void merge_row(const ct_rows *rows, uint32_t hot, int size) {
         overlap = v_fma(others, v_sub(v_load(copy + at), before), overlap);
         norm = v_fma(others, others, norm);
     }
-    vec fresh = v_all(1 - clip(v_sum(overlap) / v_sum(norm), 0, 1));
+    vec fresh = v_all(rows->adds_changes ? 1 : 1 - clip(v_sum(overlap) / v_sum(norm), 0, 1));
     for (int at = 0; at < size; at += LANES) {
         const int lanes = smaller(size - at, LANES);
         vec others = v_sub(v_load_first(shared + at, lanes), v_load(base + at));
@@ -122,8 +122,7 @@ static void merge_hot_rows(const ct_objective *objective, ct_worker *worker, int
     const ct_rows *matrices[] = {&worker->skipgram.inputs, &worker->skipgram.nodes,
                                  &worker->skipgram.outputs, &worker->cbow.inputs,
                                  &worker->cbow.nodes, &worker->cbow.outputs,
-                                 &worker->cbow.positions, &worker->skipgram.features,
-                                 &worker->cbow.features};
+                                 &worker->cbow.positions, &worker->cbow.features};
     for (size_t matrix = 0; matrix < sizeof matrices / sizeof *matrices; matrix++) {
         const ct_rows *rows = matrices[matrix];
         for (uint32_t hot = 0; hot < rows->hot_count; hot++)

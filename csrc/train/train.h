@@ -15,6 +15,8 @@ enum {
     CT_BATCH_WORDS = 256,   /* a batch takes whole sentences until it has this many words */
     CT_BATCH_CAPACITY = CT_BATCH_WORDS + CT_MAX_SENTENCE,
     CT_BATCH_BAGS = 32,   /* or this many bags */
+    CT_CENTROIDS = 256,
+    CT_POINTS_AT_ONCE = 64,
     CT_BLOCK_INPUTS = 10, /* input rows that take one simultaneous step */
     CT_MAX_TILE = 128,    /* CBOW's windows that see their inputs as they were before any of them */
     CT_GROUP_WINDOWS = 4, /* those of a tile that share their negatives */
@@ -46,8 +48,6 @@ typedef enum { CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL } ct_link_rule;
 
 /* What a bag predicts its targets with. CT_SAMPLED is the tree, the negatives or both. */
 typedef enum { CT_NO_BAGS, CT_SAMPLED, CT_BAG_SOFTMAX, CT_ONE_VS_ALL } ct_bag_loss;
-/* Which of its targets: one that is drawn, each that subsampling keeps in turn, or all at once. */
-typedef enum { CT_ONE_TARGET, CT_EACH_TARGET, CT_ALL_TARGETS } ct_target_rule;
 
 /* A bag of rows with its targets, as it lies in a stream. The targets are words of the model's
    vocabulary. After them come the rows of its features, and then their weights. */
@@ -87,7 +87,6 @@ typedef struct {
     /* With bags, a reader's ids are the numbers of examples, which start at these places. */
     const uint32_t *examples;
     const int64_t *example_starts;
-    ct_target_rule target_rule;
     int needs_target; /* an example without one is passed over */
 } ct_sampling;
 
@@ -109,7 +108,7 @@ typedef struct {
     /* The rest is for bags. */
     ct_bag_loss bag_loss;
     uint32_t target_count;
-    int takes_all_targets;
+    int takes_all_targets;  /* at once, and not the one that was drawn */
     int rows_are_scores;    /* there are no outputs, and a row has a number for each target */
     float output_gain;      /* the rate of the outputs and nodes, relative to the model's */
     const float *row_gains; /* per feature, a further factor on `input_gain`; or NULL */
@@ -126,6 +125,7 @@ typedef struct {
     const uint32_t *places;
     const uint32_t *hot_masks; /* a row merges once in mask + 1 batches */
     float *copies, *bases;     /* padded: each hot row now, and as it was after its last merge */
+    int adds_changes;          /* a merge is a plain sum */
 } ct_rows;
 
 typedef struct {
@@ -153,7 +153,7 @@ typedef struct {
     int32_t first[CT_BATCH_CAPACITY], last[CT_BATCH_CAPACITY];
     int sentence_count;
     ct_sentence sentences[CT_BATCH_WORDS / 2 + 1];
-    /* With bags: the example whose kept targets each sentence holds. There are no contexts. */
+    /* With bags: each position's example, of whose targets it holds one. There are no sentences. */
     const ct_example *bags[CT_BATCH_BAGS];
     int tile;       /* the positions in each of CBOW's tiles */
     int has_groups; /* then a tile's windows that lie a quarter of it apart form a group */
@@ -172,9 +172,6 @@ typedef struct {
     uint32_t linked[CT_MAX_SENTENCE];
     int linked_count, linked_next;
     int64_t link_next, link_end;
-    /* The last example, while its targets are being handed out. */
-    const ct_example *example;
-    uint32_t targets_left;
 } ct_reader;
 
 /* A bag's rows, with the factor on each in the sum, and on the gradient that it takes. */
@@ -208,6 +205,10 @@ typedef struct {
     void (*train)(const ct_objective *, ct_worker *, const ct_batch *);
     /* Hands on the changes to all hot rows, and takes the others' in. */
     void (*merge_all)(const ct_objective *, ct_worker *);
+    /* Gives each point its nearest of CT_CENTROIDS rows. `points` has `width` rows, with a column
+       for each point, and their `count` is a multiple of CT_POINTS_AT_ONCE. */
+    void (*nearest)(const float *points, size_t count, int width, const float *centroids,
+                    uint8_t *codes);
 } ct_kernel;
 
 /* dispatch.c: the kernels that this processor runs, widest first, then NULL. */

@@ -76,11 +76,9 @@ class BagTrainer:
         parameters, step, counts = self._parameters, self._step, self._counts
         examples = core.Examples(ids, parameters.feature_count, len(counts))
         model = share_bag_model(parameters, step, counts, examples, self._threads)
-        models = (model, None) if step.architectures == ("skipgram",) else (None, model)
-        self.workers = [core.Worker(self._plan, *models) for _ in range(self._threads)]
+        self.workers = [core.Worker(self._plan, None, model) for _ in range(self._threads)]
         for worker in self.workers:
             worker.use_examples(examples)
         self._ids, self._lengths = ids, np.diff(examples.starts)
-        sampled = step.negative + core.PATH_PADDING * bool(step.tree_gain)
-        scored = len(ids) * sampled if sampled else len(ids) + len(examples) * len(counts)
-        self._products = scored * parameters.size
+        scored = step.negative + core.PATH_PADDING * bool(step.tree_gain) or len(counts)
+        self._products = (len(ids) + len(examples) * scored) * parameters.size

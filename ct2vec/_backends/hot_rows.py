@@ -5,7 +5,7 @@ for every word. So a thread trains on its own copy of such a row, and now and th
 into the shared one. The hot rows are those that this text uses most, wherever they lie.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,8 @@ class SharedRows:
     """For each hot row, the batches from one merge to the next, less one."""
     places: NDArray[np.uint32] | None = None
     """Each row's place in ``hot_rows``, or 2**32 - 1. None if the hot rows are the first."""
+    adds_changes: bool = False
+    """Whether threads' changes add up even where they agree. Otherwise those count once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,32 +88,26 @@ def share_bag_model(
     parameters: Parameters, step: Step, counts: Counts, examples: core.Examples, threads: int
 ) -> SharedModel:
     """The model of a step with bags, as ``threads`` threads share it."""
-    (architecture,), bags = step.architectures, step.bags
     uses: dict[Role, Uses] = {}  # for each example
-    per_batch = float(core.BATCH_BAGS)
-    if bags and threads > 1 and len(examples) and counts.any():
+    if step.bags and threads > 1 and len(examples) and counts.any():
+        if step.bags.output_gain:
+            uses = _uses_per_word(parameters, "cbow", step, counts)
+            del uses["inputs"]
+            uses.setdefault("outputs", np.ones(len(counts)))
         stride = len(examples) // _SAMPLED_EXAMPLES + 1
         uses["features"] = examples.row_uses(stride).astype(float) * stride / len(examples)
-        predictions = 1.0
-        if bags.targets == "each":
-            predictions = (counts * step.keep_probabilities(counts)).sum() / len(examples)
-            per_batch = float(np.clip(core.BATCH_WORDS / predictions, 1, per_batch))
-        if bags.output_gain:
-            of_targets = _uses_per_word(parameters, architecture, step, counts)
-            if bags.loss != "sampled":
-                of_targets["outputs"] = np.ones(len(counts))
-            uses |= {r: each * predictions for r, each in of_targets.items() if r != "inputs"}
-    batches = len(examples) / per_batch / threads
-    shared = {
-        role: _shared(
-            parameters.rows(architecture, role),
-            uses.get(role, np.zeros(0)) * per_batch,
+    batches = len(examples) / core.BATCH_BAGS / threads
+    shared = {}
+    for role in step.roles("cbow"):
+        rows = _shared(
+            parameters.rows("cbow", role),
+            uses.get(role, np.zeros(0)) * core.BATCH_BAGS,
             WRITES_PER_MERGE,
             _COPY_BYTES // parameters.row_bytes,
             min(_MAX_BATCHES_PER_MERGE, batches / _MIN_MERGES_PER_EPOCH),
         )
-        for role in step.roles(architecture)
-    }
+        # A classifier stops long before its rows settle, so every thread's step must count.
+        shared[role] = replace(rows, adds_changes=True)
     return SharedModel(**shared, word_rows=None)
 
 

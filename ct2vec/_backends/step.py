@@ -39,8 +39,8 @@ class Bags:
 
     loss: Literal["sampled", "softmax", "ova"]
     """``sampled`` is the step's tree, its negatives or both. The others score every target."""
-    targets: Literal["one", "each", "all"] = "one"
-    """One that is drawn, each that subsampling keeps in turn, or all at once."""
+    targets: Literal["one", "all"] = "one"
+    """One that is drawn, or all at once."""
     output_gain: float = 1
     """The rate of the outputs and the nodes, relative to the model's. 0 freezes them."""
     row_gains: NDArray[np.float32] | None = None
@@ -57,7 +57,7 @@ class Step:
     apart: Apart | None = None
     """With this, two plain models each read the text for themselves, and may do so side by side."""
     bags: Bags | None = None
-    """With this, the stream is one of examples, and not of sentences with windows."""
+    """With this, the stream is one of examples and not of sentences, and the model is CBOW."""
 
     window: int = 1
     shrink: bool = True

@@ -35,6 +35,8 @@ class Dictionary:
     """The bucket of each row after the words'. None if every bucket has a row."""
     label_prefix: bytes = b""
     """An unknown token that starts with this is no feature."""
+    has_spare_row: bool = False
+    """Whether the buckets that are not kept share one last row. Otherwise they are no features."""
 
     @cached_property
     def table(self) -> core.Dictionary:
@@ -49,6 +51,7 @@ class Dictionary:
             self.bucket,
             self.kept_buckets,
             self.label_prefix,
+            self.has_spare_row,
         )
 
     def means(self, texts: core.Texts, reading: int, inputs: Matrix) -> Matrix:

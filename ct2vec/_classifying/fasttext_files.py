@@ -1,13 +1,17 @@
 """The dictionary and the classifier in a fastText file."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ct2vec._classifying.dictionary import MAX_WORD_NGRAM, Dictionary
+from ct2vec._classifying.dictionary import MAX_WORD_NGRAM, Dictionary, Matrix
 from ct2vec._classifying.parameters import ClassifierParameters, Loss, decoded
 from ct2vec._errors import InputError
 from ct2vec._storage.tensors import damaged
 from ct2vec._vectors.formats import fasttext_fields as fields
 from ct2vec._vectors.formats.fasttext_parsing import StoredModel
+from ct2vec._vectors.formats.fasttext_quantised import QuantisedMatrix
+from ct2vec._vectors.formats.fasttext_sparse import SparseMatrix
 
 _LOSSES: dict[int, Loss] = {
     fields.HIERARCHICAL_SOFTMAX: "hs",
@@ -36,8 +40,16 @@ def dictionary_of(model: StoredModel) -> Dictionary:
         header.maxn if has_buckets and min_n <= header.maxn else 0,
         word_ngrams,
         model.kept_buckets,
-        fields.LABEL_PREFIX.encode(),
+        model.label_prefix.encode(),
     )
+
+
+def features_of(model: StoredModel) -> tuple[Dictionary, Matrix | QuantisedMatrix]:
+    """The input rows that take memory, and the dictionary that finds them."""
+    dictionary, inputs = dictionary_of(model), model.inputs
+    if isinstance(inputs, SparseMatrix):
+        return replace(dictionary, kept_buckets=inputs.buckets, has_spare_row=True), inputs.rows
+    return dictionary, inputs
 
 
 def label_spellings(model: StoredModel) -> list[bytes]:
@@ -61,8 +73,8 @@ def parameters_of(model: StoredModel) -> ClassifierParameters:
     if counts.min() < 0 or counts.sum(dtype=np.float64) > 2.0**62:
         raise damaged(model.name, "the counts of its labels are out of range")
     labels = tuple(
-        label.decode("utf-8", "surrogateescape").removeprefix(fields.LABEL_PREFIX)
+        label.decode("utf-8", "surrogateescape").removeprefix(model.label_prefix)
         for label in label_spellings(model)
     )
     outputs, loss = np.array(decoded(model.outputs)), _LOSSES[model.header.loss]
-    return ClassifierParameters(dictionary_of(model), model.inputs, outputs, labels, counts, loss)
+    return ClassifierParameters(*features_of(model), outputs, labels, counts, loss)

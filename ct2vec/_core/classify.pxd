@@ -25,7 +25,7 @@ cdef extern from "classify/classify.h" nogil:
         size_t label_prefix_size
 
     bint ct_dictionary_fill(ct_dictionary *, const uint8_t *spellings, size_t size, size_t count)
-    bint ct_dictionary_prune(ct_dictionary *, const uint32_t *buckets, size_t count)
+    bint ct_dictionary_prune(ct_dictionary *, const uint32_t *buckets, size_t count, bint spare)
     void ct_dictionary_free(ct_dictionary *)
     uint32_t ct_dictionary_find(const ct_dictionary *, const uint8_t *word, size_t size)
     uint32_t ct_hash(const uint8_t *word, size_t size)

@@ -46,6 +46,7 @@ class Dictionary:
         buckets: int,
         kept_buckets: NDArray[np.uint32] | None,
         label_prefix: bytes,
+        has_spare_row: bool = False,
     ) -> None: ...
     def find(self, word: bytes) -> int:
         """The number of the entry, or -1."""

@@ -62,6 +62,7 @@ cdef class Dictionary:
         uint32_t buckets,
         const uint32_t[::1] kept_buckets,
         bytes label_prefix not None,
+        bint has_spare_row=False,
     ):
         self.kernel = ct_classify_kernels[kernel_names().index(kernel)]
         cdef const char *first = spellings
@@ -82,8 +83,10 @@ cdef class Dictionary:
             count = len(kept_buckets)
             require(count <= buckets, "more kept buckets than buckets")
             require(not count or np.max(kept_buckets) < buckets, "a bucket out of range")
-            is_made = ct_dictionary_prune(&self.c, &kept_buckets[0] if count else NULL, count)
-            self.row_count = word_count + count
+            is_made = ct_dictionary_prune(
+                &self.c, &kept_buckets[0] if count else NULL, count, has_spare_row
+            )
+            self.row_count = word_count + count + has_spare_row
         if not is_made:
             raise MemoryError
 

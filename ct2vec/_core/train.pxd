@@ -1,5 +1,5 @@
 # The training core's interface, which csrc/train/train.h documents.
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "train/train.h" nogil:
@@ -12,6 +12,8 @@ cdef extern from "train/train.h" nogil:
         CT_BATCH_WORDS
         CT_BATCH_CAPACITY
         CT_BATCH_BAGS
+        CT_CENTROIDS
+        CT_POINTS_AT_ONCE
         CT_BLOCK_INPUTS
         CT_MAX_TILE
         CT_GROUP_WINDOWS
@@ -28,9 +30,6 @@ cdef extern from "train/train.h" nogil:
 
     ctypedef enum ct_bag_loss:
         CT_NO_BAGS, CT_SAMPLED, CT_BAG_SOFTMAX, CT_ONE_VS_ALL
-
-    ctypedef enum ct_target_rule:
-        CT_ONE_TARGET, CT_EACH_TARGET, CT_ALL_TARGETS
 
     ctypedef struct ct_example:
         uint32_t target_count, row_count
@@ -57,7 +56,6 @@ cdef extern from "train/train.h" nogil:
         const uint32_t *link_words
         const uint32_t *examples
         const int64_t *example_starts
-        ct_target_rule target_rule
         int needs_target
 
     ctypedef struct ct_objective:
@@ -84,6 +82,7 @@ cdef extern from "train/train.h" nogil:
         const uint32_t *hot_masks
         float *copies
         float *bases
+        int adds_changes
 
     ctypedef struct ct_model:
         ct_rows inputs, nodes, outputs, positions, features
@@ -93,12 +92,8 @@ cdef extern from "train/train.h" nogil:
         double log_likelihood
         int64_t predictions
 
-    ctypedef struct ct_sentence:
-        int32_t start, end
-
     ctypedef struct ct_batch:
-        int count, sentence_count, tile, has_groups, held_span
-        ct_sentence *sentences
+        int count, tile, has_groups, held_span
         const ct_example **bags
         uint32_t *words
         int32_t *first
@@ -128,6 +123,7 @@ cdef extern from "train/train.h" nogil:
         const char *name
         void (*train)(const ct_objective *, ct_worker *, const ct_batch *) noexcept nogil
         void (*merge_all)(const ct_objective *, ct_worker *) noexcept nogil
+        void (*nearest)(const float *, size_t, int, const float *, uint8_t *) noexcept nogil
 
     size_t ct_padded(int size)
     const uint32_t *ct_rows_of(const ct_example *)

@@ -16,6 +16,7 @@ MAX_NEGATIVE = CT_MAX_NEGATIVE
 MAX_SENTENCE = CT_MAX_SENTENCE
 BATCH_WORDS = CT_BATCH_WORDS
 BATCH_BAGS = CT_BATCH_BAGS
+POINTS_AT_ONCE = CT_POINTS_AT_ONCE
 BLOCK_INPUTS = CT_BLOCK_INPUTS
 MAX_TILE = CT_MAX_TILE
 GROUP_WINDOWS = CT_GROUP_WINDOWS
@@ -30,7 +31,6 @@ _RULES = {
 }
 _LINK_RULES = {"sampled": CT_LINKS_SAMPLED, "all": CT_LINKS_ALL}
 _BAG_LOSSES = {"sampled": CT_SAMPLED, "softmax": CT_BAG_SOFTMAX, "ova": CT_ONE_VS_ALL}
-_TARGET_RULES = {"one": CT_ONE_TARGET, "each": CT_EACH_TARGET, "all": CT_ALL_TARGETS}
 
 
 cdef require(bint condition, str what):
@@ -77,6 +77,19 @@ def build_alias(weights):
     cdef uint32_t[::1] stack = np.empty(len(weights), np.uint32)
     ct_build_alias(&shares[0], <uint32_t>len(weights), <ct_alias *>&cells[0, 0], &stack[0])
     return table
+
+
+def nearest_centroids(str kernel, const float[:, ::1] points, const float[:, ::1] centroids):
+    """The number of the centroid that is nearest to each column of ``points``."""
+    cdef const ct_kernel *chosen = ct_kernel_at(kernel_names().index(kernel))
+    cdef Py_ssize_t width = points.shape[0], count = points.shape[1]
+    require(width > 0 and np.shape(centroids) == (CT_CENTROIDS, width), "misshapen centroids")
+    require(count > 0 and count % CT_POINTS_AT_ONCE == 0, "points without their padding")
+    codes = np.empty(count, np.uint8)
+    cdef uint8_t[::1] cells = codes
+    with nogil:
+        chosen.nearest(&points[0, 0], count, <int>width, &centroids[0, 0], &cells[0])
+    return codes
 
 
 def aligned_zeros(Py_ssize_t rows, Py_ssize_t size):
@@ -154,8 +167,8 @@ cdef class Plan:
 
     cdef use_bags(self, step, bags):
         is_sampled = bags.loss == "sampled"
-        require(len(step.architectures) == 1 and step.rule == "plain", "bags for two models")
-        require(not (step.weight_decay or step.position_gain or step.links), "bags with windows")
+        require(step.architectures == ("cbow",) and step.rule == "plain", "bags for skip-gram")
+        require(not (step.weight_decay or step.position_gain or step.sample), "bags of words")
         require(is_sampled or not (step.tree_gain or step.negative), "two losses")
         require(not is_sampled or bags.targets != "all", "a sampled loss of all targets at once")
         if bags.rows_are_scores:
@@ -166,7 +179,6 @@ cdef class Plan:
         self.objective.takes_all_targets = bags.targets == "all"
         self.objective.rows_are_scores = bags.rows_are_scores
         self.objective.output_gain = bags.output_gain
-        self.sampling.target_rule = _TARGET_RULES[bags.targets]
         self.sampling.needs_target = (bags.loss, bags.targets) != ("ova", "all")
         cdef const float[::1] gains = bags.row_gains
         if gains is not None and gains.shape[0]:
@@ -304,7 +316,6 @@ cdef class Worker:
         if self.plan.objective.negative or (scores_all and not self.plan.objective.rows_are_scores):
             self.view_rows(&model.outputs, shared.outputs, words)
         if self.plan.objective.bag_loss != CT_NO_BAGS:
-            require(not self.feature_count, "bags for two models")
             self.feature_count = len(shared.features.matrix)
             require(self.feature_count > 0, "no features")
             require(self.plan.gained_rows in (0, self.feature_count), "gains of other features")
@@ -328,7 +339,7 @@ cdef class Worker:
         require(places is None or len(places) == count, "hot rows of another matrix")
         require_below(hot_rows, count, "hot rows")
         self.buffers += [matrix, masks, hot_rows, places]
-        view.shared = &matrix[0, 0]
+        view.shared, view.adds_changes = &matrix[0, 0], shared.adds_changes
         view.hot_count = <uint32_t>masks.shape[0]
         if view.hot_count:
             view.hot_masks, view.hot_rows = &masks[0], &hot_rows[0]
@@ -381,11 +392,9 @@ cdef class Worker:
                 "has_groups": bool(batch.has_groups),
                 "held_span": batch.held_span,
             })
-            if self.examples is not None:  # where each bag starts in the stream, and its positions
+            if self.examples is not None:  # where each starts in the stream
                 found[len(found) - 1]["bags"] = [
-                    (<const uint32_t *>batch.bags[i] - self.sampling.examples,
-                     range(batch.sentences[i].start, batch.sentences[i].end))
-                    for i in range(batch.sentence_count)
+                    <const uint32_t *>batch.bags[i] - self.sampling.examples for i in range(count)
                 ]
         return found
 

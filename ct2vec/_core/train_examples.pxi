@@ -1,5 +1,8 @@
 # A stream of examples, each of which is a bag of rows with its targets. See ct_example.
 
+cdef extern from "text/bits.h" nogil:
+    void PREFETCH(const void *)
+
 
 cdef inline uint32_t highest(const uint32_t *values, size_t count, uint32_t found) noexcept nogil:
     cdef size_t i
@@ -93,3 +96,66 @@ def pack_examples(
                 floats[at + length + k] = weights[first + k] if has_weights else 1.0 / length
             at += 2 * length
     return stream
+
+
+@cython.final
+cdef class UsedFeatures:
+    """Numbers the features that bags use, so that the others need no row.
+
+    The first ``kept`` have their own numbers, and the others get the next ones as they are met.
+    """
+
+    # For each feature: its number plus one, or 0, and where in a block it was last listed.
+    cdef uint32_t[:, ::1] table
+    cdef list met
+    cdef readonly uint32_t count
+
+    def __cinit__(self, uint32_t feature_count, uint32_t kept):
+        require(kept <= feature_count, "more kept features than features")
+        table = np.zeros((feature_count, 2), np.uint32)
+        table[:kept, 0] = np.arange(1, kept + 1)
+        self.table, self.count, self.met = table, kept, [np.empty(0, np.uint32)]
+
+    def others(self):
+        """The features that have the numbers from ``kept`` on."""
+        return np.concatenate(self.met)
+
+    def means(self, const int64_t[::1] starts not None, const uint32_t[::1] features not None):
+        """The bags' starts, numbers and weights. Each feature is listed once, with its share."""
+        cdef Py_ssize_t count = starts.shape[0] - 1, total = features.shape[0], i, k
+        require_starts(starts, count, total, (0, 2**31), "bags")
+        require(total < 2**32, "too many features at once")
+        require_below(features, self.table.shape[0], "features")
+        found = np.zeros(count + 1, np.int64), np.zeros(total + 1, "u4"), np.zeros(total + 1, "f4")
+        met = np.empty(total + 1, np.uint32)
+        cdef int64_t[::1] new_starts = found[0]
+        cdef uint32_t[::1] numbers = found[1], new = met
+        cdef float[::1] weights = found[2]
+        cdef uint32_t at = 0, first, place, number, before = self.count, known = self.count
+        cdef uint32_t is_new, is_repeat
+        cdef uint32_t *entry
+        cdef float share
+        with nogil:
+            for i in range(count):
+                first = at
+                # Without branches, which would be coin tosses.
+                for k in range(starts[i], starts[i + 1]):
+                    PREFETCH(&self.table[features[min(k + 32, total - 1)], 0])
+                    entry = &self.table[features[k], 0]
+                    is_new = entry[0] == 0
+                    new[known - before] = features[k]
+                    known += is_new
+                    entry[0] |= known * is_new
+                    number, place = entry[0] - 1, min(entry[1], at)
+                    is_repeat = (place >= first) & (place < at) & (numbers[place] == number)
+                    entry[1] = place = at - (at - place) * is_repeat
+                    numbers[at] = number
+                    weights[place] += 1
+                    at += 1 - is_repeat
+                share = 1.0 / max(starts[i + 1] - starts[i], 1)
+                for k in range(first, at):
+                    weights[k] *= share
+                new_starts[i + 1] = at
+        self.met.append(met[: known - before].copy())
+        self.count = known
+        return found[0], found[1][:at], found[2][:at]

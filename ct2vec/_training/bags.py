@@ -9,7 +9,7 @@ from ct2vec._classifying.dictionary import Dictionary
 from ct2vec._classifying.parameters import ClassifierParameters, Loss
 from ct2vec._corpus import Vocabulary
 from ct2vec._model.model import Model
-from ct2vec._model.parameters import Parameters
+from ct2vec._model.parameters import Matrix, Parameters
 from ct2vec._model.settings import Settings
 from ct2vec._model.tree import Counts
 
@@ -44,15 +44,24 @@ def classifier_parameters(
     model: Model, dictionary: Dictionary, labels: tuple[Any, ...], loss: Loss
 ) -> ClassifierParameters:
     """It shares the model's features. Under ``hs``, the labels' counts must fall."""
-    parameters = model._parameters
-    count = len(labels)
-    if loss == "hs":
-        # A tree's branch 0 has the probability sigmoid(score), and fastText's branch 1 does.
-        outputs = np.zeros((count, parameters.size), np.float32)
-        outputs[:-1] = -parameters.rows("cbow", "nodes")[::-1]
-    elif ("cbow", "outputs") in parameters.matrices:
-        outputs = parameters.rows("cbow", "outputs")
-    else:  # the rows are the scores
-        outputs = np.eye(count, dtype=np.float32)
-    inputs, counts = parameters.rows("cbow", "features"), parameters.vocabulary.counts
+    inputs, counts = model._parameters.rows("cbow", "features"), model._parameters.vocabulary.counts
+    outputs = classifier_outputs(model, loss)
     return ClassifierParameters(dictionary, inputs, outputs, labels, counts, loss)
+
+
+def classifier_outputs(model: Model, loss: Loss) -> Matrix:
+    parameters = model._parameters
+    if loss == "hs":
+        # fastText lists the nodes from the last to the root, and scores the other branch of each.
+        return np.pad(-parameters.rows("cbow", "nodes")[::-1], ((0, 1), (0, 0)))
+    if ("cbow", "outputs") in parameters.matrices:
+        return parameters.rows("cbow", "outputs")
+    return np.eye(parameters.size, dtype=np.float32)  # the rows are the scores
+
+
+def start_outputs(model: Model, outputs: Matrix, loss: Loss) -> None:
+    """Give the model the ``outputs`` of a classifier."""
+    if loss == "hs":
+        model._parameters.add_zeros("cbow", "nodes")[:] = -outputs[-2::-1]
+    else:
+        model._parameters.add_zeros("cbow", "outputs")[:] = outputs

@@ -27,7 +27,7 @@ class _Refusal(argparse.Action):
 
 
 def _refusal(flag: str, purpose: str) -> SettingsError:
-    return SettingsError(f"{flag} is for fastText's {purpose}, which ct2vec lacks; leave it out")
+    return SettingsError(f"{flag} is for fastText's {purpose}; leave it out")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -31,6 +31,8 @@ COMMANDS: dict[str, str] = {
     "align": "Rotate vectors onto others, and list the words that changed most",
     "skipgram": "Train skip-gram with subwords, with fastText's flags and files",
     "cbow": "Train CBOW with subwords, with fastText's flags and files",
+    "supervised": "Train a classifier with fastText's flags and files",
+    "quantize": "Make a fastText classifier small, as a .ftz",
     "classify": "Add a label and its probability to each row of a file",
     "predict": "Print each line's labels by a fastText classifier",
     "predict-prob": "Print each line's labels, with their probabilities",
@@ -54,7 +56,6 @@ _OTHER_NAMES = {
     "word-analogy": "ct2vec analogy",
     "compute-accuracy": "ct2vec accuracy",
 }
-_FOR_CLASSIFIERS = ("supervised", "quantize")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -81,11 +82,6 @@ def _dispatch(arguments: list[str]) -> None:
         print(version())
     elif name in _OTHER_NAMES:
         raise SettingsError(f"for {name}, run {_OTHER_NAMES[name]} with the same arguments")
-    elif name in _FOR_CLASSIFIERS:
-        raise SettingsError(
-            f"{name} makes a classifier, and ct2vec trains only word vectors; "
-            "make it with fastText, and run it with ct2vec predict"
-        )
     else:
         raise SettingsError(
             f"unknown command {name!r}; choose from {', '.join(COMMANDS)}, or run ct2vec-train"

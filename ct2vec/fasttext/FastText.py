@@ -11,11 +11,12 @@ from ct2vec._classifying.dictionary import Matrix
 from ct2vec._classifying.shared_files import SharedFile
 from ct2vec._core.classify import AS_TEXT, AS_WORD, Texts, fasttext_hash
 from ct2vec._errors import InputError, SettingsError
-from ct2vec._files import File, open_output, resolve_file
+from ct2vec._files import File, StrPath, resolve_file
 from ct2vec._vectors import search
-from ct2vec._vectors.formats.fasttext_fields import LABEL_PREFIX
 from ct2vec._vectors.formats.fasttext_reading import map_stored_model
-from ct2vec.fasttext._arguments import loss_name, model_name
+from ct2vec._vectors.formats.fasttext_writing import write_stored_model
+from ct2vec.fasttext._arguments import AUTOTUNE, SHOWN, by_name, loss_name, model_name
+from ct2vec.fasttext._classifiers import quantised_classifier, trained_classifier
 from ct2vec.fasttext._contents import in_memory, with_matrices
 from ct2vec.fasttext._engine import Engine, as_bytes
 from ct2vec.fasttext._meter import Meter
@@ -30,6 +31,7 @@ __all__ = [
     "loss_name",
     "model_name",
     "tokenize",
+    "train_supervised",
     "train_unsupervised",
 ]
 
@@ -178,7 +180,7 @@ class _FastText:
             for end in range(first + max(header.minn, 1), min(first + header.maxn, count) + 1)
             if end - first > 1 or 0 < first < count - 1
         ]
-        rows = self.f.dictionary.table.features(Texts([spelling]), AS_WORD)[1]
+        rows = self.f.stored_dictionary.table.features(Texts([spelling]), AS_WORD)[1]
         return _decoded(pieces, on_unicode_error), rows.astype(np.int64)
 
     def get_line(self, text: str | list[str], on_unicode_error: str = "strict") -> tuple[Any, Any]:
@@ -192,7 +194,7 @@ class _FastText:
         for token in tokens[: tokens.index(EOS) + 1]:
             if self.f.getLabelId(token) >= 0:
                 labels.append(token)
-            elif token in self or not token.startswith(LABEL_PREFIX):
+            elif token in self or not token.startswith(self.f.model.label_prefix):
                 words.append(token)
         return words, labels
 
@@ -210,7 +212,7 @@ class _FastText:
         return np.array(inputs[ind : ind + 1][0])
 
     def get_input_matrix(self) -> Matrix:
-        return np.array(self._dense().model.inputs)
+        return np.array(self._dense().model.inputs[:])
 
     def get_output_matrix(self) -> Matrix:
         return np.array(self._dense().model.outputs)
@@ -220,8 +222,25 @@ class _FastText:
         self.f = Engine(with_matrices(self._dense().model, input_matrix, output_matrix))
 
     def save_model(self, path: File) -> None:
-        with open_output(path) as file:
-            file.write(self.f.model.content)
+        write_stored_model(path, self.f.model)
+
+    def quantize(
+        self,
+        input: StrPath | None = None,
+        qout: bool = False,
+        cutoff: int = 0,
+        retrain: bool = False,
+        epoch: int | None = None,
+        lr: float | None = None,
+        thread: int | None = None,
+        verbose: int | None = None,
+        dsub: int = 2,
+        qnorm: bool = False,
+    ) -> None:
+        """Make the classifier small, in place. None is the value that it was trained with."""
+        given = {name: value for name, value in locals().items() if name != "self"}
+        self.f = quantised_classifier(self.f, given)
+        self._words = None
 
     def _dense(self) -> Engine:
         if self.f.isQuant():
@@ -232,6 +251,14 @@ class _FastText:
 def load_model(path: File, *, mmap: bool = False) -> _FastText:
     """Open a ``.bin`` or a ``.ftz``. With ``mmap`` it is mapped, so that processes share it."""
     return _FastText(path, mmap=mmap)
+
+
+def train_supervised(*arguments: Any, **keywords: Any) -> _FastText:
+    """Train a classifier with fastText's arguments and defaults, as ``ct2vec supervised`` does."""
+    given = by_name("train_supervised", ("input", *SHOWN, *AUTOTUNE), arguments, keywords)
+    model = _FastText(trained_classifier(given))
+    vars(model).update({name: getattr(model.f.getArgs(), name) for name in SHOWN})
+    return model
 
 
 def train_unsupervised(*arguments: Any, **keywords: Any) -> _FastText:

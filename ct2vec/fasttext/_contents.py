@@ -1,7 +1,6 @@
-"""The bytes of a fastText file, held in memory, so that saving writes just what was loaded."""
+"""A model in memory. A file is held as its bytes, so that saving writes just what was loaded."""
 
-import struct
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,43 +12,43 @@ from ct2vec._machine.memory import check_memory
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors.formats import fasttext_fields as fields
 from ct2vec._vectors.formats.fasttext_parsing import StoredModel, parse_model
+from ct2vec._vectors.formats.fasttext_sparse import SparseMatrix
 
 
 def in_memory(model: StoredModel) -> StoredModel:
-    """The same, whatever now becomes of its file."""
-    return _joined(model, [np.frombuffer(model.content, np.uint8)])
+    """The same, whatever now becomes of its file. Its input matrix starts a cache line."""
+    source = np.frombuffer(model.content, np.uint8)
+    check_memory(len(source), "load it with mmap=True")
+    is_signed = model.content[: len(fields.MAGIC)] == fields.MAGIC
+    before = model.matrices_start + fields.QUANTISED.size * is_signed + fields.SHAPE.size
+    content = aligned_empty(len(source), before)
+    for part in row_blocks(source):
+        content[part] = source[part]
+    return parse_model(model.name, content.data)
 
 
 def with_matrices(model: StoredModel, inputs: NDArray[Any], outputs: NDArray[Any]) -> StoredModel:
     """A model that is not quantised, with other numbers, which may have other dimensions."""
-    matrices = [np.ascontiguousarray(each, "<f4") for each in (inputs, outputs)]
+    matrices = [np.array(each, np.float32, order="C") for each in (inputs, outputs)]
     size = matrices[0].shape[-1]
     shapes = [(len(model.inputs), size), (len(model.outputs), size)]
     if [matrix.shape for matrix in matrices] != shapes or not size:
         raise SettingsError(
             f"the matrices must have {shapes[0][0]:,} and {shapes[1][0]:,} rows, of one length"
         )
-    start = bytearray(model.content[: model.matrices_start])
-    struct.pack_into("<i", start, fields.SIGNATURE.size * _is_signed(model), size)
-    pieces = [np.frombuffer(start, np.uint8)]
-    for matrix in matrices:
-        shape = fields.QUANTISED.pack(0) * _is_signed(model) + fields.SHAPE.pack(*matrix.shape)
-        pieces += [np.frombuffer(shape, np.uint8), matrix.reshape(-1).view(np.uint8)]
-    return _joined(model, pieces)
+    header = model.header._replace(dim=size)
+    return replace(model, content=b"", header=header, inputs=matrices[0], outputs=matrices[1])
 
 
-def _is_signed(model: StoredModel) -> bool:
-    return model.content[: len(fields.MAGIC)] == fields.MAGIC
+def plain_values(model: StoredModel) -> dict[str, Any]:
+    """Those of a model without ``content``, so that a pickle names no class that may change."""
+    values = vars(model) | {"header": tuple(model.header)}
+    if isinstance(inputs := model.inputs, SparseMatrix):
+        values["inputs"] = inputs.rows, inputs.buckets, inputs.bucket_count
+    return values
 
 
-def _joined(model: StoredModel, pieces: Sequence[NDArray[np.uint8]]) -> StoredModel:
-    """They are placed so that the input matrix starts a cache line."""
-    size, at = sum(map(len, pieces)), 0
-    check_memory(size, "load it with mmap=True")
-    before = model.matrices_start + fields.QUANTISED.size * _is_signed(model) + fields.SHAPE.size
-    content = aligned_empty(size, before)
-    for piece in pieces:
-        for part in row_blocks(piece):
-            content[at : at + len(piece)][part] = piece[part]
-        at += len(piece)
-    return parse_model(model.name, content.data)
+def from_plain_values(values: dict[str, Any]) -> StoredModel:
+    if isinstance(inputs := values["inputs"], tuple):
+        inputs = SparseMatrix(*inputs)
+    return StoredModel(**values | {"header": fields.Header(*values["header"]), "inputs": inputs})

@@ -1,6 +1,7 @@
 """What fastText's models call ``f``: a file's content, and the classifier and vectors in it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,8 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._checks import checked_count
-from ct2vec._classifying.dictionary import Matrix
-from ct2vec._classifying.fasttext_files import dictionary_of, label_spellings, parameters_of
+from ct2vec._classifying.dictionary import Dictionary, Matrix
+from ct2vec._classifying.fasttext_files import (
+    dictionary_of,
+    features_of,
+    label_spellings,
+    parameters_of,
+)
 from ct2vec._classifying.parameters import decoded
 from ct2vec._classifying.pickles import check_pickle_version
 from ct2vec._classifying.predictor import Predictor, smallest_form
@@ -19,19 +25,29 @@ from ct2vec._errors import InputError, SettingsError
 from ct2vec._vectors import search
 from ct2vec._vectors.formats.fasttext_fields import SUPERVISED
 from ct2vec._vectors.formats.fasttext_parsing import StoredModel, parse_model
+from ct2vec._vectors.formats.fasttext_quantised import QuantisedMatrix
 from ct2vec.fasttext._arguments import Arguments
+from ct2vec.fasttext._contents import from_plain_values, plain_values
 
 _PICKLE_VERSION = 1
 _WORDS_AT_ONCE = 1 << 14
 
 
 class Engine:
-    """The methods in mixed case are fastText's. ``file`` is the one that ``model`` maps."""
+    """The methods in mixed case are fastText's. ``file`` is the one that ``model`` maps.
+
+    ``arguments`` are those of the training or the quantising that has just made it.
+    """
 
     def __init__(
-        self, model: StoredModel, *, is_shared: bool = False, file: SharedFile | None = None
+        self,
+        model: StoredModel,
+        *,
+        is_shared: bool = False,
+        file: SharedFile | None = None,
+        arguments: Arguments | None = None,
     ) -> None:
-        self.model, self._file = model, file
+        self.model, self._file, self._arguments = model, file, arguments
         self.is_classifier = model.header.model == SUPERVISED
         self.label_spellings = tuple(label_spellings(model))
         self.label_count = len(self.label_spellings)
@@ -101,10 +117,12 @@ class Engine:
     # ---- The dictionary and the settings ----
 
     def getArgs(self) -> Arguments:
-        return Arguments.of(self.model.header, qout=not isinstance(self.model.outputs, np.ndarray))
+        qout = isinstance(self.model.outputs, QuantisedMatrix)
+        stored = Arguments.of(self.model.header, qout=qout)
+        return replace(self._arguments, bucket=stored.bucket) if self._arguments else stored
 
     def isQuant(self) -> bool:
-        return not isinstance(self.model.inputs, np.ndarray)
+        return isinstance(self.model.inputs, QuantisedMatrix)
 
     def getWordId(self, word: str) -> int:
         return self.dictionary.table.find(as_bytes(word))
@@ -116,11 +134,16 @@ class Engine:
     def word_spellings(self) -> list[bytes]:
         return self.dictionary.words(self.model.word_count)
 
+    @cached_property
+    def stored_dictionary(self) -> Dictionary:
+        """It numbers the rows as a file does."""
+        return dictionary_of(self.model) if self.dictionary.has_spare_row else self.dictionary
+
     # ---- Vectors ----
 
     @cached_property
     def inputs(self) -> Matrix:
-        return decoded(self.model.inputs)
+        return decoded(features_of(self.model)[1])
 
     def word_vectors(self, words: Iterable[str | bytes]) -> Matrix:
         return self.dictionary.means(Texts(words), AS_WORD, self.inputs)
@@ -160,6 +183,8 @@ class Engine:
         state: dict[str, Any] = {"version": _PICKLE_VERSION}
         if self._file:
             return state | {"file": tuple(self._file)}
+        if not len(self.model.content):
+            return state | {"model": plain_values(self.model)}
         return state | {"name": self.model.name, "content": np.frombuffer(self.model.content, "u1")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -167,6 +192,8 @@ class Engine:
         if "file" in state:
             file = SharedFile(*state["file"])
             Engine.__init__(self, file.map(), is_shared=True, file=file)
+        elif "model" in state:
+            Engine.__init__(self, from_plain_values(state["model"]))
         else:
             Engine.__init__(self, parse_model(state["name"], state["content"].data))
 

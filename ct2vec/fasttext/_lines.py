@@ -10,14 +10,16 @@ from ct2vec._vectors.formats.foreign import refuse_by_signature
 
 _BLOCK_BYTES = 1 << 22
 _WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|([^\0]\0){8}|(\0[^\0]){8}")
+# fastText reads what follows this word as a line of its own.
+_LINE_END_WORD = re.compile(rb"(?<![^ \t-\r\0])</s>(?![^ \t-\r\0])")
 
 
-def line_blocks(path: File, k: int = 1) -> Iterator[bytes]:
+def line_blocks(path: File, k: int = 1, size: int = _BLOCK_BYTES) -> Iterator[bytes]:
     """Whole lines, as soon as they arrive, so that another program may ask one at a time.
 
     Where each will get many labels, ``k`` makes the blocks smaller.
     """
-    size = max(_BLOCK_BYTES // max(k // 8, 1), 1 << 12)
+    size = max(size // max(k // 8, 1), 1 << 12)
     name, is_first = display_name(path), True
     pieces: list[bytes] = []
     with open_input(path) as file:
@@ -31,6 +33,10 @@ def line_blocks(path: File, k: int = 1) -> Iterator[bytes]:
             pieces.append(piece[end:])
     if block := b"".join(pieces):
         yield _checked_start(name, block) if is_first else block
+
+
+def with_line_ends(block: bytes) -> bytes:
+    return _LINE_END_WORD.sub(b"\n", block) if b"</s>" in block else block
 
 
 def _checked_start(name: str, block: bytes) -> bytes:

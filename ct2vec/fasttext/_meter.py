@@ -1,6 +1,5 @@
 """fastText's precision and recall, on a file whose lines hold their labels."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,10 @@ from ct2vec._core.classify import AS_LINE, Texts
 from ct2vec._errors import SettingsError
 from ct2vec._files import File
 from ct2vec.fasttext._engine import Engine
-from ct2vec.fasttext._lines import line_blocks
+from ct2vec.fasttext._lines import line_blocks, with_line_ends
 
 Floats = NDArray[np.float64]
 
-# fastText reads what follows this word as a line of its own.
-_LINE_END_WORD = re.compile(rb"(?<![^ \t-\r\0])</s>(?![^ \t-\r\0])")
 _NOT_PREDICTED = -1.0
 
 
@@ -38,7 +35,7 @@ class Meter:
         # For each prediction, and each true label that was not one: the label, score and truth.
         self._scored = [np.empty((3, 0))] if keeps_scores else []
         for block in line_blocks(path, k):
-            lines = Texts.lines(_LINE_END_WORD.sub(b"\n", block) if b"</s>" in block else block)
+            lines = Texts.lines(with_line_ends(block))
             self._add(lines, k, threshold, threads)
 
     def totals(self) -> tuple[int, float, float]:
@@ -46,6 +43,11 @@ class Meter:
         hits = self._hits.sum()
         precision, recall = _shares(hits, self._predicted.sum()), _shares(hits, self._gold.sum())
         return self.examples, precision, recall
+
+    def f1(self, label: str | None = None) -> float:
+        chosen = self._number(label) if label else slice(None)
+        wholes = self._predicted + self._gold
+        return float(_shares(2 * self._hits[chosen].sum(), wholes[chosen].sum()))
 
     def by_label(self) -> list[dict[str, float]]:
         columns = {

@@ -9,7 +9,6 @@ from small_models import (
     CBOW,
     FENCE,
     RATES,
-    SKIPGRAM,
     batches_of,
     changes_per_rate,
     fence_in,
@@ -53,10 +52,7 @@ LOSSES = {
     "rows are scores": bag_step("softmax", "all", rows_are_scores=True),
 }
 STEPS = LOSSES | {
-    "each of a softmax": bag_step("softmax", "each"),
-    "each kept word": bag_step("sampled", "each", 0.25, 2, {"sample": 0.01}),
-    "skip-gram's outputs": bag_step("sampled", "each", 0, 20, {"architectures": SKIPGRAM}),
-    "frozen outputs": bag_step("sampled", "each", 1, 2, output_gain=0),
+    "frozen outputs": bag_step("sampled", "one", 0.25, 20, output_gain=0),
     "gains": bag_step("ova", step={"input_gain": 0.5}, output_gain=3, row_gains=GAINS),
     "one-vs-all of scores": bag_step("ova", "all", rows_are_scores=True),
 }
@@ -99,7 +95,7 @@ def test_the_reference_follows_finite_differences(name):
     lists = np.array([0, 3]), np.uint32([1, 2, 1]), np.array([0, 2]), np.uint32([4, 0])
     reference = reference_for(bag_parameters(step, 6, 3), step, written(6, *lists, weights).ids)
     negatives = np.array([[4, 2, 2]])[:, : step.negative]
-    batch = Batch(np.array([4]), None, None, negatives, bags=[(0, range(1))])
+    batch = Batch(np.array([4]), None, None, negatives, bags=[0])
 
     def likelihood():
         still = replace(reference, rates={"cbow": 0}, log_probabilities={"cbow": []})
@@ -132,7 +128,6 @@ def assert_kernels_match(kernels, step, examples, size):
             trains = role == "features" or (role != "inputs" and step.bags.output_gain > 0)
             assert (np.abs(rows - start.rows(name, role)).max() > 0.002) == trains
         assert all((fence.view(np.uint32) == FENCE).all() for fence in fences)
-    return len(logs[name])
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -146,13 +141,6 @@ def test_each_step(kernels, name):
 @pytest.mark.parametrize("name", ["softmax", "one-vs-all", "noise", "rows are scores"])
 def test_any_shape(kernels, name, targets, size):
     assert_kernels_match(kernels, STEPS[name], random_examples(targets, 12), size)
-
-
-def test_every_target_of_a_long_document_is_predicted(kernels):
-    length = 2 * core.MAX_SENTENCE + 3
-    words = np.arange(length, dtype=np.uint32) % 7
-    examples = written(7, np.array([0, 1]), np.uint32([3]), np.array([0, length]), words)
-    assert assert_kernels_match(kernels, bag_step("sampled", "each", 0, 1), examples, 4) == length
 
 
 def test_one_target_is_drawn_evenly_and_is_never_its_own_negative():

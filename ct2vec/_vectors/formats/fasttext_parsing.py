@@ -14,6 +14,7 @@ from ct2vec._storage.tensors import damaged
 from ct2vec._vectors.formats import fasttext_fields as fields
 from ct2vec._vectors.formats.fasttext_fields import Header
 from ct2vec._vectors.formats.fasttext_quantised import Matrix, QuantisedMatrix
+from ct2vec._vectors.formats.fasttext_sparse import SparseMatrix
 from ct2vec._vectors.formats.limits import MAX_DIMENSIONS
 from ct2vec._vectors.ngrams import MAX_NGRAM
 
@@ -31,6 +32,7 @@ class StoredModel:
 
     name: str
     content: Content
+    """Empty for a model that has not been a file."""
     header: Header
     spellings: bytes
     """Those of the words and then of the labels, each before a NUL."""
@@ -40,10 +42,11 @@ class StoredModel:
     tokens: int
     kept_buckets: NDArray[np.uint32] | None
     """In a pruned model, the bucket of each row after the words'."""
-    inputs: Matrix | QuantisedMatrix
+    inputs: Matrix | QuantisedMatrix | SparseMatrix
     outputs: Matrix | QuantisedMatrix
-    matrices_start: int
+    matrices_start: int = 0
     """The place in ``content`` at which the dictionary ends."""
+    label_prefix: str = fields.LABEL_PREFIX
 
     def words(self, codec: str, limit: int | None = None) -> list[str]:
         count = len(range(self.word_count)[:limit])

@@ -1,4 +1,4 @@
-"""Writes fastText's ``.bin``, a block of rows at a time."""
+"""Writes fastText's ``.bin`` and ``.ftz``, a block of rows at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +13,8 @@ from ct2vec._files import File, open_output
 from ct2vec._files.packed_words import as_words
 from ct2vec._row_blocks import BLOCK_BYTES, row_blocks
 from ct2vec._vectors.formats import fasttext_fields as fields
+from ct2vec._vectors.formats.fasttext_parsing import StoredModel
+from ct2vec._vectors.formats.fasttext_quantised import QuantisedMatrix
 from ct2vec._vectors.formats.fasttext_reading import FastTextFile
 from ct2vec._vectors.formats.fields import quote
 from ct2vec._vectors.formats.fit_words import check_words, output_name
@@ -64,6 +66,49 @@ def write_fasttext(
         output.write(dictionary)
         _write_matrix(output, len(words) + header.bucket, size, chain(own, buckets))
         _write_matrix(output, len(words), size, outputs)
+
+
+def write_stored_model(path: File, model: StoredModel) -> None:
+    """A model of any kind. One that came from a file is written as that file was."""
+    with open_output(path) as output:
+        if len(model.content):
+            output.write(model.content)
+            return
+        words, kept, counts = model.word_count, model.kept_buckets, model.counts.tolist()
+        output.write(fields.SIGNATURE.pack(fields.MAGIC, fields.VERSION))
+        output.write(fields.HEADER.pack(*model.header))
+        output.write(fields.SIZES.pack(len(counts), words, len(counts) - words, model.tokens))
+        output.write(fields.PRUNED.pack(-1 if kept is None else len(kept)))
+        entries = enumerate(zip(model.spellings.split(b"\0"), counts, strict=False))
+        end = fields.ENTRY_END.pack
+        output.write(b"".join(word + end(count, at >= words) for at, (word, count) in entries))
+        if kept is not None:
+            output.write(np.column_stack([kept, np.arange(len(kept))]).astype("<u4").tobytes())
+        for matrix in model.inputs, model.outputs:
+            if isinstance(matrix, QuantisedMatrix):
+                _write_quantised(output, matrix)
+            else:
+                rows, size = matrix.shape
+                height = BLOCK_BYTES // (4 * size) + 1
+                blocks = (matrix[first : first + height] for first in range(0, rows, height))
+                _write_matrix(output, rows, size, blocks)
+
+
+def _write_quantised(file: BinaryIO, matrix: QuantisedMatrix) -> None:
+    file.write(fields.QUANTISED.pack(1))
+    file.write(fields.CODED_SHAPE.pack(matrix.norms is not None, *matrix.shape, matrix.codes.size))
+    _write_codes(file, matrix.codes, matrix.centroids, matrix.columns)
+    if matrix.norms is not None and matrix.norm_codes is not None:
+        _write_codes(file, matrix.norm_codes, matrix.norms.reshape(1, -1, 1), 1)
+
+
+def _write_codes(file: BinaryIO, codes: NDArray[np.uint8], centroids: Matrix, size: int) -> None:
+    pieces, _, width = centroids.shape
+    last = size - (pieces - 1) * width
+    file.write(codes.reshape(-1).data)
+    file.write(fields.QUANTISER.pack(size, pieces, width, last))
+    for part in centroids[:-1], centroids[-1, :, :last]:
+        file.write(part.astype("<f4").tobytes())
 
 
 def _training_of(file: VectorFile) -> Training:
