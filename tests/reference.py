@@ -361,6 +361,7 @@ class BagReference(Reference):
         else:
             rows = np.eye(len(hidden)) if bags.rows_are_scores else self.matrices[name, "outputs"]
             scores, times = rows @ hidden, np.bincount(right, minlength=len(rows))
+            scores -= bags.margin * (times if bags.loss == "softmax" else 1)
             if bags.loss == "softmax":
                 logs = scores - np.logaddexp.reduce(scores)
                 log, slopes = logs[right].mean(), times / len(right) - np.exp(logs)

@@ -78,6 +78,14 @@ typedef enum { CT_SOFTMAX, CT_LOGISTIC, CT_TREE } ct_loss;
 /* The output rows of so many labels are interleaved, a dimension at a time. */
 enum { CT_PANEL = 16 };
 
+/* What sets ct2vec's own classifiers apart from fastText's. The hidden vector is the sum of the
+   rows over the root of the text's characters, of which the unknown ones count too, and the
+   probabilities are exact. */
+typedef struct {
+    const float *prior_scores; /* of a text of which nothing is known. NULL is fastText's way */
+    float bias;                /* of every logistic score */
+} ct_calibration;
+
 typedef struct {
     const ct_dictionary *dictionary;
     ct_byte_rows inputs;
@@ -91,6 +99,7 @@ typedef struct {
     uint32_t label_count;
     const float *outputs;    /* a row for each node of the tree, or else whole panels */
     const int32_t *children; /* two for each node: a later node, or ~label. Node 0 is the root */
+    ct_calibration calibration;
 } ct_classifier;
 
 /* ---- One thread's memory ---- */

@@ -92,11 +92,30 @@ static void add_piece_sum(ct_scratch *scratch, size_t width, float *restrict hid
     for (size_t k = 0; k < width; k++) hidden[k] += sum[k], sum[k] = 0;
 }
 
-/* Returns the number of the text's features, or SIZE_MAX when memory runs out. */
+static size_t count_known_words(const ct_piece *piece) {
+    size_t count = 0;
+    for (size_t i = 0; i < piece->count; i++) count += piece->rows[i] != CT_NO_ENTRY;
+    return count;
+}
+
+/* With the spaces, and with </s> if it has that. */
+static size_t count_characters(const ct_scratch *scratch) {
+    size_t count = 0;
+    for (size_t at = 0; at < scratch->text_size; at++) count += (scratch->text[at] & 0xC0) != 0x80;
+    return count;
+}
+
+/* An n-gram that training never met may share a bucket with one that it did. So a text without a
+   known word is unknown, unless it has a feature for every few characters. */
+enum { CHARACTERS_FOR_A_FEATURE = 4 };
+
+/* Returns the number of the text's features, or SIZE_MAX when memory runs out. Only a calibrated
+   classifier sets `is_unknown`. */
 static size_t find_hidden(const ct_classifier *model, ct_scratch *scratch, ct_text text,
-                          ct_reading reading, float *hidden) {
+                          ct_reading reading, float *hidden, bool *is_unknown) {
     const ct_dictionary *dictionary = model->dictionary;
-    size_t width = model->inputs.size, count = 0;
+    size_t width = model->inputs.size, count = 0, known_words = 0;
+    const bool is_calibrated = model->calibration.prior_scores;
     float *sum = scratch->piece_sum;
     for (size_t k = 0; k < width; k++) hidden[k] = sum[k] = 0;
     if (!text.data) return 0;
@@ -107,6 +126,7 @@ static size_t find_hidden(const ct_classifier *model, ct_scratch *scratch, ct_te
         size_t spelt = dictionary->ngrams.longest ? add_spellings(model, scratch, sum) : 0;
         if (spelt == SIZE_MAX) return SIZE_MAX;
         count += spelt + add_own_rows(model, &scratch->piece, sum);
+        if (is_calibrated) known_words += count_known_words(&scratch->piece);
         add_piece_sum(scratch, width, hidden);
     } while (!scratch->piece.is_last);
     for (size_t first = 0; first < scratch->hashes.count; first += CT_PIECE_WORDS) {
@@ -116,6 +136,11 @@ static size_t find_hidden(const ct_classifier *model, ct_scratch *scratch, ct_te
         add_piece_sum(scratch, width, hidden);
     }
     float share = count ? 1 / (float)count : 0;
+    if (is_calibrated) {
+        size_t characters = count_characters(scratch);
+        *is_unknown = !known_words && count <= 1 + characters / CHARACTERS_FOR_A_FEATURE;
+        share = characters ? 1 / sqrtf((float)characters) : 0;
+    }
     for (size_t k = 0; k < width; k++) hidden[k] *= share;
     return count;
 }

@@ -21,7 +21,10 @@ static bool find_best(const ct_classifier *model, ct_scratch *scratch, size_t pl
     const float *hidden = scratch->hidden + place * model->inputs.size;
     switch (model->loss) {
     case CT_SOFTMAX: return best_by_softmax(model, scratch->spare, scores, threshold, best);
-    case CT_LOGISTIC: return best_by_sigmoid(model, scratch->sigmoids, scores, threshold, best);
+    case CT_LOGISTIC:
+        return model->calibration.prior_scores
+                   ? best_by_exact_sigmoid(model, scratch->spare, scores, threshold, best)
+                   : best_by_sigmoid(model, scratch->sigmoids, scores, threshold, best);
     default: return best_by_tree(model, scratch->spare, hidden, threshold, best);
     }
 }
@@ -30,15 +33,19 @@ static ct_outcome predict_batch(const ct_classifier *model, ct_scratch *scratch,
                                 const ct_text *texts, size_t count, ct_reading reading,
                                 ct_predictions out) {
     size_t features[CT_BATCH_TEXTS];
+    bool is_unknown[CT_BATCH_TEXTS] = {false};
     for (size_t i = 0; i < count; i++) {
         float *hidden = scratch->hidden + i * model->inputs.size;
         if (i + 1 < count) prefetch_text(texts[i + 1]);
-        features[i] = find_hidden(model, scratch, texts[i], reading, hidden);
+        features[i] = find_hidden(model, scratch, texts[i], reading, hidden, is_unknown + i);
         if (features[i] == SIZE_MAX) return CT_NO_MEMORY;
     }
     if (model->loss != CT_TREE) score_batch(model, scratch->hidden, count, scratch->scores);
     for (size_t i = 0; i < count; i++) {
         best_list best = {scratch->best, 0, out.k};
+        if (is_unknown[i])
+            memcpy(scratch->scores + i * ct_padded_labels(model), model->calibration.prior_scores,
+                   model->label_count * sizeof(float));
         if (features[i] && !find_best(model, scratch, i, out.threshold, &best))
             return CT_NOT_FINITE;
         for (size_t place = 0; place < out.k; place++) {

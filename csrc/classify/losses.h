@@ -52,9 +52,10 @@ static bool best_by_softmax(const ct_classifier *model, ct_candidate *spare, flo
         totals = v_add(totals, weights);
     }
     float total = v_sum(totals);
+    const double smoothing = model->calibration.prior_scores ? 0 : SMOOTHING;
     for (size_t i = 0; i < best->count; i++) {
         float probability = scores[best->at[i].label] / total;
-        best->at[i].key = probability + SMOOTHING;
+        best->at[i].key = probability + smoothing;
         if (probability < threshold) best->count = i;
     }
     return true;
@@ -73,6 +74,19 @@ static bool best_by_sigmoid(const ct_classifier *model, const float *sigmoids, c
             offer(best, probability + SMOOTHING, (int32_t)label);
     }
     sort_best(best);
+    return true;
+}
+
+static bool best_by_exact_sigmoid(const ct_classifier *model, ct_candidate *spare,
+                                  const float *scores, float threshold, best_list *best) {
+    if (!are_finite(scores, ct_padded_labels(model))) return false;
+    find_highest(scores, model->label_count, spare, best);
+    for (size_t i = 0; i < best->count; i++) {
+        float score = scores[best->at[i].label] + model->calibration.bias;
+        float probability = 1 / (1 + expf(-score));
+        best->at[i].key = probability;
+        if (probability < threshold) best->count = i;
+    }
     return true;
 }
 

@@ -59,6 +59,10 @@ NOINLINE float predict_among_all(const workspace *w, const ct_model *model, cons
     float *scores = w->worker->scores, **rows = w->worker->target_rows;
     if (objective->rows_are_scores) memcpy(scores, hidden, ct_padded(count) * sizeof(float));
     else EACH_STRIP(w->size, ROW_STRIP, lone_dot_strip(s, hidden, rows, count, scores))
+    if (objective->bag_loss == CT_BAG_SOFTMAX)
+        for (uint32_t i = 0; i < right_count; i++) scores[right[i]] -= objective->margin;
+    else if (objective->margin)
+        for (int j = 0; j < count; j++) scores[j] -= objective->margin;
     for (int j = count; j % LANES; j++) scores[j] = -1e30f;
     const float log_likelihood = objective->bag_loss == CT_BAG_SOFTMAX
                                      ? softmax_steps(scores, count, right, right_count, model->rate)

@@ -110,6 +110,7 @@ typedef struct {
     uint32_t target_count;
     int takes_all_targets;  /* at once, and not the one that was drawn */
     int rows_are_scores;    /* there are no outputs, and a row has a number for each target */
+    float margin;           /* off the right targets' scores, or under one-vs-all off all of them */
     float output_gain;      /* the rate of the outputs and nodes, relative to the model's */
     const float *row_gains; /* per feature, a further factor on `input_gain`; or NULL */
 } ct_objective;

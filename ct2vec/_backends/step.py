@@ -47,6 +47,9 @@ class Bags:
     """For each feature, a further factor on the rate of its row. 0 freezes it."""
     rows_are_scores: bool = False
     """Whether a row has a number for each target, so that there are no outputs."""
+    margin: float = 0
+    """How far the right targets must lead under softmax, whose scores are lowered by it. Under
+    one-vs-all every score is, so that a target is unlikely until a feature speaks for it."""
 
 
 @dataclass(frozen=True, kw_only=True)

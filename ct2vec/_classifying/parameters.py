@@ -16,6 +16,24 @@ from ct2vec._vectors.formats.fasttext_quantised import QuantisedMatrix
 Loss = Literal["softmax", "ova", "ns", "hs"]
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """What a classifier from ``train_classifier`` has beyond fastText's.
+
+    It splits raw text by a rule. Its hidden vector is the sum of the rows over the root of the
+    text's characters, which gives the same order of labels as their mean.
+    """
+
+    edition: int
+    """That of the rule ``words``, or 0 to split at spaces."""
+    text_count: int
+    """Of the training texts, whose shares of the labels a text gets if nothing of it is known."""
+    usual_gain: float
+    """The hidden vector of a usual text, over the mean of its rows."""
+    bias: float = 0
+    """Added to each score under ``ova``."""
+
+
 @dataclass(frozen=True, eq=False)
 class ClassifierParameters:
     """The mean of a text's input rows, times the output rows, gives the scores."""
@@ -28,6 +46,7 @@ class ClassifierParameters:
     labels: tuple[Any, ...]
     label_counts: NDArray[np.int64]
     loss: Loss
+    recipe: Recipe | None = None
 
     @property
     def score_count(self) -> int:
@@ -41,6 +60,12 @@ class ClassifierParameters:
             outputs = outputs - outputs[-1]
         inputs = _rows_times(self.inputs, np.ascontiguousarray(outputs[:size].T))
         return replace(self, inputs=inputs, outputs=np.eye(len(outputs), size, dtype=np.float32))
+
+    def prior_scores(self, recipe: Recipe) -> Matrix:
+        """Those that give each label its share of the training texts."""
+        counts = self.label_counts
+        others = np.maximum(recipe.text_count - counts, 0.5) if self.loss == "ova" else 1
+        return np.asarray(np.log(counts / others) - recipe.bias, np.float32)
 
     def tree(self) -> NDArray[np.int32]:
         """Two children for each node, from the root: a later node, or ``~label``."""

@@ -4,7 +4,7 @@ from dataclasses import fields
 from typing import Any
 
 from ct2vec._classifying.dictionary import Dictionary
-from ct2vec._classifying.parameters import ClassifierParameters
+from ct2vec._classifying.parameters import ClassifierParameters, Recipe
 from ct2vec._errors import InputError
 from ct2vec._vectors.formats.fasttext_quantised import QuantisedMatrix
 
@@ -18,6 +18,7 @@ def plain_values(parameters: ClassifierParameters) -> dict[str, Any]:
     values, inputs = _fields_of(parameters), parameters.inputs
     values["dictionary"] = _fields_of(parameters.dictionary)
     values["inputs"] = _fields_of(inputs) if isinstance(inputs, QuantisedMatrix) else inputs
+    values["recipe"] = parameters.recipe and _fields_of(parameters.recipe)
     return values
 
 
@@ -25,6 +26,7 @@ def from_plain_values(values: dict[str, Any]) -> ClassifierParameters:
     if isinstance(inputs := values["inputs"], dict):
         inputs = QuantisedMatrix(**inputs)
     parts = {"dictionary": Dictionary(**values["dictionary"]), "inputs": inputs}
+    parts["recipe"] = values.get("recipe") and Recipe(**values["recipe"])
     return ClassifierParameters(**values | parts)
 
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from ct2vec._classifying.dictionary import Matrix
 from ct2vec._classifying.parameters import ClassifierParameters, aligned_matrix, decoded
+from ct2vec._classifying.rule import prepared
 from ct2vec._core import classify as core
 from ct2vec._errors import InputError
 from ct2vec._machine.cores import usable_cores
@@ -45,6 +47,8 @@ class Predictor:
         if is_coded and 2 * parameters.score_count <= parameters.inputs.shape[1]:
             parameters = parameters.folded()
         inputs, outputs = decoded(parameters.inputs), parameters.outputs
+        self.parameters, self._recipe = replace(parameters, inputs=inputs), parameters.recipe
+        """As it predicts with them."""
         is_shared &= not is_coded
         # A mapped matrix is not read through. A score that is not finite shows its damage.
         if non_finite_rows(outputs) or (not is_shared and non_finite_rows(inputs)):
@@ -62,6 +66,8 @@ class Predictor:
             parameters.loss,
             outputs,
             children,
+            parameters.prior_scores(self._recipe) if self._recipe else None,
+            self._recipe.bias if self._recipe else 0,
         )
         # Rough times, to cut a batch into blocks.
         dictionary, width = parameters.dictionary, inputs.shape[1]
@@ -79,6 +85,10 @@ class Predictor:
         count = len(texts)
         labels, probabilities = np.empty((count, k), np.int32), np.empty((count, k), np.float32)
         fill = partial(self.core.predict, texts, reading, threshold, labels, probabilities)
+        if self._recipe:
+            fill = partial(
+                self._fill_from_raw, self._recipe.edition, texts, threshold, labels, probabilities
+            )
         time = texts.size * self._character_time + count * self._text_time
         try:
             if (blocks := min(count, int(time / _BLOCK_NANOSECONDS))) < 2:
@@ -88,6 +98,20 @@ class Predictor:
         except FloatingPointError:
             raise self.not_finite() from None
         return labels, probabilities
+
+    def _fill_from_raw(
+        self,
+        edition: int,
+        texts: core.Texts,
+        threshold: float,
+        labels: NDArray[np.int32],
+        probabilities: Matrix,
+        start: int,
+        stop: int,
+    ) -> None:
+        split = core.Texts(prepared(texts.encoded(start, stop), edition))
+        places = labels[start:stop], probabilities[start:stop]
+        self.core.predict(split, core.AS_TEXT, threshold, *places, 0, len(split))
 
     def not_finite(self) -> InputError:
         return damaged(self.name, "it holds nan or inf, or numbers so large that a score is one")

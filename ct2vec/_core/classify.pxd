@@ -42,6 +42,10 @@ cdef extern from "classify/classify.h" nogil:
 
     enum: CT_PANEL
 
+    ctypedef struct ct_calibration:
+        const float *prior_scores
+        float bias
+
     ctypedef struct ct_classifier:
         const ct_dictionary *dictionary
         ct_byte_rows inputs
@@ -52,6 +56,7 @@ cdef extern from "classify/classify.h" nogil:
         uint32_t label_count
         const float *outputs
         const int32_t *children
+        ct_calibration calibration
 
     ctypedef struct ct_numbers:
         uint32_t *at

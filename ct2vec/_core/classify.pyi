@@ -22,6 +22,9 @@ class Texts:
     """Of all of them, in characters or bytes."""
     def __init__(self, texts: Iterable[str | bytes | None]) -> None: ...
     def __len__(self) -> int: ...
+    def encoded(self, start: int, stop: int) -> list[bytes | None]:
+        """Those texts in UTF-8, with a question mark for half a surrogate pair."""
+
     @staticmethod
     def packed(
         content: NDArray[np.uint8],
@@ -79,6 +82,8 @@ class Predictor:
         loss: str,
         outputs: NDArray[np.float32],
         children: NDArray[np.int32] | None,
+        prior_scores: NDArray[np.float32] | None = None,
+        bias: float = 0,
     ) -> None: ...
     def predict(
         self,
@@ -95,3 +100,40 @@ class Predictor:
     def predict_one(
         self, text: str | bytes, reading: int, k: int, threshold: float, names: tuple[_Name, ...]
     ) -> tuple[tuple[_Name, ...], NDArray[np.float64]]: ...
+
+def count_uses(rows: NDArray[np.uint32], uses: NDArray[np.uint8]) -> None:
+    """Add 1 to ``uses`` for each of ``rows``, up to 255."""
+
+def merge_repeats(
+    starts: NDArray[np.int64], rows: NDArray[np.uint32], places: NDArray[np.uint32]
+) -> tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.float32]]:
+    """The same bags with each row once, and how often it came.
+
+    ``places`` is room for a number for each row. What it holds does not matter.
+    """
+
+class CountedBags:
+    """Bags as ``merge_repeats`` gives them. ``chosen`` is always the numbers of some of them."""
+
+    def __init__(
+        self,
+        starts: NDArray[np.int64],
+        rows: NDArray[np.uint32],
+        counts: NDArray[np.float32],
+        row_count: int,
+    ) -> None: ...
+    def tally(
+        self, chosen: NDArray[np.int64], room: NDArray[np.float32]
+    ) -> tuple[NDArray[np.uint32], NDArray[np.float32], NDArray[np.float32]]:
+        """The rows that these bags have, in how many of them each is, and how often in all.
+
+        ``room`` has two zeros for each row, and is left so.
+        """
+
+    def scaled(
+        self, chosen: NDArray[np.int64], squares: NDArray[np.float32], floor: float
+    ) -> tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.float32]]:
+        """Their starts, rows and counts, each bag's divided by its length.
+
+        That is the root of ``floor`` plus the sum of each count squared times its row's square.
+        """

@@ -8,6 +8,7 @@ from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize, PyBytes_GET_SIZE
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
+from libc.math cimport sqrtf
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy, strlen
 
@@ -19,6 +20,7 @@ cdef extern from "subwords/ngrams.c":
 
 cdef extern from "Python.h":
     bint PyUnicode_IS_ASCII(object)
+    str PyUnicode_FromKindAndData(int, const void *, Py_ssize_t)
 
 AS_TEXT, AS_LINE, AS_WORD = <int>CT_AS_TEXT, <int>CT_AS_LINE, <int>CT_AS_WORD
 
@@ -43,3 +45,4 @@ def fasttext_hash(bytes word not None):
 include "classify_texts.pxi"
 include "classify_dictionary.pxi"
 include "classify_predictor.pxi"
+include "classify_counts.pxi"

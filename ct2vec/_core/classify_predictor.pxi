@@ -22,6 +22,8 @@ cdef class Predictor:
         str loss,
         outputs,
         children,
+        const float[::1] prior_scores=None,
+        float bias=0,
     ):
         self.kernel, self.c.dictionary = dictionary.kernel, &dictionary.c
         self.c.loss = _LOSSES[loss]
@@ -50,8 +52,12 @@ cdef class Predictor:
             laid_out = laid_out.transpose(0, 2, 1)
         cdef const float[::1] numbers = aligned_copy(laid_out)
         self.c.outputs = &numbers[0]
+        if prior_scores is not None:
+            require(len(prior_scores) == count and self.c.loss != CT_TREE, "an unfit prior")
+            self.c.calibration = ct_calibration(&prior_scores[0], bias)
         self.idle = []
         self.buffers = [dictionary, inputs, word_sums, word_row_counts, numbers, cells]
+        self.buffers.append(prior_scores)
 
     cdef int run(
         self,

@@ -15,6 +15,14 @@ cdef inline ct_text view_of(object text) except *:
     raise TypeError(f"a text must be a string, not {type(text).__name__}")
 
 
+cdef utf8_of(ct_text text):
+    if not text.data:
+        return None
+    if not text.unit:
+        return PyBytes_FromStringAndSize(<const char *>text.data, text.length)
+    return PyUnicode_FromKindAndData(text.unit, text.data, text.length).encode("utf-8", "replace")
+
+
 @cython.final
 cdef class Texts:
     """Strings, bytes, and None for a text that is missing."""
@@ -45,6 +53,10 @@ cdef class Texts:
 
     def __len__(self):
         return self.count
+
+    def encoded(self, Py_ssize_t start, Py_ssize_t stop):
+        require(0 <= start <= stop <= self.count, "a range outside the texts")
+        return [utf8_of(self.views[i]) for i in range(start, stop)]
 
     @staticmethod
     def packed(

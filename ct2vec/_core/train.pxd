@@ -71,7 +71,7 @@ cdef extern from "train/train.h" nogil:
         ct_bag_loss bag_loss
         uint32_t target_count
         int takes_all_targets, rows_are_scores
-        float output_gain
+        float margin, output_gain
         const float *row_gains
 
     ctypedef struct ct_rows:

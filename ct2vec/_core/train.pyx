@@ -178,7 +178,7 @@ cdef class Plan:
         self.objective.target_count = self.sampling.word_count
         self.objective.takes_all_targets = bags.targets == "all"
         self.objective.rows_are_scores = bags.rows_are_scores
-        self.objective.output_gain = bags.output_gain
+        self.objective.margin, self.objective.output_gain = bags.margin, bags.output_gain
         self.sampling.needs_target = (bags.loss, bags.targets) != ("ova", "all")
         cdef const float[::1] gains = bags.row_gains
         if gains is not None and gains.shape[0]:

@@ -26,6 +26,7 @@ _CATEGORIES = {
     "Nd": "digit",
     "Pc": "joins any",
 }
+_WORD_KINDS = sum(map(CHARACTER_KINDS.__getitem__, {*_CATEGORIES.values(), "katakana", "alone"}))
 _IDEOGRAPHIC_PLANES = slice(0x20000, 0x40000)
 _ZERO_WIDTH_SPACE = 0x200B
 
@@ -63,6 +64,22 @@ _REPLACED = [
 def find_words(text: bytes, edition: int = NEWEST_EDITION) -> bytes:
     """Each word as it is spelled and a NUL, with an LF for each line end. The GIL is released."""
     return split_words(text, character_tables(edition)[0])
+
+
+def find_words_and_signs(text: bytes, edition: int) -> bytes:
+    """The same, with each symbol and punctuation mark as a word, but apostrophes and ``_``."""
+    return split_words(text, _kinds_with_signs(edition))
+
+
+@cache
+def _kinds_with_signs(edition: int) -> NDArray[np.uint16]:
+    kinds = _tables(edition)[0].copy()
+    is_sign = np.zeros(len(kinds), bool)
+    codes = np.flatnonzero(kinds[: _ASSIGNED[0].stop] & _WORD_KINDS == 0).tolist()
+    is_sign[codes] = [unicodedata.category(chr(code))[0] in "PS" for code in codes]
+    is_sign[list(map(ord, "'\u2018\u2019"))] = False
+    kinds[is_sign] = CHARACTER_KINDS["alone"]
+    return kinds
 
 
 def normalized(words: str, edition: int = NEWEST_EDITION) -> str:

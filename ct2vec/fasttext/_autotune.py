@@ -91,7 +91,7 @@ class Search:
         first, deadline = training.arguments, self._deadline
         random, trials = np.random.default_rng(first.seed), 0
         arguments = best_arguments = replace(first, verbose=0)
-        best_score, best, tried = -math.inf, None, set()
+        best_score, best, tried = -math.inf, None, set[str]()
         while (done := (time.monotonic() - deadline.start) / first.autotuneDuration) < 1:
             if trials:
                 arguments = self._near(best_arguments, done, random)

@@ -27,7 +27,7 @@ def row_norms(matrix: Matrix) -> Matrix:
 
 
 def quantised(matrix: Matrix, width: int, threads: int, *, codes_norms: bool) -> QuantisedMatrix:
-    """A row of zeros, such as that of an unused bucket, stays one. Any ``threads`` give the same."""
+    """A row of zeros, such as an unused bucket has, stays one. Any ``threads`` give the same."""
     norms, size = row_norms(matrix), matrix.shape[1]
     width, filled = min(width, size), np.flatnonzero(norms)
     pieces = -(-size // width)

@@ -51,4 +51,5 @@ def plain_values(model: StoredModel) -> dict[str, Any]:
 def from_plain_values(values: dict[str, Any]) -> StoredModel:
     if isinstance(inputs := values["inputs"], tuple):
         inputs = SparseMatrix(*inputs)
-    return StoredModel(**values | {"header": fields.Header(*values["header"]), "inputs": inputs})
+    parts: dict[str, Any] = {"header": fields.Header(*values["header"]), "inputs": inputs}
+    return StoredModel(**values | parts)

@@ -102,8 +102,8 @@ def read_examples(
     with ExampleWriter(label_count) as writer:
         for starts, features, label_starts, labels in _features(path, dictionary, threads):
             lengths, has_label = np.diff(starts), np.diff(label_starts) > 0
-            unlabelled += np.count_nonzero(lengths[~has_label] > 1)  # </s> is in an empty line too
-            usable += np.count_nonzero(lengths[has_label])
+            unlabelled += int((lengths[~has_label] > 1).sum())  # </s> is in an empty line too
+            usable += int(np.count_nonzero(lengths[has_label]))
             if not has_label.all():
                 features = features[np.repeat(has_label, lengths)]
                 starts = np.append(0, lengths[has_label].cumsum())

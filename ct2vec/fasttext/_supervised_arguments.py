@@ -58,7 +58,8 @@ def checked(
 ) -> Arguments:
     """What is not given, or is None, takes its default. That of ``thread`` is the usable cores."""
     values = {name: _checked(name, value) for name, value in given.items() if value is not None}
-    arguments = replace(defaults, **{"thread": usable_cores()} | values)
+    values.setdefault("thread", usable_cores())
+    arguments = replace(defaults, **values)
     if (
         arguments.loss == loss_name.ns
         and not arguments.neg

@@ -54,6 +54,8 @@ LOSSES = {
 STEPS = LOSSES | {
     "frozen outputs": bag_step("sampled", "one", 0.25, 20, output_gain=0),
     "gains": bag_step("ova", step={"input_gain": 0.5}, output_gain=3, row_gains=GAINS),
+    "a margin": bag_step("softmax", "all", margin=1.5),
+    "one-vs-all with a margin": bag_step("ova", "all", margin=1.5),
     "one-vs-all of scores": bag_step("ova", "all", rows_are_scores=True),
 }
 
