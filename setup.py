@@ -9,9 +9,10 @@ from setuptools import Extension, setup
 
 # Each Cython module wraps the folder of its name in csrc/, if there is one.
 MODULES = ["train", "text", "numbers", "cluster", "token_lists", "subwords"]
-MODULES += ["classify", "fasttext_entries"]
+MODULES += ["classify", "fasttext_entries", "walks"]
 # The files of other folders that a module includes.
 BORROWED = {"classify": ["text/bits.h", "subwords/*", "train/simd.h"]}
+BORROWED["walks"] = ["text/bits.h", "text/token_ids.h", "text/word_table.h"]
 
 # No instruction set is named here: each kernel's file selects its own, and one is chosen at load.
 FLAGS = ["-std=c11", "-ffp-contract=fast", "-fno-math-errno", "-fvisibility=hidden"]

@@ -37,6 +37,7 @@ from ct2vec._gensim.fasttext_vectors import FastTextKeyedVectors
 from ct2vec._gensim.patching import patch_gensim
 from ct2vec._gensim.phrases import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phraser, Phrases
 from ct2vec._gensim.word2vec import Word2Vec
+from ct2vec._graphs.walks import Walks
 from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model, load_model
 from ct2vec._model.settings import Settings
@@ -79,6 +80,7 @@ __all__ = [
     "SettingsError",
     "Specialized",
     "UnknownWordError",
+    "Walks",
     "Word2Vec",
     "WordChange",
     "__version__",

@@ -9,19 +9,6 @@
 enum { REUSE_DISTANCE = 23 };
 enum { MOST_REDRAWS = 64, EXAMPLES_AHEAD = 8 };
 
-/* SplitMix64 (Steele, Lea and Flood). */
-static inline uint64_t draw(uint64_t *state) {
-    uint64_t bits = *state += 0x9E3779B97F4A7C15u;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
-    return bits ^ bits >> 31;
-}
-
-/* Maps the high half of `bits` to 0..count - 1. */
-static inline uint32_t below(uint64_t bits, uint32_t count) {
-    return (uint32_t)((bits >> 32) * count >> 32);
-}
-
 void ct_start_reading(ct_reader *reader, const uint32_t *ids, int64_t count, uint64_t seed) {
     reader->next = ids;
     reader->end = ids + count;

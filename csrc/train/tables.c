@@ -1,4 +1,4 @@
-/* The two tables whose construction is a sequential loop over the vocabulary. */
+/* The Huffman tree, whose construction is a sequential loop over the vocabulary. */
 #include "train.h"
 
 /* Two queues, one of leaves and one of merged nodes, with word2vec's rules for ties. Nodes are
@@ -13,21 +13,5 @@ void ct_build_huffman(const int64_t *counts, int32_t word_count, int32_t *childr
             weights[node] += take_leaf ? counts[leaf] : weights[merged];
             children[2 * (size_t)node + branch] = take_leaf ? ~leaf-- : merged--;
         }
-    }
-}
-
-/* Vose's method. Under-full cells stack up from the front, and over-full ones from the back. */
-void ct_build_alias(double *shares, uint32_t word_count, ct_alias *table, uint32_t *stack) {
-    uint32_t under = 0, over = word_count;
-    for (uint32_t word = 0; word < word_count; word++) {
-        table[word] = (ct_alias){UINT32_MAX, word};
-        stack[shares[word] < 1 ? under++ : --over] = word;
-    }
-    while (under > 0 && over < word_count) {
-        uint32_t word = stack[--under], donor = stack[over];
-        double share = shares[word] > 0 ? shares[word] : 0;
-        table[word] = (ct_alias){(uint32_t)(share * UINT32_MAX), donor};
-        shares[donor] -= 1 - share;
-        if (shares[donor] < 1) stack[under++] = donor, over++;
     }
 }

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "draws.h"
 #include "row_alignment.h"
 
 enum {
@@ -37,11 +38,6 @@ typedef struct {
     const int64_t *path_starts; /* one per word, and the end */
     const uint32_t *path_steps; /* node * 2 + branch, from the root */
 } ct_tree;
-
-/* One cell of Walker's alias table: the cell's own word below `threshold`, else `alias`. */
-typedef struct {
-    uint32_t threshold, alias;
-} ct_alias;
 
 typedef enum { CT_PLAIN, CT_ADVANTAGE, CT_MAGNITUDE, CT_FULL_GRADIENT } ct_rule;
 typedef enum { CT_LINKS_NONE, CT_LINKS_SAMPLED, CT_LINKS_ALL } ct_link_rule;
@@ -225,7 +221,5 @@ int ct_read_bags(const ct_sampling *, ct_reader *, ct_batch *);
 /* `counts` descend. `weights` is scratch for word_count - 1 values. */
 void ct_build_huffman(const int64_t *counts, int32_t word_count, int32_t *children,
                       int64_t *weights);
-/* `shares` has a mean of 1 and is used up. `stack` is scratch for word_count values. */
-void ct_build_alias(double *shares, uint32_t word_count, ct_alias *table, uint32_t *stack);
 
 #endif

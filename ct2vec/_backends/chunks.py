@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._corpus import LINE_END
+from ct2vec._corpus.stream import EpochIds
 
 # Short enough that the rate falls smoothly and threads finish together; long enough that taking
 # the next chunk, which needs the GIL, costs nothing.
@@ -16,9 +17,12 @@ _SHORTEST, _LONGEST = 256, 1 << 16
 _LONGEST_WHOLE_LINE = 4096
 
 
-def cut(ids: NDArray[np.uint32], wanted: int = 0) -> NDArray[np.int64]:
+def cut(ids: EpochIds, wanted: int = 0) -> NDArray[np.int64]:
     """Where each chunk starts, and the end. A cluster asks for ``wanted`` chunks."""
     length = min(max(len(ids) // max(wanted, _WANTED_CHUNKS), _SHORTEST), _LONGEST)
+    if not isinstance(ids, np.ndarray):
+        length = max(length // ids.stride, 1) * ids.stride
+        return np.append(np.arange(0, len(ids), length, dtype=np.int64), len(ids))
     bounds = [0]
     while bounds[-1] < len(ids):
         end = min(bounds[-1] + length, len(ids))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._backends.step import Step
+from ct2vec._corpus.stream import EpochIds
 from ct2vec._errors import DivergenceError
 from ct2vec._model.parameters import Parameters
 from ct2vec._model.tree import Counts
@@ -58,7 +59,7 @@ Watch = Callable[[Totals], object]
 class EpochPlan:
     """One pass over a stream of token ids."""
 
-    ids: NDArray[np.uint32]
+    ids: EpochIds
     seed: tuple[int, ...]
     rates: Rates
     index: int = 0

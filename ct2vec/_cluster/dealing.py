@@ -15,6 +15,7 @@ from ct2vec._cluster.team import Team
 from ct2vec._core.text import ABSENT
 from ct2vec._corpus import LINE_END, TokenStream
 from ct2vec._corpus.scratch import Scratch
+from ct2vec._graphs.stream import WalkStream
 from ct2vec._model.tree import Counts
 
 _CHUNKS_FOR_A_RANK = 16  # at least, from each rank to each
@@ -25,7 +26,7 @@ Ids = NDArray[np.uint32]
 
 def dealt(team: Team, stretch: TokenStream, scratch_dir: str | None) -> TokenStream:
     """This rank's share of the text: an even part of every rank's ``stretch``."""
-    if team.size == 1:
+    if team.size == 1 or isinstance(stretch, WalkStream):  # whose first nodes were dealt
         return stretch
     rounds = max(team.allgather(len(stretch.ids))) // _IDS_IN_A_ROUND + 1
     bounds = cut(stretch.ids, team.size * max(rounds, _CHUNKS_FOR_A_RANK))

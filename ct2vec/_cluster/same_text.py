@@ -17,6 +17,7 @@ from ct2vec._corpus import EncodedCorpus, Reading
 from ct2vec._corpus.file_names import check_readable
 from ct2vec._errors import InputError
 from ct2vec._files import StrPath, display_name
+from ct2vec._graphs.reading import GraphReading
 
 _SAMPLES = 256
 _SAMPLE_BYTES = 1 << 16
@@ -30,6 +31,8 @@ def check_same_text(team: Team, reading: Reading) -> None:
         check_readable(path, is_alone=len(paths) == 1, is_divided=True)
     samples = max(_SAMPLES // max(len(paths), 1), 2)
     own = [_file_digest(path, samples) for path in paths] or [_corpus_digest(reading.corpus)]
+    if isinstance(reading, GraphReading):
+        own = [reading.walks._digest()]
     roots = team.broadcast(own)
     if own == roots:
         return

@@ -15,7 +15,7 @@ from ct2vec._files.records import ROWS_AT_ONCE, find_column
 
 def chosen_column(corpus: Any, column: str | int | None) -> Any:
     """The column of a data frame or an Arrow table. Any other corpus passes as it is."""
-    if (names := _column_names(corpus)) is None:
+    if (names := column_names(corpus)) is None:
         if column is not None:
             raise SettingsError(
                 f"{option('column')} is for a file or a data frame, and the corpus is a "
@@ -31,7 +31,7 @@ def chosen_column(corpus: Any, column: str | int | None) -> Any:
 
 def table_rows(table: Any, columns: Iterable[str | int]) -> Iterator[tuple[Any, ...]] | None:
     """The cells of some columns, row by row, or None if ``table`` has no named columns."""
-    if _column_names(table) is None:
+    if column_names(table) is None:
         return None
     chosen = [chosen_column(table, column) for column in columns]
     if len(set(map(len, chosen))) > 1:
@@ -59,7 +59,7 @@ def column_cells(corpus: Iterable[Any], share: tuple[int, int], rule: Tokenizer)
 
 def values_of(column: Any, name: str) -> Iterator[Any]:
     """The cells of a column or the items of any iterable, as Python's own values."""
-    if _column_names(column) is not None or not isinstance(column, Iterable):
+    if column_names(column) is not None or not isinstance(column, Iterable):
         raise InputError(
             f"{name} is a {type(column).__name__}; give a list of texts, or one column of a table"
         )
@@ -77,7 +77,7 @@ def _is_lazy(table: object) -> bool:
     return hasattr(table, "collect_schema") and hasattr(table, "collect")
 
 
-def _column_names(table: Any) -> list[Any] | None:
+def column_names(table: Any) -> list[Any] | None:
     if _is_lazy(table):
         return list(table.collect_schema().names())
     if isinstance(table, Mapping) and all(isinstance(key, str) for key in table):

@@ -15,21 +15,12 @@ from ct2vec._row_blocks import row_blocks
 _GIANT_SENTENCE = 1 << 18
 
 
-class EncodedShare:
-    """The corpus sorts its words stably by count, so ties are still in the order of first use."""
+class ListedWords:
+    """Words that have been counted elsewhere, numbered from 1 as a tally's are."""
 
-    def __init__(self, corpus: EncodedCorpus, share: tuple[int, int]) -> None:
-        rank, size = share
-        start, stop = (_border(corpus.ids, len(corpus.ids) * r // size) for r in (rank, rank + 1))
-        self._words, self._ids = corpus.words, corpus.ids[start:stop]
-        self.counts = np.concatenate([[0], corpus.counts * (size == 1)]).astype(np.int64)
-        self.shape, self.has_integers = Shape(), are_integers(corpus.words)
-        for ids in self._numbers():
-            self.shape.add(ids)
-            if size > 1:
-                np.add.at(self.counts, ids, 1)
-        self.counts[0] = 0
-        self.source_sentences = self.shape.sentences
+    def __init__(self, words: Sequence[Any], counts: NDArray[np.int64]) -> None:
+        self._words, self.counts = words, np.concatenate([[0], counts]).astype(np.int64)
+        self.shape, self.has_integers, self.source_sentences = Shape(), are_integers(words), 0
 
     def words(self, numbers: NDArray[np.int64]) -> list[Any]:
         return [self._words[number - 1] for number in numbers.tolist()]
@@ -37,6 +28,27 @@ class EncodedShare:
     def find(self, words: Sequence[Any]) -> NDArray[np.uint32]:
         numbers = dict(zip(self._words, range(1, len(self.counts)), strict=True))
         return np.array([numbers.get(word, ABSENT) for word in words], np.uint32)
+
+    def blocks(
+        self, new_ids: NDArray[np.uint32]
+    ) -> Iterator[tuple[NDArray[np.uint32], NDArray[np.uint32]]]:
+        return iter(())
+
+
+class EncodedShare(ListedWords):
+    """The corpus sorts its words stably by count, so ties are still in the order of first use."""
+
+    def __init__(self, corpus: EncodedCorpus, share: tuple[int, int]) -> None:
+        rank, size = share
+        start, stop = (_border(corpus.ids, len(corpus.ids) * r // size) for r in (rank, rank + 1))
+        super().__init__(corpus.words, corpus.counts * (size == 1))
+        self._ids = corpus.ids[start:stop]
+        for ids in self._numbers():
+            self.shape.add(ids)
+            if size > 1:
+                np.add.at(self.counts, ids, 1)
+        self.counts[0] = 0
+        self.source_sentences = self.shape.sentences
 
     def blocks(
         self, new_ids: NDArray[np.uint32]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ct2vec._core.text import ABSENT, LINE_END, renumber
 from ct2vec._corpus.counting import Tally
-from ct2vec._corpus.rereading import EncodedShare
+from ct2vec._corpus.rereading import ListedWords
 from ct2vec._corpus.scratch import Scratch
 from ct2vec._corpus.stream import TokenStream
 from ct2vec._corpus.tokenizers import SPACES, Tokenizer
@@ -18,7 +18,7 @@ from ct2vec._row_blocks import row_blocks
 
 Ids = NDArray[np.uint32]
 # A text as numbers. Number 0 is the line end, and the words follow as they were first met.
-Counted = Tally | EncodedShare
+Counted = Tally | ListedWords
 
 
 class Scan:
@@ -89,9 +89,7 @@ class Scan:
         sentence of more than ``shuffle_over`` words is put in a random order, always the same one.
         """
         new_ids = self._new_ids(words)
-        used = new_ids < ABSENT
-        counts = np.zeros(len(words), np.int64)
-        counts[new_ids[used]] = self._counted.counts[used]
+        counts = self._counts_of(new_ids, len(words))
         try:
             # No block grows, so writing never overtakes reading.
             self._scratch.start_over()
@@ -110,6 +108,11 @@ class Scan:
         """The text in blocks of indices into ``words``, with every LINE_END and ABSENT left in."""
         for ids, own_new_ids in self._counted.blocks(self._new_ids(words)):
             yield own_new_ids[ids]
+
+    def _counts_of(self, new_ids: Ids, size: int) -> NDArray[np.int64]:
+        used, counts = new_ids < ABSENT, np.zeros(size, np.int64)
+        counts[new_ids[used]] = self._counted.counts[used]
+        return counts
 
     def _new_ids(self, words: Sequence[Any]) -> Ids:
         found = self._counted.find(self._respelled(words, self._counted.has_integers))

@@ -2,6 +2,7 @@
 
 import hashlib
 import mmap
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,21 @@ from numpy.typing import NDArray
 from ct2vec._corpus.scratch import ID_BYTES
 
 _DIGEST_STEP = 1 << 22
+
+
+class DrawnIds(Protocol):
+    """An epoch's ids that exist only once they are asked for. A slice always gives the same."""
+
+    @property
+    def stride(self) -> int:
+        """The places of each sentence, with its line ends. A slice holds whole sentences."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, part: slice) -> NDArray[np.uint32]: ...
+
+
+EpochIds = NDArray[np.uint32] | DrawnIds
 
 
 class TokenStream:
@@ -22,7 +38,12 @@ class TokenStream:
         self.ids: NDArray[np.uint32] = np.frombuffer(mapped, np.uint32)
         self.counts = counts
         self.token_count = int(counts.sum())
+        self.sentence_count = len(self.ids) - self.token_count
         self._mapped = mapped if isinstance(mapped, mmap.mmap) else None
+
+    def ids_for(self, seed: int, epoch: int) -> EpochIds:
+        """Those that an epoch trains on. A text's are the same every time."""
+        return self.ids
 
     def digest(self) -> str:
         """A fingerprint of the ids, the same on every machine."""

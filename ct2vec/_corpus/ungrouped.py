@@ -24,14 +24,14 @@ def refuse_two_columns(corpus: Any) -> None:
     if tuple(getattr(corpus, "shape", ()))[1:] == (2,):
         raise InputError(
             "the corpus is an array of two columns; if they are an order and its item, give "
-            f"{option('group_by')}=0 and {option('column')}=1, and if each row is a pair of "
-            "items, pass array.tolist()"
+            f"{option('group_by')}=0 and {option('column')}=1, if they are the edges of a graph, "
+            "pass ct2vec.Walks(array), and if each row is a pair of items, pass array.tolist()"
         )
 
 
 def refuse_rows_as_baskets(corpus: Any, name: str, encoding: str, separator: str | None) -> None:
     """For a corpus of baskets: its first rows must not be those of a table of orders."""
-    rows = _first_rows(corpus, encoding, separator)
+    rows = first_rows(corpus, encoding, separator)
     widths = set(map(len, rows))
     if len(rows) < _FEWEST_ROWS or len(widths) > 1 or not 2 <= widths.pop() <= _MOST_COLUMNS:
         return
@@ -60,7 +60,7 @@ def _names_orders(column: list[str], others: list[list[str]]) -> bool:
     return is_in_runs or all(map(values.isdisjoint, others))
 
 
-def _first_rows(corpus: Any, encoding: str, separator: str | None) -> list[Sequence[Any]]:
+def first_rows(corpus: Any, encoding: str, separator: str | None) -> list[Sequence[Any]]:
     """None of a source that can be read only once."""
     if paths := corpus_paths(corpus):
         if not os.path.isfile(paths[0]) or opened_if_encoded(corpus) is not corpus:

@@ -25,7 +25,7 @@ from ct2vec._files.table import HEAD_ROWS, Lines, Row, Table, checked_text, not_
 ROWS_AT_ONCE = 4096
 
 DELIMITED_SUFFIXES = {".csv": ",", ".tsv": "\t"}
-_JSON = (".jsonl", ".ndjson", ".json")
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 PARQUET_SUFFIXES = (".parquet", ".pq")
 _READ_BYTES = 1 << 20
 _LISTED_COLUMNS = 30
@@ -66,7 +66,9 @@ def read_records(
         first = list(islice(not_blank(lines), 1))
         lines = chain(first, lines)
         is_object = any(line.lstrip().startswith("{") for _, line in first)
-        if suffix in _JSON or (is_object and suffix not in DELIMITED_SUFFIXES and not separator):
+        if suffix in JSON_SUFFIXES or (
+            is_object and suffix not in DELIMITED_SUFFIXES and not separator
+        ):
             yield from _json_records(name, _objects(name, lines, encoding), columns, whole)
         elif first:
             heading = next((column for column in columns if not column.isdecimal()), "")
@@ -80,7 +82,7 @@ def refuse_table(path: StrPath, encoding: str, *, splits_at_spaces: bool) -> Non
     name, suffix = display_name(path), format_suffix(path)
     if not (is_remote(path) or os.path.isfile(path)):
         return
-    if suffix in (*PARQUET_SUFFIXES, *_JSON):
+    if suffix in (*PARQUET_SUFFIXES, *JSON_SUFFIXES):
         for record in read_records(path, [], encoding, whole=True):
             raise no_such_column(name, None, list(record.fields or ()))
     if suffix not in DELIMITED_SUFFIXES:

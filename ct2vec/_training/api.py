@@ -19,6 +19,7 @@ from ct2vec._training.callbacks import Callbacks, as_observers
 from ct2vec._training.checkpoint import CHECKPOINT_SECONDS
 from ct2vec._training.config import RunConfig
 from ct2vec._training.corpus import read_text
+from ct2vec._training.graphs import graph_reading
 from ct2vec._training.hardware import Hardware
 from ct2vec._training.initializers import open_initializer
 from ct2vec._training.joint import JointRule, choose_joint
@@ -134,7 +135,8 @@ def train(
 
     Args:
         corpus: Files, folders or patterns; lists of tokens or of integer ids; an array of ids; a
-            data frame or one of its columns; with ``tokenize``, texts; or an ``EncodedCorpus``.
+            data frame or one of its columns; with ``tokenize``, texts; an ``EncodedCorpus``; or
+            the ``Walks`` of a graph, for which the recipe is ``"walks"`` by default.
         sentences: gensim's name for ``corpus``.
         corpus_file: gensim's other name for ``corpus``.
         settings: Those of an earlier run, to repeat it. Other keywords override them.
@@ -198,12 +200,13 @@ def train(
             "log": log,
             "checkpoint": checkpoint,
         }
+        graph = graph_reading(sources[0], recipe, tokenize, column, separator, group_by, order_by)
         observers = as_observers(callbacks)
         initializer = open_initializer(init_model, init_vectors)
         given = given_settings(keywords | unknown, settings)
         config = RunConfig(
             hardware=Hardware.of(workers, team, device),
-            reading=Reading.of(
+            reading=graph or Reading.of(
                 sources[0],
                 encoding,
                 scratch_dir,

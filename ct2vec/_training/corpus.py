@@ -22,6 +22,7 @@ from ct2vec._files.packed_words import are_integers, pack_words
 from ct2vec._model.rare_counts import MOST_RARE_WORDS, RareCounts
 from ct2vec._model.tree import Counts
 from ct2vec._training.config import RunConfig
+from ct2vec._training.graphs import check_walks
 from ct2vec._training.initializers import Initializer
 from ct2vec._training.observer import Observers
 
@@ -76,6 +77,7 @@ def read_text(config: RunConfig, observers: Observers) -> TrainingCorpus:
         reading.scan(hardware.threads, counting, share, config.tokenizer) as scan,
     ):
         scan.match_keys(known.words)
+        check_walks(reading, provisional, max(team.allgather(scan.longest_sentence)))
         if known and team.is_root:
             warn_of_other_rule(initializer.tokenizer, scan.tokenizer, known.words)
         kinds = set(team.allgather(scan.has_integers if scan.token_count else None)) - {None}
@@ -97,7 +99,7 @@ def read_text(config: RunConfig, observers: Observers) -> TrainingCorpus:
         stream = scan.encode(words, MAX_SENTENCE if provisional.shuffle else None)
     with team.exchange():
         found = team.allreduce(stream.counts)
-        lines, length = team.allreduce(np.array([scan.line_count, len(stream.ids)])).tolist()
+        lines, kept = team.allreduce(np.array([scan.line_count, stream.sentence_count])).tolist()
     counts, tokens = found if known else vocabulary.counts, int(found.sum())
     if known:
         before = Vocabulary(vocabulary.words, earlier).counts_of(words)
@@ -111,7 +113,7 @@ def read_text(config: RunConfig, observers: Observers) -> TrainingCorpus:
         dealt(team, stream, reading.scratch_dir),
         counts,
         tokens,
-        length - tokens,
+        kept,
         scan.tokenizer,
         rare_counts,
     )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ct2vec._backends.protocol import Backend, EpochPlan, Totals, Trainer, diverged
 from ct2vec._backends.step import Step
 from ct2vec._corpus.examples import Examples
+from ct2vec._corpus.stream import EpochIds
 from ct2vec._model.fusion import Anchor
 from ct2vec._model.model import Epoch, Model
 from ct2vec._model.parameters import Parameters
@@ -30,7 +31,7 @@ _LOSS_DIGITS = 6
 class Sentences:
     """What a model is fitted to: a text, or the sentences that a lexicon is turned into."""
 
-    ids_for: Callable[[int], NDArray[np.uint32]]
+    ids_for: Callable[[int], EpochIds]
     """The token ids for the epoch with this number, from 1."""
     counts: Counts
     """Those that set the subsampling and the noise."""
@@ -103,7 +104,7 @@ class _Loop:
     refinement: Refinement | None
     is_brief: bool
     ids: NDArray[np.uint32] | None = None
-    """Those of the latest epoch."""
+    """Those of the latest epoch, as far as they are stored."""
 
     def run(self) -> None:
         before = 0
@@ -142,10 +143,11 @@ class _Loop:
     def _run_epoch(self, trainer: Trainer, phase: Phase, epoch: int) -> None:
         at, checkpoint = self.position, self.checkpoint
         start = time.perf_counter() - at.seconds
-        self.ids = self.sentences.ids_for(at.epochs + 1)
+        ids = self.sentences.ids_for(at.epochs + 1)
+        self.ids = ids if isinstance(ids, np.ndarray) else np.zeros(0, np.uint32)
         trainer.begin_epoch(
             EpochPlan(
-                ids=self.ids,
+                ids=ids,
                 seed=(self.access.model.settings.seed, at.epochs + 1),
                 rates=partial(phase.rates, epoch),
                 index=epoch,

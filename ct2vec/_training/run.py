@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import partial
 
 from ct2vec._backends.step import Links
 from ct2vec._cluster.team import Team
@@ -61,7 +62,8 @@ def train_on(text: TrainingCorpus, config: RunConfig, observers: Sequence[Observ
     if team.size > 1:
         _check_same_start(team, settings, phases, checkpoint, model._parameters)
 
-    sentences = Sentences(ids_for=lambda _: text.stream.ids, counts=text.counts, tokens=text.tokens)
+    ids_for = partial(text.stream.ids_for, settings.seed)
+    sentences = Sentences(ids_for=ids_for, counts=text.counts, tokens=text.tokens)
     backend = hardware.backend(text.stream)
     finish = continuation.finish if continuation else None
     with hardware.starting_threads():

@@ -33,6 +33,7 @@ from ct2vec._vectors.formats import layout_for, write_file
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec.cli._running import run, version
 from ct2vec.cli._train_flags import chosen_settings, spell, usage
+from ct2vec.cli._train_graph import chosen_graph
 from ct2vec.cli._train_ranks import flags_and_team
 
 # The flags that ask for something trained.
@@ -57,8 +58,10 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def _train(flags: dict[str, Any], team: Team) -> None:
-    if "train" not in flags:
-        raise SettingsError("name the text with -train FILE; see ct2vec-train -help")
+    if not flags.keys() & {"train", "graph"}:
+        raise SettingsError(
+            "name the text with -train FILE, or a graph with -graph FILE; see ct2vec-train -help"
+        )
     checked_count("classes", flags.setdefault("classes", 0), 0, 2**31 - 1)
     config = _config(flags, team)
     if "output_cb" in flags and not config.choices.provisional.has_two_models:
@@ -91,7 +94,8 @@ def _config(flags: dict[str, Any], team: Team) -> RunConfig:
     settings = chosen_settings(flags)
     return RunConfig(
         hardware=Hardware.of(flags.get("workers"), team, flags.get("device", "cpu")),
-        reading=Reading.of(
+        reading=chosen_graph(flags)
+        or Reading.of(
             FileNames(flags["train"]),
             encoding,
             flags.get("scratch_dir"),

@@ -73,6 +73,18 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("read-vocab", "FILE", "take the words and their counts from a -save-vocab file"),
         Flag("scratch-dir", "DIR", "where the encoded text is kept while training (TMPDIR)"),
     ],
+    "graph": [
+        Flag("graph", "FILE", "in place of a text, edges: two nodes and any weight", repeats=True),
+        Flag("p", "X", "a walk's step back is 1/p times as likely (1)"),
+        Flag("q", "X", "a step away from the last node is 1/q times as likely (1)"),
+        Flag("num-walks", "N", "the walks from each node in an epoch (10)"),
+        Flag("walk-length", "N", "the nodes in a walk (80)"),
+        Flag("directed", "0|1", "an edge leads only from its first node to its second (0)"),
+        Flag("weighted", "0|1", "the edges have weights (as the columns suggest)"),
+        Flag("source", "NAME", "the column of the first nodes, by its heading or number"),
+        Flag("target", "NAME", "the column of the second nodes"),
+        Flag("weight", "NAME", "the column of the weights"),
+    ],
     "output": [
         Flag("output", "FILE", "the vectors; with no output, the words are only counted"),
         Flag("binary", "0|1", "write word2vec's binary layout, not its text layout (0)"),
@@ -111,7 +123,8 @@ _FLAGS = {flag.name: flag for flags in SECTIONS.values() for flag in flags}
 
 _EXAMPLES = """examples:
   ct2vec-train -train corpus.txt -output v.bin -binary 1
-  ct2vec-train -train corpus.txt -output v.txt -cbow 0 -hs 1 -negative 0"""
+  ct2vec-train -train corpus.txt -output v.txt -cbow 0 -hs 1 -negative 0
+  ct2vec-train -graph edges.tsv -p 1 -q 0.5 -output nodes.ctv"""
 
 
 def spell(keyword: str) -> str:
@@ -125,8 +138,9 @@ def read_flags(arguments: Sequence[str]) -> dict[str, Any]:
     remaining = iter(arguments)
     flag = None
     for argument in remaining:
-        if flag is _FLAGS["train"] and (argument == "-" or not argument.startswith("-")):
-            values["train"].append(resolve_path(argument))  # as a shell makes of -train *.txt
+        takes_files = flag is not None and flag.name in ("train", "graph")
+        if flag and takes_files and (argument == "-" or not argument.startswith("-")):
+            values[flag.key].append(resolve_path(argument))  # as a shell makes of -train *.txt
             continue
         name, joined, text = argument.partition("=")
         flag = _find(name)

@@ -7,6 +7,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+import small_graphs
 from backend_checks import CHECKS
 from mpi4py import MPI
 from topic_runs import METHODS, matrices, purity, sentences, train
@@ -73,6 +74,17 @@ def integers():
         assert model.history[0].tokens == np.size(corpus)
     with pytest.raises(ct2vec.InputError, match="both words and integer ids"):
         together([[1, 2], [3, 4], ["a", "b"]])
+
+
+def graphs():
+    """Each rank draws the walks from its own nodes."""
+    edges = small_graphs.communities()
+    model = together(ct2vec.Walks(edges, q=0.5), epochs=2, checkpoint="graph-checkpoint")
+    assert {epoch.tokens for epoch in model.history} == {120 * 10 * 80}
+    assert small_graphs.purity(model.wv) > 0.95
+    assert len(together(ct2vec.Walks([(1, 2)])).wv) == 2  # which leaves a rank without a node
+    with pytest.raises(ct2vec.InputError, match="the graph is not the same here"):
+        together(ct2vec.Walks(edges[comm.rank :]))
 
 
 def dealing():

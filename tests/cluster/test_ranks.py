@@ -19,7 +19,7 @@ MPIEXEC = shutil.which("mpiexec", path=f"{Path(sys.executable).parent}{os.pathse
 FLAGS = ["-train", "text", "-output", "v", "-size", "12", "-sample", "0", "-cbow", "0"]
 SCENARIOS = ["methods", "backend", "shares", "encoded", "integers", "the_default"]
 SCENARIOS += ["noise", "pieces", "merging_threads", "continuing", "lexicons", "resuming", "faults"]
-SCENARIOS += ["dealing", "different_texts"]
+SCENARIOS += ["dealing", "different_texts", "graphs"]
 
 
 @pytest.fixture(autouse=True)

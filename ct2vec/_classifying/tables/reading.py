@@ -27,7 +27,7 @@ def kind_by_name(path: str) -> Layout | None:
         return Layout("delimited", separator=records.DELIMITED_SUFFIXES[suffix])
     if suffix in records.PARQUET_SUFFIXES:
         return Layout("parquet")
-    return Layout("json") if suffix in records._JSON else None
+    return Layout("json") if suffix in records.JSON_SUFFIXES else None
 
 
 def read_rows(
