@@ -49,6 +49,10 @@ FASTTEXT = WORD2VEC | {
         *("load_facebook_model", "load_facebook_vectors", "save_facebook_model"),
     )
 }
+DOC2VEC = KEYED_VECTORS | {
+    f"gensim.models.doc2vec.{name}": getattr(ct2vec, name)
+    for name in ("Doc2Vec", "TaggedDocument", "TaggedLineDocument")
+}
 PHRASES = {
     "gensim.models.phrases.Phrases": ct2vec.Phrases,
     "gensim.models.phrases.FrozenPhrases": ct2vec.FrozenPhrases,
@@ -75,6 +79,20 @@ FASTTEXT_DIFFERENCES = WORD2VEC_DIFFERENCES | {
     "TestFastTextModel::test_estimate_memory": "it expects gensim's own sizes",
     "NativeTrainingContinuationTest::test_sanity": "it reads cum_table",
 }
+DOC2VEC_DIFFERENCES = {
+    f"TestDoc2VecModel::test_{name}": reason
+    for reason, names in {
+        "it asks for dm_concat": [
+            *("dmc_hs", "dmc_hs_fromfile", "dmc_neg", "dmc_neg_fromfile", "deterministic_dmc"),
+        ],
+        "it calls the private method that shares a file among threads": [
+            "get_offsets_and_start_doctags",
+            "cython_linesentence_readline_after_getting_offsets",
+        ],
+        "it expects the log's wording": ["build_vocab_warning", "train_warning"],
+    }.items()
+    for name in names
+}
 PHRASES_PICKLES = [
     "TestFrozenPhrasesModelCompatibility::test_compatibility",
     *(
@@ -89,6 +107,7 @@ SUITES = {
     "keyedvectors": Suite(KEYED_VECTORS, {"Gensim320Test::test": "it opens a pickle"}),
     "word2vec": Suite(WORD2VEC, WORD2VEC_DIFFERENCES),
     "fasttext": Suite(FASTTEXT, FASTTEXT_DIFFERENCES),
+    "doc2vec": Suite(DOC2VEC, DOC2VEC_DIFFERENCES),
     "phrases": Suite(PHRASES, dict.fromkeys(PHRASES_PICKLES, "it opens a pickle")),
 }
 

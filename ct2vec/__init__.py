@@ -27,6 +27,8 @@ from ct2vec._evaluation.results import (
     SectionScore,
 )
 from ct2vec._evaluation.word_scores import compare_vectors, evaluate_vectors
+from ct2vec._gensim.doc2vec import Doc2Vec
+from ct2vec._gensim.documents import TaggedDocument, TaggedLineDocument
 from ct2vec._gensim.facebook_files import (
     load_facebook_model,
     load_facebook_vectors,
@@ -60,6 +62,7 @@ __all__ = [
     "Coverage",
     "Difference",
     "DivergenceError",
+    "Doc2Vec",
     "EncodedCorpus",
     "Epoch",
     "Error",
@@ -79,6 +82,8 @@ __all__ = [
     "Settings",
     "SettingsError",
     "Specialized",
+    "TaggedDocument",
+    "TaggedLineDocument",
     "UnknownWordError",
     "Walks",
     "Word2Vec",

@@ -5,6 +5,7 @@ The random draws are not made here: a ``Batch`` brings them from the core.
 
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,10 @@ class Batch(NamedTuple):
     held_span: int = 1
     bags: tuple = ()
     """Where each position's example starts in the stream."""
+
+    documents: tuple = ()
+    """The first position of each, its end, and the ids of its tags."""
+    stride: int = 1
 
     def context(self, centre):
         return [i for i in range(self.first[centre], self.last[centre] + 1) if i != centre]
@@ -374,3 +379,67 @@ class BagReference(Reference):
             gradient += rate * slope * row
             row += rate * bags.output_gain * slope * hidden
         return gradient
+
+
+@dataclass
+class DocumentReference(Reference):
+    """Sentences with tags, whose rows are ``tags``. Under inference, only those rows change."""
+
+    tags: np.ndarray = None
+
+    def train(self, batches):
+        (architecture,) = self.step.architectures
+        for batch in batches:
+            if architecture == "cbow":
+                self.dm(batch)
+                continue
+            if self.step.window and not self.step.is_inference:
+                self.skipgram(batch, np.ones(len(batch.words)))
+            self.dbow(batch)
+
+    def tag_members(self, ids):
+        """Each tag's row, and the factor on its changes."""
+        gains, rows = self.step.tag_gains, [each - len(self.counts) for each in ids]
+        return [(self.tags[row], 1 if gains is None else gains[row]) for row in rows]
+
+    def predict(self, architecture, vectors, targets):
+        if self.step.is_inference:
+            targets = [target._replace(row=target.row.copy()) for target in targets]
+        self.log_probabilities[architecture].extend(log_probability(vectors, targets))
+        return ascend(vectors, targets, [self.rates[architecture]] * len(vectors))
+
+    def dbow(self, batch):
+        """A block of tags predicts a stride of words in one step."""
+        for start, end, ids in batch.documents:
+            for first in range(start, end, batch.stride):
+                places = range(first, min(first + batch.stride, end))
+                lists = [self.targets("skipgram", batch.words[i], batch.negatives[i]) for i in places]
+                for done in range(0, len(ids), core.BLOCK_INPUTS):
+                    members = self.tag_members(ids[done : done + core.BLOCK_INPUTS])
+                    vectors = np.array([row for row, _ in members])
+                    changes = self.predict("skipgram", vectors, list(chain(*lists)))
+                    for (row, gain), change in zip(members, changes, strict=True):
+                        row += gain * change
+
+    def dm(self, batch):
+        """The windows of a group predict in one step. Each has its context and all the tags."""
+        inputs = self.matrices["cbow", "inputs"]
+        tags = [ids for start, end, ids in batch.documents for _ in range(start, end)]
+
+        def members_at(centre):
+            words, learns = batch.words[batch.context(centre)], not self.step.is_inference
+            context = [(inputs[word], learns * self.gain(word)) for word in words]
+            return self.tag_members(tags[centre]) + context
+
+        for centres, negatives in batch.groups(0):
+            windows = list(map(members_at, centres))
+            sizes = np.array([[max(len(members), 1)] for members in windows])
+            sums = np.array([sum((row for row, _ in each), 0 * inputs[0]) for each in windows])
+            targets = self.group_targets("cbow", batch.words[centres], negatives)
+            if self.step.cbow_mean:
+                changes = self.predict("cbow", sums / sizes, targets)
+            else:
+                changes = self.predict("cbow", sums, targets) / sizes
+            for members, change in zip(windows, changes, strict=True):
+                for row, gain in members:
+                    row += gain * change

@@ -13,7 +13,7 @@ void ct_start_reading(ct_reader *reader, const uint32_t *ids, int64_t count, uin
     reader->next = ids;
     reader->end = ids + count;
     reader->random = draw(&seed);
-    reader->tokens = 0;
+    reader->tokens = reader->tag_count = 0;
     reader->linked_count = reader->linked_next = 0;
     reader->link_next = reader->link_end = 0;
 }
@@ -26,7 +26,7 @@ static inline int draw_reach(const ct_sampling *sampling, uint64_t *random) {
 static void end_sentence(ct_batch *batch, int centres_end, int end, int reach) {
     const int start = batch->count;
     batch->sentences[batch->sentence_count++] =
-        (ct_sentence){start, centres_end, end, reach < end - start ? reach : end - start - 1};
+        (ct_sentence){start, centres_end, end, reach < end - start ? reach : end - start - 1, 0, NULL};
     batch->count = end;
 }
 
@@ -51,7 +51,7 @@ static void add_sentence(const ct_sampling *sampling, ct_reader *reader, ct_batc
         batch->words[i] = *other;
         *other = word;
     }
-    const int shared = sampling->has_cbow ? draw_reach(sampling, &random) : 0;
+    const int shared = sampling->has_cbow && !sampling->tag_count ? draw_reach(sampling, &random) : 0;
     for (int i = start; i < end; i++) {
         int reach = shared ? shared : draw_reach(sampling, &random);
         if (sampling->first_word_only && i > start) reach = 0;
@@ -64,8 +64,20 @@ static void add_sentence(const ct_sampling *sampling, ct_reader *reader, ct_batc
         reader->linked_count = end - start;
         reader->linked_next = 0;
     }
-    if (end - start > 1)
+    if (end - start > !sampling->tag_count) /* a lone word has no context, unless it has tags */
         end_sentence(batch, sampling->first_word_only ? start + 1 : end, end, shared);
+}
+
+/* Appends the next document, or as much of it as a sentence may hold. Each part has all its tags. */
+static void add_document(const ct_sampling *sampling, ct_reader *reader, ct_batch *batch) {
+    const uint32_t *tags = reader->next;
+    while (reader->next < reader->end && *reader->next - sampling->word_count < sampling->tag_count)
+        reader->next++;
+    if (reader->next > tags) reader->tags = tags, reader->tag_count = (int)(reader->next - tags);
+    ct_sentence *added = batch->sentences + batch->sentence_count;
+    add_sentence(sampling, reader, batch);
+    added->tags = reader->tags, added->tag_count = reader->tag_count;
+    if (reader->next[-1] >= sampling->word_count) reader->tag_count = 0;
 }
 
 /* Appends the last sentence's next link, as two positions of which only the first is a centre.
@@ -126,15 +138,17 @@ static void draw_negatives(const ct_sampling *sampling, ct_reader *reader, ct_ba
     reader->random = random;
 }
 
-int ct_read_batch(const ct_sampling *sampling, ct_reader *reader, float cbow_rate, ct_batch *batch) {
+int ct_read_batch(const ct_sampling *sampling, ct_reader *reader, float rate, ct_batch *batch) {
     batch->count = batch->sentence_count = batch->has_groups = 0;
     while (batch->count < CT_BATCH_WORDS) {
         if (add_link(sampling, reader, batch)) continue;
         if (reader->next == reader->end) break;
-        add_sentence(sampling, reader, batch);
+        (sampling->tag_count ? add_document : add_sentence)(sampling, reader, batch);
     }
     if (!batch->count) return 0;
-    if (sampling->has_cbow) ct_plan_tiles(sampling, cbow_rate, batch);
+    batch->has_tags = sampling->tag_count != 0;
+    if (batch->has_tags) ct_plan_documents(sampling, rate, batch);
+    else if (sampling->has_cbow) ct_plan_tiles(sampling, rate, batch);
     draw_negatives(sampling, reader, batch);
     return 1;
 }

@@ -72,9 +72,9 @@ INLINE void update_group(const int negative, int size, float *const *hidden, flo
                fetch_columns(s, next->rows + 1 + negative, 2 * GROUP - 1))
 }
 
-/* Returns the group's log-likelihood. Meanwhile it fetches the rows of `next`. */
-NOINLINE float step_group(int size, int negative, float rate, const group *g, const group *next) {
-    float steps[GROUP_PAIRS];
+/* Fills in the step of each pair, and returns the log-likelihood in parts. Changes no row. */
+INLINE vec score_group(int size, int negative, float rate, const group *g, const group *next,
+                       float *steps) {
     const int lines = 1 + negative;
     v_store(steps + lines * GROUP, v_all(0.0f));
     AS_CONSTANT(LINES, smaller(lines, PATCH_LINES), PATCH_LINES,
@@ -91,7 +91,13 @@ NOINLINE float step_group(int size, int negative, float rate, const group *g, co
         v_store(steps + at, v_mul(slope, v_mul(signs, v_all(rate))));
         total = v_fma(log_probability, v_abs(signs), total);
     }
+    return total;
+}
 
+/* Returns the group's log-likelihood. Meanwhile it fetches the rows of `next`. */
+NOINLINE float step_group(int size, int negative, float rate, const group *g, const group *next) {
+    float steps[GROUP_PAIRS];
+    const vec total = score_group(size, negative, rate, g, next, steps);
     if (negative == USUAL_NEGATIVES) {
         /* No vector store can alias these copies, so they may stay in registers. */
         float *hidden[GROUP], *rows[GROUP + USUAL_NEGATIVES];

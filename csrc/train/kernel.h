@@ -22,6 +22,7 @@
 #include "skipgram.h"
 
 #include "complementary.h"
+#include "documents.h"
 
 #include "bag_rows.h"
 
@@ -42,6 +43,8 @@ static void train(const ct_objective *objective, ct_worker *worker, const ct_bat
 
     if (objective->bag_loss) {
         bag_pass(&w, &worker->cbow);
+    } else if (batch->has_tags) {
+        train_documents(&w);
     } else if (objective->rule == CT_ADVANTAGE || objective->rule == CT_MAGNITUDE) {
         /* Under the magnitude rule the context's step has to wait for the reward. */
         int reward_first = objective->rule == CT_MAGNITUDE;

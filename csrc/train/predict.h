@@ -15,7 +15,7 @@ INLINE void list_group(workspace *w, const ct_model *model, int number, int cent
     float signs[GROUP];
     UNROLL for (int n = 0; n < GROUP; n++) {
         const int at = centre + n * spacing, ahead = at + batch->tile;
-        if (at < batch->count && context_size(batch, at)) {
+        if (at < batch->count && (context_size(batch, at) | batch->has_tags)) {
             words[n] = batch->words[at], signs[n] = 1;
             g->hidden[n] = w->hidden[at], g->rows[n] = row_at(&outputs, words[n], size);
         } else {

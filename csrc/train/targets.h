@@ -1,20 +1,19 @@
 /* The lists of the rows that predict a word, which are made a little ahead of their use. */
 
-/* Lists the rows that predict words[position]: its path, then itself and its negatives. */
-INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *words, int position,
-                         int negative) {
+/* Adds the rows that predict words[position]: its path, then itself and its negatives. Only an
+   empty list can take a path. */
+INLINE void append_targets(const workspace *w, const ct_model *model, const uint32_t *words,
+                           int position, int negative, targets *list) {
     const ct_objective *objective = w->objective;
     const int size = w->size;
-    targets *list = &w->lists[position % TARGET_LISTS];
-    if (position >= w->batch->count) return;
     uint32_t word = words[position];
-    int count = 0;
+    int count = list->count, depth = 0;
     if (objective->tree_gain != 0) {
         const ct_rows nodes = model->nodes;
         const float gain = objective->tree_gain;
         const int64_t *start = objective->tree.path_starts + word;
         const uint32_t *restrict steps = objective->tree.path_steps + start[0];
-        count = (int)(start[1] - start[0]);
+        count = depth = (int)(start[1] - start[0]);
         /* Running past the path's end makes a loop of whole vectors that seldom repeats. */
         for (ptrdiff_t first = 0; first < count; first += CT_PATH_PADDING)
             for (ptrdiff_t k = 0; k < CT_PATH_PADDING; k++) {
@@ -23,7 +22,6 @@ INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *wo
                 list->gains[first + k] = gain - 2 * gain * (float)(int32_t)(step & 1);
             }
     }
-    int depth = count;
     if (negative) {
         const ct_rows outputs = model->outputs;
         const uint32_t *noise = w->batch->negatives + position * negative;
@@ -38,6 +36,14 @@ INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *wo
     for (int k = 0; k < DOT_TARGETS - 1; k++) list->rows[count + k] = list->rows[0];
     list->count = count;
     list->scored = depth ? depth : count;
+}
+
+INLINE void list_targets(workspace *w, const ct_model *model, const uint32_t *words, int position,
+                         int negative) {
+    targets *list = &w->lists[position % TARGET_LISTS];
+    if (position >= w->batch->count) return;
+    list->count = 0;
+    append_targets(w, model, words, position, negative, list);
 }
 
 INLINE const targets *targets_at(const workspace *w, int position) {

@@ -105,3 +105,19 @@ void ct_plan_tiles(const ct_sampling *sampling, float rate, ct_batch *batch) {
     batch->held_span = longest == wanted ? CT_HELD_SPAN : longest;
     if (sampling->word_starts) find_holders(batch, batch->held_span);
 }
+
+/* A tag is in all the predictions of its document. Their rates add up to at most this in one step. */
+static const float TAG_RATE = 0.13f;
+
+/* So many targets fill two of the widest vectors, and more would gain no speed. */
+enum { STRIDE_TARGETS = 32 };
+
+void ct_plan_documents(const ct_sampling *sampling, float rate, ct_batch *batch) {
+    int stride = sampling->has_tree ? 1 : STRIDE_TARGETS / (1 + sampling->negative);
+    while (stride > 1 && (float)stride * rate > TAG_RATE) stride--;
+    batch->stride = stride ? stride : 1;
+    batch->tile = batch->count + (-batch->count & (CT_GROUP_WINDOWS - 1));
+    /* Under DM the tag is only a part of each hidden vector, so it bears twice that. */
+    batch->has_groups = sampling->shares_negatives && batch->count >= SHORTEST_GROUPED_TILE &&
+                        CT_GROUP_WINDOWS * rate <= 2 * TAG_RATE;
+}

@@ -65,10 +65,14 @@ static inline int64_t ct_length_of(const ct_example *example) {
 /* How a stream of tokens becomes (centre, context) instances. */
 typedef struct {
     uint32_t word_count;  /* any id from here up ends a sentence */
+    /* If not 0, sentences are documents. So many ids after the words' are tags, which stand before
+       a document's words. */
+    uint32_t tag_count;
     const uint32_t *keep; /* subsampling: a word stays if a 32-bit draw is at most this */
     uint32_t keep_limit;  /* every later word has this one's `keep`, so the rest need not be read */
     int window, shrink;
     int has_cbow;         /* the windows of a sentence have one reach, and are cut into tiles */
+    int has_tree;
     int shares_negatives; /* the windows of a tile may form groups */
     const int64_t *word_starts; /* CBOW's, as in ct_model */
     const uint32_t *word_rows;
@@ -97,6 +101,7 @@ typedef struct {
     const float *decays; /* per word, what each use takes off its rows at a rate of 1; or NULL */
     int negative, window;
     int sums_context; /* CBOW's hidden vector is the sum of the context, and not its mean */
+    int frozen;       /* only a document's tag learns */
     const volatile int *stopped; /* once set, a batch is left unfinished */
     ct_rule rule;
     float reward_mix;    /* the paper's lambda */
@@ -125,8 +130,16 @@ typedef struct {
     int adds_changes;          /* a merge is a plain sum */
 } ct_rows;
 
+/* The input rows of documents' tags. Threads share them all, since few have the same tag at once. */
+typedef struct {
+    float *rows;
+    const float *gains; /* per tag, the factor on its changes; or NULL */
+    uint32_t first_id;
+} ct_tags;
+
 typedef struct {
     ct_rows inputs, nodes, outputs, positions, features;
+    ct_tags tags;
     /* A word's input is the mean of word_rows[word_starts[word]] up to that of the next word.
        A row's repeats follow it. Both are NULL if it is the one row of the word's number. */
     const int64_t *word_starts;
@@ -140,6 +153,8 @@ typedef struct {
 typedef struct {
     int32_t start, centres_end, end;
     int32_t reach; /* if CBOW trains */
+    int32_t tag_count;
+    const uint32_t *tags; /* their ids, in the stream */
 } ct_sentence;
 
 /* A few sentences with all their random draws made, so that training on them is deterministic.
@@ -149,7 +164,9 @@ typedef struct {
     uint32_t words[CT_BATCH_CAPACITY + 1];
     int32_t first[CT_BATCH_CAPACITY], last[CT_BATCH_CAPACITY];
     int sentence_count;
-    ct_sentence sentences[CT_BATCH_WORDS / 2 + 1];
+    ct_sentence sentences[CT_BATCH_WORDS];
+    int has_tags; /* whether the sentences are documents */
+    int stride;   /* the words that a tag predicts in one step of DBOW */
     /* With bags: each position's example, of whose targets it holds one. There are no sentences. */
     const ct_example *bags[CT_BATCH_BAGS];
     int tile;       /* the positions in each of CBOW's tiles */
@@ -165,6 +182,8 @@ typedef struct {
     const uint32_t *next, *end;
     uint64_t random;
     int64_t tokens; /* words read, before subsampling */
+    const uint32_t *tags; /* those of the document that is being read */
+    int tag_count;
     /* The last sentence, while its links are being handed out. */
     uint32_t linked[CT_MAX_SENTENCE];
     int linked_count, linked_next;
@@ -214,7 +233,7 @@ const ct_kernel *ct_kernel_at(int index);
 /* batch.c */
 void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed);
 /* Returns 0 once the range is spent. */
-int ct_read_batch(const ct_sampling *, ct_reader *, float cbow_rate, ct_batch *);
+int ct_read_batch(const ct_sampling *, ct_reader *, float rate, ct_batch *);
 int ct_read_bags(const ct_sampling *, ct_reader *, ct_batch *);
 
 /* tables.c */

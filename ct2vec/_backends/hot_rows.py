@@ -52,6 +52,7 @@ class SharedModel:
     positions: SharedRows | None = None
     features: SharedRows | None = None
     word_rows: WordRows | None = None
+    tags: Matrix | None = None
 
 
 def share_models(
@@ -65,6 +66,7 @@ def share_models(
     batches = (counts * step.keep_probabilities(counts)).sum() / core.BATCH_WORDS / threads
     longest = min(_MAX_BATCHES_PER_MERGE, batches / _MIN_MERGES_PER_EPOCH)
     room = _COPY_BYTES // parameters.row_bytes
+    tags = parameters.tags.vectors if parameters.tags and step.trains_tags else None
     models = {}
     for architecture in step.architectures:
         uses = _uses_per_word(parameters, architecture, step, counts) if threads > 1 else {}
@@ -79,7 +81,7 @@ def share_models(
             for role in step.roles(architecture)
         }
         models[architecture] = SharedModel(
-            **shared, word_rows=parameters.word_rows.get(architecture)
+            **shared, word_rows=parameters.word_rows.get(architecture), tags=tags
         )
     return models
 
@@ -108,7 +110,7 @@ def share_bag_model(
         )
         # A classifier stops long before its rows settle, so every thread's step must count.
         shared[role] = replace(rows, adds_changes=True)
-    return SharedModel(**shared, word_rows=None)
+    return SharedModel(**shared, word_rows=None, tags=None)
 
 
 def shared_write_share(

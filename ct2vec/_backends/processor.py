@@ -71,7 +71,7 @@ class Processor:
             noise_weights = step.noise_weights(counts)
         if step.bags:
             noise = core.build_alias(noise_weights) if step.negative else None
-            plan = _plan(parameters, step, counts, noise)
+            plan = new_plan(parameters, step, counts, noise)
             return BagTrainer(plan, parameters, step, counts, self.threads, in_order=self.in_order)
         return ProcessorTrainer(self, parameters, step, counts, noise_weights)
 
@@ -90,11 +90,11 @@ class ProcessorTrainer:
         self._crews: list[Crew] = []
         self._products = 0  # roughly, for a token
         for part in step.parts:
-            plan = _plan(parameters, part, counts, noise)
+            plan = new_plan(parameters, part, counts, noise)
             models = _shared_models(processor, parameters, part, counts)
-            crew = Crew(plan, [_worker(plan, models) for _ in range(processor.threads)])
+            crew = Crew(plan, [new_worker(plan, models) for _ in range(processor.threads)])
             if step.apart and processor.threads > 1:
-                crew.lone_worker = _worker(plan, share_models(parameters, part, counts, 1))
+                crew.lone_worker = new_worker(plan, share_models(parameters, part, counts, 1))
             if not self._crews:
                 first = models[part.architectures[0]]
                 self.shared_write_share = partial(
@@ -140,7 +140,7 @@ class ProcessorTrainer:
         return run_on_threads(jobs, threads, watch)
 
 
-def _plan(
+def new_plan(
     parameters: Parameters, step: Step, counts: Counts, noise: NDArray[np.uint32] | None
 ) -> core.Plan:
     keep = (step.keep_probabilities(counts) * np.iinfo(np.uint32).max).astype(np.uint32)
@@ -158,5 +158,5 @@ def _shared_models(
     return {key: replace(uncopied[key], nodes=models[key].nodes) for key in models}
 
 
-def _worker(plan: core.Plan, models: dict[Architecture, SharedModel]) -> core.Worker:
+def new_worker(plan: core.Plan, models: dict[Architecture, SharedModel]) -> core.Worker:
     return core.Worker(plan, models.get("skipgram"), models.get("cbow"))

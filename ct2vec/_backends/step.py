@@ -94,6 +94,14 @@ class Step:
     earlier_counts: NDArray[np.int64] | None = None
     """Those of a continued model's earlier texts. They join the text's own in every frequency."""
 
+    has_tags: bool = False
+    """Whether sentences are documents. Their tags predict each word beside skip-gram (DBOW), or
+    join each of CBOW's windows (DM). A ``window`` of 0 leaves the tags alone."""
+    tag_gains: NDArray[np.float32] | None = None
+    """Like ``word_gains``, for each tag."""
+    is_inference: bool = False
+    """Whether all is frozen but the tag of a new document."""
+
     @property
     def parts(self) -> tuple[Self, ...]:
         """The steps that make up this one. They share neither a batch nor a matrix."""
@@ -103,6 +111,10 @@ class Step:
             replace(self, architectures=("skipgram",), apart=None),
             replace(self, architectures=("cbow",), apart=None, **vars(self.apart)),
         )
+
+    @property
+    def trains_tags(self) -> bool:
+        return self.has_tags and not self.is_inference
 
     def roles(self, architecture: Architecture) -> tuple[Role, ...]:
         """The matrices that one of the models needs."""
@@ -120,7 +132,7 @@ class Step:
     @property
     def mean_context(self) -> int:
         """The words in a window, far from the ends of a sentence."""
-        return self.window + 1 if self.shrink else 2 * self.window
+        return (self.window + 1 if self.shrink else 2 * self.window) + self.has_tags
 
     def keep_probabilities(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
         return keep_probabilities(self._in_all_texts(counts), self.sample)

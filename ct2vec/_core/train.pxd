@@ -44,9 +44,9 @@ cdef extern from "train/train.h" nogil:
         pass
 
     ctypedef struct ct_sampling:
-        uint32_t word_count, keep_limit
+        uint32_t word_count, tag_count, keep_limit
         const uint32_t *keep
-        int has_cbow, shares_negatives
+        int has_cbow, has_tree, shares_negatives
         const int64_t *word_starts
         const uint32_t *word_rows
         int window, shrink, shuffle, first_word_only, negative, negative_reuse
@@ -64,7 +64,7 @@ cdef extern from "train/train.h" nogil:
         float tree_gain, input_gain, position_gain
         const float *word_gains
         const float *decays
-        int negative, window, sums_context
+        int negative, window, sums_context, frozen
         const volatile int *stopped
         ct_rule rule
         float reward_mix, action_weight
@@ -84,16 +84,27 @@ cdef extern from "train/train.h" nogil:
         float *bases
         int adds_changes
 
+    ctypedef struct ct_tags:
+        float *rows
+        const float *gains
+        uint32_t first_id
+
     ctypedef struct ct_model:
         ct_rows inputs, nodes, outputs, positions, features
+        ct_tags tags
         const int64_t *word_starts
         const uint32_t *word_rows
         float rate
         double log_likelihood
         int64_t predictions
 
+    ctypedef struct ct_sentence:
+        int32_t start, end, tag_count
+        const uint32_t *tags
+
     ctypedef struct ct_batch:
-        int count, tile, has_groups, held_span
+        int count, tile, has_groups, held_span, sentence_count, stride
+        ct_sentence *sentences
         const ct_example **bags
         uint32_t *words
         int32_t *first
@@ -130,7 +141,7 @@ cdef extern from "train/train.h" nogil:
     int64_t ct_length_of(const ct_example *)
     const ct_kernel *ct_kernel_at(int index)
     void ct_start_reading(ct_reader *, const uint32_t *ids, int64_t count, uint64_t seed)
-    int ct_read_batch(const ct_sampling *, ct_reader *, float cbow_rate, ct_batch *)
+    int ct_read_batch(const ct_sampling *, ct_reader *, float rate, ct_batch *)
     int ct_read_bags(const ct_sampling *, ct_reader *, ct_batch *)
     void ct_build_huffman(const int64_t *counts, int32_t word_count, int32_t *children,
                           int64_t *weights)

@@ -88,6 +88,8 @@ class _SharedModel(Protocol):
     def features(self) -> _SharedRows | None: ...
     @property
     def word_rows(self) -> _WordRows | None: ...
+    @property
+    def tags(self) -> NDArray[np.float32] | None: ...
 
 class Plan:
     """``step`` has an attribute for each option in ``ct_sampling`` and ``ct_objective``."""
@@ -117,3 +119,12 @@ class Worker:
     def batches(
         self, ids: NDArray[np.uint32], seed: int, cbow_rate: float
     ) -> list[dict[str, Any]]: ...
+
+def infer(
+    worker: Worker,
+    ids: NDArray[np.uint32],
+    starts: NDArray[np.int64],
+    seed: int,
+    rates: NDArray[np.float32],
+    rows: NDArray[np.float32],
+) -> None: ...

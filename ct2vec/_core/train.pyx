@@ -114,7 +114,8 @@ cdef class Plan:
     cdef ct_objective objective
     cdef const ct_kernel *kernel
     cdef volatile int stopped
-    cdef bint has_positions
+    cdef bint has_positions, has_tags
+    cdef object tag_gains
     cdef Py_ssize_t gained_rows
     cdef list buffers
 
@@ -122,7 +123,7 @@ cdef class Plan:
         self, str kernel, int size, step, const uint32_t[::1] keep, noise, decays, tree
     ):
         require(size > 0 and 2 <= keep.shape[0] < 2**31, "no model")
-        require(0 < step.window <= CT_MAX_SENTENCE, "a window out of range")
+        require(-step.has_tags < step.window <= CT_MAX_SENTENCE, "a window out of range")
         require(0 <= step.negative <= CT_MAX_NEGATIVE, "negatives out of range")
         require(0 < step.negative_reuse <= CT_MAX_NEGATIVE, "a reuse out of range")
         self.kernel = ct_kernel_at(kernel_names().index(kernel))
@@ -139,6 +140,11 @@ cdef class Plan:
         self.sampling.negative_reuse = step.negative_reuse
         self.sampling.has_cbow = "cbow" in step.architectures
         self.sampling.shares_negatives = step.architectures == ("cbow",) and not step.tree_gain
+        self.sampling.has_tree = step.tree_gain != 0
+        self.has_tags, self.tag_gains = step.has_tags, step.tag_gains
+        self.objective.frozen = step.is_inference
+        require(step.has_tags or not step.is_inference, "inference without tags")
+        require(not step.has_tags or (len(step.architectures), step.bags) == (1, None), "odd tags")
         self.has_positions = step.position_gain > 0
         self.objective.position_gain = step.position_gain
         self.objective.sums_context = not step.cbow_mean
@@ -297,10 +303,10 @@ cdef class Worker:
                 require(highest(&ids[0], ids.shape[0], 0) < len(self.examples), "no such example")
         ct_start_reading(&self.reader, &ids[0] if ids.shape[0] else NULL, ids.shape[0], seed)
 
-    cdef bint read_batch(self, float cbow_rate) noexcept nogil:
+    cdef bint read_batch(self, float rate) noexcept nogil:
         if self.plan.objective.bag_loss != CT_NO_BAGS:
             return ct_read_bags(&self.sampling, &self.reader, &self.batch)
-        return ct_read_batch(&self.sampling, &self.reader, cbow_rate, &self.batch)
+        return ct_read_batch(&self.sampling, &self.reader, rate, &self.batch)
 
     cdef view_model(self, ct_model *model, shared):
         cdef Py_ssize_t words = self.plan.sampling.word_count
@@ -320,6 +326,22 @@ cdef class Worker:
             require(self.feature_count > 0, "no features")
             require(self.plan.gained_rows in (0, self.feature_count), "gains of other features")
             self.view_rows(&model.features, shared.features, self.feature_count)
+        if self.plan.has_tags:
+            require(shared.word_rows is None, "tags beside subwords")
+            model.tags.first_id, self.sampling.tag_count = <uint32_t>words, 1
+            model.tags.rows = self.own_rows(1)  # for a model without tags
+            if shared.tags is not None:
+                self.view_tags(&model.tags, shared.tags, self.plan.tag_gains)
+
+    cdef view_tags(self, ct_tags *view, float[:, ::1] rows, const float[::1] gains):
+        require(0 < rows.shape[0] < 2**31, "too few or too many tags")
+        require(rows.shape[1] == self.plan.objective.size, "a misshapen matrix")
+        require(gains is None or len(gains) == len(rows), "factors for other tags")
+        self.buffers += [rows, gains]
+        self.sampling.tag_count = <uint32_t>rows.shape[0]
+        view.rows = &rows[0, 0]
+        if gains is not None:
+            view.gains = &gains[0]
 
     cdef view_word_rows(
         self, ct_model *model, const int64_t[::1] starts, const uint32_t[::1] rows, Py_ssize_t count
@@ -330,7 +352,7 @@ cdef class Worker:
         model.word_starts, model.word_rows = &starts[0], &rows[0]
 
     cdef view_rows(self, ct_rows *view, shared, Py_ssize_t count):
-        cdef float[:, ::1] matrix = shared.matrix
+        cdef const float[:, ::1] matrix = shared.matrix
         cdef const uint32_t[::1] masks = shared.merge_masks
         cdef const uint32_t[::1] hot_rows = shared.hot_rows
         cdef const uint32_t[::1] places = shared.places
@@ -339,7 +361,9 @@ cdef class Worker:
         require(places is None or len(places) == count, "hot rows of another matrix")
         require_below(hot_rows, count, "hot rows")
         self.buffers += [matrix, masks, hot_rows, places]
-        view.shared, view.adds_changes = &matrix[0, 0], shared.adds_changes
+        is_only_read = self.plan.objective.frozen and not len(masks)
+        require(is_only_read or shared.matrix.flags.writeable, "a read-only matrix")
+        view.shared, view.adds_changes = <float *>&matrix[0, 0], shared.adds_changes
         view.hot_count = <uint32_t>masks.shape[0]
         if view.hot_count:
             view.hot_masks, view.hot_rows = &masks[0], &hot_rows[0]
@@ -352,13 +376,15 @@ cdef class Worker:
     def train(self, const uint32_t[::1] ids, uint64_t seed, float skipgram_rate, float cbow_rate):
         """Train on ``ids``. Returns the words read, then each model's log-likelihood and count."""
         cdef ct_worker *state = &self.state
+        cdef float rate = cbow_rate if self.sampling.has_cbow else skipgram_rate
+        require(not self.plan.objective.frozen, "inference to train")
         state.skipgram.rate, state.cbow.rate = skipgram_rate, cbow_rate
         state.skipgram.log_likelihood = state.cbow.log_likelihood = 0
         state.skipgram.predictions = state.cbow.predictions = 0
         memset(state.kept_actions, 0, sizeof(state.kept_actions))
         self.start_reading(ids, seed)
         with nogil:
-            while not self.plan.stopped and self.read_batch(cbow_rate):
+            while not self.plan.stopped and self.read_batch(rate):
                 self.plan.kernel.train(&self.plan.objective, state, &self.batch)
         return (
             self.reader.tokens,
@@ -376,6 +402,7 @@ cdef class Worker:
         """The draws that ``train`` makes, as the fields of each ``ct_batch``."""
         found = []
         cdef ct_batch *batch = &self.batch
+        cdef ct_sentence each
         negative = self.sampling.negative
         self.start_reading(ids, seed)
         while self.read_batch(cbow_rate):
@@ -391,6 +418,11 @@ cdef class Worker:
                 "tile": batch.tile,
                 "has_groups": bool(batch.has_groups),
                 "held_span": batch.held_span,
+                "stride": batch.stride,
+                "documents": [
+                    (each.start, each.end, [each.tags[i] for i in range(each.tag_count)])
+                    for each in batch.sentences[: batch.sentence_count]
+                ],
             })
             if self.examples is not None:  # where each starts in the stream
                 found[len(found) - 1]["bags"] = [
@@ -406,3 +438,6 @@ cdef class Worker:
     @reward_baseline.setter
     def reward_baseline(self, mean_and_count):
         self.state.baseline, self.state.rewards = mean_and_count
+
+
+include "train_inference.pxi"

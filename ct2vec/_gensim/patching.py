@@ -13,6 +13,7 @@ from ct2vec._errors import Error
 from ct2vec._extras import needs_extra
 from ct2vec._files.reading import peek
 from ct2vec._gensim import facebook_files
+from ct2vec._gensim.doc2vec import Doc2Vec
 from ct2vec._gensim.exchange import gensim_class
 from ct2vec._gensim.fasttext import FastText
 from ct2vec._gensim.fasttext_vectors import FastTextKeyedVectors
@@ -25,6 +26,7 @@ from ct2vec._vectors.keyed_vectors import KeyedVectors
 # Our class or function for each of gensim's, by its module in ``gensim.models`` and its name.
 REPLACED: dict[tuple[str, str], Any] = {
     ("word2vec", "Word2Vec"): Word2Vec,
+    ("doc2vec", "Doc2Vec"): Doc2Vec,
     ("fasttext", "FastText"): FastText,
     ("fasttext", "load_facebook_model"): facebook_files.load_facebook_model,
     ("fasttext", "load_facebook_vectors"): facebook_files.load_facebook_vectors,
@@ -33,11 +35,11 @@ REPLACED: dict[tuple[str, str], Any] = {
 
 
 def patch_gensim() -> ExitStack:
-    """Put ct2vec's ``Word2Vec`` and ``FastText`` in the place of gensim's, for any library.
+    """Put ct2vec's ``Word2Vec``, ``FastText`` and ``Doc2Vec`` in the place of gensim's.
 
-    It may be called before or after those libraries are imported. Names that they have already
+    It may be called before or after libraries that use them are imported. Names that those have
     imported are bound again, and their subclasses get the new base. The three functions for
-    fastText's files are replaced too, and ``Doc2Vec`` stays as it is. A second call does nothing.
+    fastText's files are replaced too. A second call does nothing.
 
     While the patch lasts, ``load`` hands a file that gensim saved to gensim, which unpickles it.
 
@@ -149,6 +151,8 @@ def _class_saved_in(path: Any) -> Any:
         return None  # gensim has its own way to say what is wrong
     file, _ = inspect_vectors(path, limit=1, verify=False)
     if isinstance(file.source, Container) and "settings" in file.source.tensors:
+        if "tags.vectors" in file.source.tensors:
+            return Doc2Vec
         return FastText if file.subwords else Word2Vec
     return FastTextKeyedVectors if file.subwords else KeyedVectors
 

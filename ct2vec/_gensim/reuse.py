@@ -40,8 +40,9 @@ class Reusing:
         noise_weights: NDArray[np.float64] | None = None,
     ) -> Trainer:
         # Arrays cannot be compared with ==, and a trainer works on the very ones that it was given.
-        work = self._backend, replace(step, word_gains=None)
-        arrays = counts, step.word_gains, *parameters.matrices.values()
+        work = self._backend, replace(step, word_gains=None, tag_gains=None)
+        tags = parameters.tags._matrix if parameters.tags else None
+        arrays = counts, step.word_gains, tags, step.tag_gains, *parameters.matrices.values()
         self._kept = [each for each in self._kept if all(map(is_, each.arrays, arrays))]
         if not (kept := next((each for each in self._kept if each.work == work), None)):
             trainer = self._backend.trainer(parameters, step, counts, noise_weights)

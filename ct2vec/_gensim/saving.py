@@ -15,7 +15,16 @@ from ct2vec._storage.tensors import damaged
 from ct2vec._vectors.keys import plain_keys
 
 # These have places of their own, or like ``hashfxn`` are gensim's and have no effect.
-_NOT_ATTRIBUTES = ("wv", "_model", *OUTPUTS.values(), "hashfxn", "random", "cum_table", "load")
+_NOT_ATTRIBUTES = (
+    "wv",
+    "dv",
+    "_model",
+    *OUTPUTS.values(),
+    "hashfxn",
+    "random",
+    "cum_table",
+    "load",
+)
 _SAME_NAME = ("vector_size", "window", "shrink_windows", "min_count", "negative", "ns_exponent")
 _NGRAMS = ("min_n", "max_n", "bucket")
 
@@ -33,6 +42,8 @@ def take_saved(owner: ModelState, saved: Saved, name: str, *, mapped: bool = Fal
     """``owner`` is new. A ``mapped`` one's arrays are copied only once it is changed."""
     owner._model = model = model_from(saved, name, owner._vectors_class, mmap=mapped)
     owner._show(model)
+    if "dv" in vars(owner) and model._parameters.tags:
+        vars(owner)["dv"] = model._parameters.tags
     attributes = _attributes_of(model.settings, int(model._parameters.vocabulary.counts.sum()))
     attributes |= {k: v for k, v in model._attributes.items() if k not in _NOT_ATTRIBUTES}
     ngrams = {each: attributes.pop(each, getattr(model.settings, each)) for each in _NGRAMS}

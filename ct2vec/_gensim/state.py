@@ -105,7 +105,14 @@ class ModelState(metaclass=_StandIn):
     _VECTORS_SETTINGS: ClassVar[tuple[str, ...]] = ()
     _GENSIM_NAME: ClassVar[tuple[str, str]] = ("word2vec", "Word2Vec")
     # What belongs to this process, and so is neither copied nor saved.
-    _TRANSIENT = ("device", "_resolved", "_placed", "_backend", "_held_scan", "_shown")
+    _TRANSIENT: ClassVar[tuple[str, ...]] = (
+        "device",
+        "_resolved",
+        "_placed",
+        "_backend",
+        "_held_scan",
+        "_shown",
+    )
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in self._TRANSIENT}
@@ -135,7 +142,7 @@ class ModelState(metaclass=_StandIn):
             # gensim's arrays have no place for the position weights that a recipe would give CBOW.
             **({} if self.sg or self._inherits_settings else {"positions": False}),
             "vector_size": self.wv.vector_size if len(self.wv) else self.vector_size,
-            "window": min(self.window, core.MAX_SENTENCE),
+            "window": min(self.window, core.MAX_SENTENCE) or int(self._has_tags),
             "shrink_windows": bool(self.shrink_windows),
             "min_count": max(math.ceil(self.min_count), 0),
             "sample": sample_setting(self.sample),
@@ -149,6 +156,11 @@ class ModelState(metaclass=_StandIn):
             "epochs": self.epochs if self.recipe else self.epochs or 1,
             "seed": self._fallback_seed if self.seed is None else self.seed,
         }
+
+    @property
+    def _has_tags(self) -> bool:
+        """Then the window may be 0, for which ``Settings`` has no use. Any class may load tags."""
+        return "dbow_words" in vars(self)
 
     def _recipe_keywords(self) -> dict[str, Any]:
         """The method is named, since ``sg`` would otherwise choose it."""

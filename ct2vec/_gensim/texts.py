@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any, Self
 
@@ -100,12 +101,37 @@ class Source:
             )
         return scan
 
+    def read(self, wv: KeyedVectors, threads: int) -> "EncodedText":
+        """A short text costs nothing in proportion to the vocabulary."""
+        source = self
+        if self.is_token_lists:
+            sentences = self.token_lists(wv._tokenizer)
+            head, is_whole = _head(sentences)
+            if is_whole and (text := _looked_up(head, wv.key_to_index)):
+                return text
+            if not isinstance(self.sentences, list | tuple):
+                source = replace(self, sentences=chain(head, sentences))
+        with source.scan(threads, wv) as scan:
+            return source.encode(scan, wv)
+
+    def encode(self, scan: Scan, wv: KeyedVectors) -> "EncodedText":
+        sizes = scan.token_count, sentence_count(scan, self), scan.longest_sentence
+        if scan.token_count >= len(wv):
+            stream = scan.encode(wv.index_to_key)
+            return EncodedText(stream.ids, stream.token_count, *sizes, stream.counts)
+        words = [word for word in scan.first_seen().words if word in wv.key_to_index]
+        rows = np.array([*map(wv.key_to_index.__getitem__, words), LINE_END], np.uint32)
+        stream = scan.encode(words)
+        return EncodedText(rows[np.minimum(stream.ids, len(words))], stream.token_count, *sizes)
+
     def token_lists(self, rule: Tokenizer) -> Iterator[Any]:
         """Each sentence, with a string turned into tokens. A column's empty cells have none."""
         sentences = self.sentences
         if is_column(sentences):
             sentences = ([] if c is None else c for c in column_cells(sentences, (0, 1), rule))
-        return (_tokens(each, rule) if isinstance(each, str) else each for each in sentences)
+        return (
+            tokens_of_string(each, rule) if isinstance(each, str) else each for each in sentences
+        )
 
 
 @contextmanager
@@ -133,7 +159,7 @@ class _Counted:
             yield sentence
 
 
-def _tokens(sentence: str, rule: Tokenizer) -> list[str]:
+def tokens_of_string(sentence: str, rule: Tokenizer) -> list[str]:
     if rule.name != SPACES.name:
         return rule.split(sentence)
     warn(
@@ -160,30 +186,6 @@ class EncodedText:
         if self.counts is not None:
             return float(self.counts @ probabilities)
         return float(probabilities[self.ids[self.ids != LINE_END]].sum())
-
-
-def read_rows(source: Source, wv: KeyedVectors, threads: int) -> EncodedText:
-    """A short text costs nothing in proportion to the vocabulary."""
-    if source.is_token_lists:
-        sentences = source.token_lists(wv._tokenizer)
-        head, is_whole = _head(sentences)
-        if is_whole and (text := _looked_up(head, wv.key_to_index)):
-            return text
-        if not isinstance(source.sentences, list | tuple):
-            source = Source(chain(head, sentences), None)
-    with source.scan(threads, wv) as scan:
-        return encode_scan(scan, source, wv)
-
-
-def encode_scan(scan: Scan, source: Source, wv: KeyedVectors) -> EncodedText:
-    sizes = scan.token_count, sentence_count(scan, source), scan.longest_sentence
-    if scan.token_count >= len(wv):
-        stream = scan.encode(wv.index_to_key)
-        return EncodedText(stream.ids, stream.token_count, *sizes, stream.counts)
-    words = [word for word in scan.first_seen().words if word in wv.key_to_index]
-    rows = np.array([*map(wv.key_to_index.__getitem__, words), LINE_END], np.uint32)
-    stream = scan.encode(words)
-    return EncodedText(rows[np.minimum(stream.ids, len(words))], stream.token_count, *sizes)
 
 
 def sentence_count(scan: Scan, source: Source) -> int:
@@ -230,9 +232,9 @@ class Passes:
     ) -> None:
         self.text = first
         self.may_vary = may_vary
-        self._reading = source, wv, threads
+        self._read = partial(source.read, wv, threads)
 
     def ids_for(self, epoch: int) -> NDArray[np.uint32]:
         if epoch > 1 and self.may_vary:
-            self.text = read_rows(*self._reading)
+            self.text = self._read()
         return self.text.ids

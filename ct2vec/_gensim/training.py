@@ -12,15 +12,17 @@ from ct2vec._files import StrPath
 from ct2vec._gensim.jobs import Batch, Jobs
 from ct2vec._gensim.reuse import Reusing
 from ct2vec._gensim.schedule import Pace, plan, whole_window
-from ct2vec._gensim.texts import EncodedText, Passes, Source, TokenLists, encode_scan, read_rows
+from ct2vec._gensim.texts import EncodedText, Passes, Source, TokenLists
 from ct2vec._gensim.vocabulary import ModelVocabulary
 from ct2vec._model.fusion import Anchor
 from ct2vec._model.model import Epoch, Model
+from ct2vec._model.settings import Settings
 from ct2vec._refining.refinement import Refinement
 from ct2vec._training.callbacks import Callbacks, as_observers
 from ct2vec._training.fit import Sentences, fit
 from ct2vec._training.log import LogMessages, logger
 from ct2vec._training.observer import Observer
+from ct2vec._training.phases import Phase
 
 # On fewer tokens, starting threads costs more than it gains. gensim too would use only one.
 _FEWEST_FOR_THREADS = 10_000
@@ -83,6 +85,7 @@ class ModelTraining(ModelVocabulary):
         """
         if self._is_training:
             raise SettingsError("a callback cannot train the model that is calling it")
+        source = self._source(corpus_iterable, corpus_file)
         if total_examples is None and total_words is None:
             raise SettingsError(
                 "the rate needs the text's length; give total_examples, as model.corpus_count "
@@ -90,7 +93,7 @@ class ModelTraining(ModelVocabulary):
             )
         if not epochs:
             raise SettingsError("train needs epochs of 1 or more, as in epochs=model.epochs")
-        source, observers = Source.of(corpus_iterable, corpus_file), as_observers(callbacks or ())
+        observers = as_observers(callbacks or ())
         alpha, min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
         settings = self._settings(alpha=alpha, min_alpha=min(alpha, min_alpha), epochs=epochs)
         model, hardware = self._ready(settings, is_quick=True), self._hardware()
@@ -115,7 +118,7 @@ class ModelTraining(ModelVocabulary):
         model.settings, model.history = replace(settings, seed=seed), []
         threads = 1 if source.path is None else hardware.threads
         pace = Pace.of(text, total_examples, total_words, threads)
-        phases = plan(settings, self, None if self.recipe else pace)
+        phases = self._phases(settings, pace)
         sentences = Sentences(
             ids_for=passes.ids_for, counts=parameters.vocabulary.counts, tokens=text.known_tokens
         )
@@ -182,17 +185,21 @@ class ModelTraining(ModelVocabulary):
         self._do_train_job(batch, self.alpha, handed_on)
         return handed_on
 
+    def _phases(self, settings: Settings, pace: Pace) -> list[Phase]:
+        return plan(settings, self, None if self.recipe else pace)
+
     def _read(self, source: Source, *, has_callbacks: bool) -> Passes:
         threads, held = self._hardware().threads, self._held_scan
         may_vary = source.may_vary(has_callbacks=has_callbacks)
         if source.path is None and type(self)._do_train_job is not ModelTraining._do_train_job:
             may_vary = not isinstance(source.sentences, Iterator)
-            source = Source(Jobs(source.sentences, self._job, self.batch_words, threads), None)
+            jobs = Jobs(source.sentences, self._job, self.batch_words, threads)
+            source = replace(source, sentences=jobs)
         if held and held[1] and held[0].is_same(source):
             self._held_scan = None
-            first = encode_scan(held[1], source, self.wv)
+            first = source.encode(held[1], self.wv)
         else:
-            first = read_rows(source, self.wv, threads)
+            first = source.read(self.wv, threads)
         return Passes(first, source, self.wv, threads, may_vary=may_vary)
 
 

@@ -135,12 +135,12 @@ class ModelVocabulary(ModelState):
         Example:
             >>> words, lines = model.scan_vocab(sentences)
         """
-        source = Source.of(corpus_iterable, corpus_file)
+        source = self._source(corpus_iterable, corpus_file)
         with self._hardware().starting_threads():
             scan = source.scan(self._hardware().threads, self.wv)
         found = scan.first_seen()
         self.raw_vocab = dict(zip(found.words, found.counts.tolist(), strict=True))
-        self._longest_sentence = max(self._longest_sentence, scan.longest_sentence)
+        self._note(scan)
         if self._held_scan and self._held_scan[1] is None and self._held_scan[0].is_same(source):
             self._held_scan = source, scan
         else:
@@ -264,6 +264,13 @@ class ModelVocabulary(ModelState):
         self._longest_sentence = getattr(other_model, "_longest_sentence", 0)
         self._follow_recipe()
         self.init_weights()
+
+    def _source(self, sentences: object, path: StrPath | None) -> Source:
+        return Source.of(sentences, path)
+
+    def _note(self, scan: Scan) -> None:
+        """Keep what is needed of a counted text, beside its counts."""
+        self._longest_sentence = max(self._longest_sentence, scan.longest_sentence)
 
     def _check_before_reading(self, update: bool) -> None:
         self._settings()

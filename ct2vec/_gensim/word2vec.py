@@ -147,7 +147,7 @@ class Word2Vec(ModelTraining):
         if device != "cpu":  # on the processor, a program may still mend its settings later
             hardware.check(self._settings(), 0)
         if sentences is not None or corpus_file is not None:
-            self._build_and_train(Source.of(sentences, corpus_file), trim_rule, callbacks)
+            self._build_and_train(self._source(sentences, corpus_file), trim_rule, callbacks)
         elif trim_rule is not None or callbacks:
             warn("without a text, trim_rule and callbacks are unused; give them to the later calls")
 

@@ -77,7 +77,7 @@ def rebuilt(old: Parameters, settings: Settings, vocabulary: Vocabulary) -> Para
     new = new_parameters(vocabulary, settings, old)
     is_flipped = all(each != own for each, _ in old.matrices)
     new.centers = {own if is_flipped else each: center for each, center in old.centers.items()}
-    new.rare_counts, new.fused_from = old.rare_counts, old.fused_from
+    new.rare_counts, new.fused_from, new.tags = old.rare_counts, old.fused_from, old.tags
     if old.fused is not None:
         new.fused = np.pad(old.fused, ((0, len(words) - len(old.fused)), (0, 0)))
     keys = {(each if settings.has_two_models else own, role) for each, role in old.matrices}

@@ -25,11 +25,13 @@ from ct2vec._vectors.conversion import as_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec._vectors.keys import Key
 from ct2vec._vectors.keywords import no_attribute
+from ct2vec._vectors.tag_vectors import TagVectors
 
 _GENSIM_ONLY = {
     **dict.fromkeys(("build_vocab", "train"), "use ct2vec.train(text, init_model=model)"),
     **dict.fromkeys(("most_similar", "similarity", "save_word2vec_format"), "it is on model.wv"),
     **{name: f"use model.settings.{name}" for name in FIELDS},
+    "dv": "only a model that Doc2Vec saved has vectors of documents",
     "get_latest_training_loss": "use model.history[-1].loss",
 }
 
@@ -150,6 +152,13 @@ class Model:
             self._cbow_view.show(*self._as_cbow(), is_training=True)
         return self._cbow_view.wv
 
+    @property
+    def dv(self) -> KeyedVectors:
+        """The vectors of the documents' tags, in a model that ``Doc2Vec`` saved."""
+        if not (tags := self._parameters.tags):
+            raise AttributeError("dv")
+        return tags
+
     def save(self, path: StrPath) -> None:
         """Write the whole model, for ``load_model`` and ``init_model``. Queries read it too.
 
@@ -268,6 +277,7 @@ def model_from(
         advice = f"to query {name}, open it with load_vectors and mmap=True"
         check_memory(parameters.bytes_for(parameters.matrices), advice)
         parameters.make_writable()
+        parameters.tags = parameters.tags and TagVectors.copy_of(parameters.tags)
     if not settings.fusion:  # then the subwords are rows of the parameters, as the vectors may be
         file = replace(file, subwords=None)
         if not settings.center and not parameters.word_rows:

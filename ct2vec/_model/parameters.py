@@ -1,6 +1,7 @@
 """Everything that training changes, laid out as the core wants it."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -15,6 +16,7 @@ from ct2vec._model.word_rows import WordRows
 from ct2vec._row_blocks import non_finite_rows, row_blocks
 from ct2vec._storage.migrations.pickles import parameters_state
 from ct2vec._vectors.subwords import Subwords
+from ct2vec._vectors.tag_vectors import TagVectors
 
 Matrix = NDArray[np.float32]
 Architecture = Literal["skipgram", "cbow"]
@@ -49,6 +51,8 @@ class Parameters:
     """The uses so far of words that have been too rare to get a row."""
     teacher_vectors: dict[str, NDArray[Any]] = field(default_factory=dict)
     """What a teacher has said of the words and of some texts, until the run has used it."""
+    tags: TagVectors | None = None
+    """The input rows of documents' tags. The table holds the very matrix that is trained."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(vars(Parameters(state["vocabulary"], 1)) | parameters_state(state))
@@ -98,7 +102,7 @@ class Parameters:
 
     def copy(self) -> Self:
         fused = None if self.fused is None else np.array(self.fused)
-        twin = replace(self, matrices=dict(self.matrices), fused=fused)
+        twin = replace(self, matrices=dict(self.matrices), fused=fused, tags=deepcopy(self.tags))
         twin._copy(self.matrices)
         return twin
 
@@ -125,7 +129,8 @@ class Parameters:
             self.write(architecture, np.arange(known), other.read(source, slice(None), None), None)
 
     def are_finite(self) -> bool:
-        return not any(map(non_finite_rows, self.matrices.values()))
+        tags = [self.tags._matrix] if self.tags else []
+        return not any(map(non_finite_rows, [*self.matrices.values(), *tags]))
 
     def center(self, architecture: Architecture) -> Matrix:
         if architecture in self.centers:

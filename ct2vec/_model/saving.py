@@ -20,7 +20,9 @@ from ct2vec._storage.container import Container, WrongKindError, open_container
 from ct2vec._storage.tensors import Tensors, damaged, json_tensor
 from ct2vec._vectors.formats import VectorFile
 from ct2vec._vectors.formats.native import pack_native, unpack_native
+from ct2vec._vectors.tag_vectors import TagVectors
 
+_TAGS = "tags."  # before the names of their tensors, which are those of any native vectors
 _MAX_TOTAL_COUNT = 2.0**62  # which leaves room to add the counts of further texts
 
 
@@ -45,6 +47,9 @@ def write_model(path: File, saved: Saved) -> None:
         state["tree"] = parameters.tree.children
     state |= {f"rare.{name}": values for name, values in vars(parameters.rare_counts).items()}
     state |= {f"teacher.{name}": values for name, values in parameters.teacher_vectors.items()}
+    if parameters.tags:
+        tags = pack_native(parameters.tags._as_file("native"), {}).tensors
+        state |= {_TAGS + key: tensor for key, tensor in tags.items()}
     state |= {"settings": json_tensor(asdict(saved.settings)), "notes": json_tensor(saved.notes)}
     pack_native(saved.vectors, state).write(path, "ct2vec-model")
 
@@ -69,6 +74,7 @@ def saved_model(name: str, content: object) -> Saved | None:
         settings = restore_settings(content.json("settings"))
         parameters = Parameters(checked_vocabulary(file), settings.vector_size)
         _fill(parameters, content, settings)
+        parameters.tags = _tags(name, content, parameters.size)
         vectors = _finite(content, "vectors", len(file.words), parameters.size)
         if settings.fusion and ("skipgram", "inputs") not in parameters.matrices:
             raise ValueError("its fused vectors lack their model")
@@ -107,6 +113,18 @@ def _teacher_vectors(content: Container, words: int) -> Tensors:
         if not are_texts or ids.max(initial=0) >= words:
             raise ValueError("its teacher's texts cannot be read")
     return {name: np.array(values) for name, values in found.items()}
+
+
+def _tags(name: str, content: Container, size: int) -> TagVectors | None:
+    tensors = {k.removeprefix(_TAGS): t for k, t in content.tensors.items() if k.startswith(_TAGS)}
+    if not tensors:
+        return None
+    file, _ = unpack_native(name, Container(tensors), None)
+    _finite(content, f"{_TAGS}vectors", len(file.words), size)
+    tags = TagVectors._from_file(file)
+    if len(set(tags.index_to_key)) < len(tags):
+        raise ValueError("it repeats a tag")
+    return tags
 
 
 def _fill(parameters: Parameters, content: Container, settings: Settings) -> None:

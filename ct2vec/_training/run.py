@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from functools import partial
+from copy import deepcopy
 
 from ct2vec._backends.step import Links
 from ct2vec._cluster.team import Team
@@ -35,6 +36,8 @@ def train_on(text: TrainingCorpus, config: RunConfig, observers: Sequence[Observ
         phases = continuation.adapted(phases)
 
     parameters = new_parameters(vocabulary, settings, initializer.parameters)
+    if initializer.parameters:
+        parameters.tags = deepcopy(initializer.parameters.tags)
     parameters.rare_counts = text.rare_counts
     matrices = set().union(*(phase.step.matrices for phase in phases))
     copies = 1 + (team.size > 1) / team.size  # a rank keeps its part of the last merge

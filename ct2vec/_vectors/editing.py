@@ -10,7 +10,7 @@ from ct2vec._errors import SettingsError
 from ct2vec._row_blocks import row_blocks
 from ct2vec._vectors import search
 from ct2vec._vectors.attributes import VectorAttributes
-from ct2vec._vectors.keys import Key, listed_keys, plain_keys
+from ct2vec._vectors.keys import Key, listed_keys
 from ct2vec._vectors.keywords import refuse
 
 
@@ -63,7 +63,7 @@ class EditableVectors(VectorAttributes):
         refuse("extras", extras, "use set_vecattr")
         several = isinstance(keys, Iterable) and not isinstance(keys, str | bytes)
         given: Any = keys if several else [keys]
-        words = plain_keys(given, self.index_to_key[: min(1, self._named_rows())])
+        words = self._plain_keys(given, self.index_to_key[: min(1, self._named_rows())])
         matrix = np.atleast_2d(np.asarray(weights, self._vectors.dtype))
         if not words and not matrix.size:
             return
@@ -124,7 +124,7 @@ class EditableVectors(VectorAttributes):
         spelled = (
             key if (row := self._row(key)) is None else self.index_to_key[row] for key in known
         )
-        kept = plain_keys(dict.fromkeys(spelled))
+        kept = self._plain_keys(dict.fromkeys(spelled))
         table = self._wrap(kept, self[kept])._with_rule(self._tokenizer)
         if copy_vecattrs:
             rows = np.array([self.get_index(key, -1) for key in kept], np.intp)

@@ -25,7 +25,7 @@ from ct2vec._vectors.formats import (
     write_file,
 )
 from ct2vec._vectors.gensim_files import read_as_gensim, write_as_gensim
-from ct2vec._vectors.keys import Key, plain_keys
+from ct2vec._vectors.keys import Key
 from ct2vec._vectors.keywords import asks_to_map, check_row_count, no_attribute, refuse
 from ct2vec._vectors.queries import VectorQueries
 from ct2vec._vectors.search import Floats
@@ -389,7 +389,7 @@ class KeyedVectors(VectorQueries, TextEmbedding, EditableVectors):
             elif layout == "native":
                 warn(f"the attribute {attr!r} is left out, since the keys were replaced without it")
         matrix = self.vectors if rows == len(self) else self.vectors[:rows]
-        keys = plain_keys(self.index_to_key[:rows])
+        keys = self._plain_keys(self.index_to_key[:rows])
         counts = attributes.pop("count", None)
         file = VectorFile(keys, matrix, layout, counts, attributes, self._tokenizer, self._subwords)
         locks = np.asarray(self.vectors_lockf, np.float32).reshape(-1)

@@ -16,8 +16,8 @@ def plain_keys(keys: Iterable[Any], beside: Sequence[Any] = ()) -> list[Any]:
     """``keys`` as Python's own strings or integers, of the same kind as those ``beside`` them."""
     plain = list(keys)
     if set(map(type, plain)) not in ({str}, {int}):
-        plain = list(map(_plain, plain))
-    for first in [*map(_plain, beside[:1]), *plain[:1]][:1]:
+        plain = list(map(plain_key, plain))
+    for first in [*map(plain_key, beside[:1]), *plain[:1]][:1]:
         if set(map(type, plain)) - {type(first)}:
             other = next(key for key in plain if type(key) is not type(first))
             raise SettingsError(
@@ -27,7 +27,7 @@ def plain_keys(keys: Iterable[Any], beside: Sequence[Any] = ()) -> list[Any]:
     return plain
 
 
-def _plain(key: object) -> str | int:
+def plain_key(key: object) -> str | int:
     if isinstance(key, str):
         return str(key)
     if isinstance(key, int | np.integer) and not isinstance(key, bool):

@@ -74,6 +74,9 @@ class VectorTable:
         table._counts = None if counts is None else np.asarray(counts)
         return table
 
+    def _plain_keys(self, keys: Iterable[Any], beside: Sequence[Any] = ()) -> list[Any]:
+        return plain_keys(keys, beside)
+
     def _with_rule(self, tokenizer: Tokenizer) -> Self:
         """This table, with the rule that split the text into its words."""
         self._tokenizer = tokenizer

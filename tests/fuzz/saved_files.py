@@ -34,6 +34,7 @@ def originals(folder):
         "counted.phrases": phrases,
         "frozen.phrases": phrases.freeze(),
         "Word2Vec": ct2vec.Word2Vec(text, vector_size=3, hs=1, workers=1),
+        "Doc2Vec": ct2vec.Doc2Vec([ct2vec.TaggedDocument(w, [1, w[0]]) for w in text], None, 3),
         "FastText": ct2vec.FastText(text, vector_size=3, bucket=20, recipe="fused", workers=1),
     }.items():
         each.save(folder / name)

@@ -55,7 +55,7 @@ def test_gensims_own_models_still_train_save_and_load(tmp_path):
     documents = [gensim.models.doc2vec.TaggedDocument(words, [0]) for words in TEXT]
     with ct2vec.patch_gensim():
         for model in (
-            gensim.models.Doc2Vec(documents, vector_size=4),
+            gensim.models.Doc2Vec(documents, vector_size=4).to_gensim(),
             gensim.models.FastText(TEXT, vector_size=4, bucket=50).to_gensim(),
             gensim.models.Word2Vec(TEXT, vector_size=4).to_gensim(),
         ):
