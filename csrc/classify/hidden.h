@@ -52,7 +52,6 @@ static size_t add_through_cache(const ct_classifier *model, ct_scratch *scratch,
    of rows, or SIZE_MAX. */
 static size_t add_spellings(const ct_classifier *model, ct_scratch *scratch, float *sum) {
     const ct_piece *piece = &scratch->piece;
-    if (!piece->count) return 0;
     uint32_t summed[CT_MOST_WORDS], cached[CT_MOST_WORDS];
     ct_word long_words[CT_MOST_WORDS];
     size_t summed_count = 0, cached_count = 0, long_count = 0, rows = 0;
@@ -63,7 +62,7 @@ static size_t add_spellings(const ct_classifier *model, ct_scratch *scratch, flo
         cached[cached_count] = (uint32_t)i, cached_count += !is_summed & !is_long;
         long_words[long_count] = piece->words[i], long_count += !is_summed & is_long;
     }
-    add_rows(model->word_sums, summed, summed_count, sum);
+    if (summed_count) add_rows(model->word_sums, summed, summed_count, sum);
     for (size_t i = 0; i < summed_count; i++) rows += model->word_row_counts[summed[i]];
     if (!list_character_ngrams(model->dictionary, scratch, long_words, long_count)) return SIZE_MAX;
     add_rows(model->inputs, scratch->ngram_rows.at, scratch->ngram_rows.count, sum);
