@@ -9,11 +9,6 @@ from ct2vec._files.paths import StrPath, is_remote, resolve_path
 from ct2vec._files.writing import check_writable, is_standard_output, is_stream
 
 
-def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
-    """Raise now, before any work, if ``path`` cannot be written or is one of ``inputs``."""
-    check_outputs([path], inputs)
-
-
 def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None] = ()) -> None:
     """Raise now, before any work, if an output cannot be written, or is an input or another output.
 

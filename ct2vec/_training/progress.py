@@ -45,7 +45,7 @@ def printer(out: TextIO) -> Say:
 
 
 @contextmanager
-def progress_display(out: TextIO) -> Iterator[Observer]:
+def progress_display(out: TextIO) -> Iterator["Lines"]:
     """A bar where one can be drawn, and otherwise a line now and then."""
     # Importing rich takes as long as a short run, so a plain file or pipe does without it.
     if not out.isatty() and not type(out).__module__.startswith("ipykernel"):

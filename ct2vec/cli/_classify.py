@@ -3,20 +3,20 @@
 import argparse
 import difflib
 import sys
-from contextlib import nullcontext
-from typing import Any, cast
+from contextlib import nullcontext, suppress
+from typing import Any
 
 from ct2vec._classifying.classifier import load_classifier
 from ct2vec._classifying.tables.labelling import Labelling, Totals
-from ct2vec._corpus.file_names import check_readable, expanded
 from ct2vec._errors import SettingsError, warn
 from ct2vec._files import check_outputs, is_standard_output, resolve_path
 from ct2vec._files.records import checked_separator
 from ct2vec._machine.cores import checked_threads
-from ct2vec._training.progress import Lines, progress_display
+from ct2vec._training.progress import progress_display
 from ct2vec._vectors.formats.fasttext_fields import LABEL_PREFIX
 from ct2vec.cli._fasttext_models import add_model
-from ct2vec.cli._options import thread_count
+from ct2vec.cli._options import add_threads
+from ct2vec.cli._texts import FILE_HELP, add_file_options, checked_files
 
 EXAMPLE = """
 ct2vec classify lid.176.ftz docs.jsonl.gz --column text --output english.jsonl.gz --keep en:0.65
@@ -28,9 +28,8 @@ ct2vec classify model.bin texts.txt
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     add = parser.add_argument
-    about = "text, JSON lines, CSV, TSV or Parquet, or a folder; - is standard input"
-    add("files", nargs="+", metavar="FILE", help=about)
-    add("--column", metavar="NAME", help="that holds the texts; without it, each line is one")
+    add("files", nargs="+", metavar="FILE", help=FILE_HELP)
+    add_file_options(parser)
     about = "its extension chooses the format, or else the input does (default: standard output)"
     add("-o", "--output", default="-", type=resolve_path, metavar="FILE", help=about)
     about = "write only rows whose likeliest label this is, or that give it at least P; may repeat"
@@ -38,25 +37,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name in "label", "probability":
         about = f"the heading of the added {name} (default: {name})"
         add(f"--{name}-column", default=name, metavar="NAME", help=about)
-    add("--separator", metavar="CHARACTER", help="between the cells of CSV, such as ';' or tab")
-    add("--encoding", default="utf-8", metavar="NAME", help="of the input (default: utf-8)")
-    add(
-        "--threads", type=thread_count, metavar="N", help="that predict (default: the usable cores)"
-    )
+    add_threads(parser, "that predict")
     add("-q", "--quiet", action="store_true", help="show no progress and no totals")
 
 
 def run(args: argparse.Namespace) -> None:
     threads, separator = checked_threads(args.threads), checked_separator(args.separator)
-    added, paths = (args.label_column, args.probability_column), expanded(args.files)
+    added = args.label_column, args.probability_column
     if added[0] == added[1]:
         raise SettingsError("--label-column and --probability-column are the same; change one")
     if separator and args.column is None:
         raise SettingsError("--separator needs --column, the one with the texts")
-    if [args.model, *paths].count("-") > 1:
-        raise SettingsError("standard input can be read only once; give - for one file")
-    for path in paths:
-        check_readable(resolve_path(path), is_alone=True, is_divided=False)
+    paths = checked_files(args.model, args.files)
     check_outputs([args.output], [args.model, *paths])
     classifier = load_classifier(args.model, mmap=True)
     keep = _kept_labels(args.keep, classifier.labels)
@@ -70,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
             if display:
                 share = "" if totals.share_done is None else f"{totals.share_done:4.0%}  "
                 kept = f", {totals.written:,} kept" * bool(keep)
-                cast(Lines, display).show(f"{share}{totals.read:,} rows{kept}", totals.share_done)
+                display.show(f"{share}{totals.read:,} rows{kept}", totals.share_done)
 
         show(Totals())
         totals = labelling.run(args.output, threads, show)
@@ -104,9 +96,7 @@ def _kept_labels(rules: list[str], labels: list[Any]) -> dict[int, float | None]
 
 
 def _probability(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 <= float(text) <= 1:
             return float(text)
-    except ValueError:
-        pass
     raise SettingsError(f"--keep has the probability {text!r}; give one from 0 to 1, as in en:0.65")

@@ -2,17 +2,12 @@
 
 import argparse
 
-from ct2vec._files import check_output, display_name
+from ct2vec._files import check_outputs, display_name
 from ct2vec._vectors.combining import combine_vectors
 from ct2vec._vectors.formats import layout_for, read_vectors
 from ct2vec._vectors.keyed_vectors import KeyedVectors
 from ct2vec.cli._display import save_vectors, tell
-from ct2vec.cli._options import (
-    add_format,
-    add_output,
-    add_reading_options,
-    add_vectors,
-)
+from ct2vec.cli._options import add_format, add_output, add_reading_options, add_vectors
 
 EXAMPLE = """
 ct2vec combine cb.bin sg.bin --output both.bin
@@ -51,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     paths = [args.first, *args.others]
-    check_output(args.output, paths)
+    check_outputs([args.output], paths)
     files = [read_vectors(path, limit=args.limit, encoding=args.encoding) for path in paths]
     parts = [KeyedVectors._from_file(file) for file in files]
     combined = combine_vectors(

@@ -2,14 +2,12 @@
 
 import argparse
 import os
-import sys
 from typing import Literal, get_args
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output, check_outputs, display_name, resolve_path
+from ct2vec._files import check_outputs, display_name, resolve_path
 from ct2vec._model.fasttext_files import training_of
 from ct2vec._model.saving import saved_model
-from ct2vec._printable import printable
 from ct2vec._vectors.formats import (
     Layout,
     layout_for,
@@ -20,7 +18,8 @@ from ct2vec._vectors.formats import (
 )
 from ct2vec._vectors.formats.fasttext_writing import write_fasttext
 from ct2vec._vectors.formats.static_embedding import check_folder, write_static_embedding
-from ct2vec.cli._options import add_reading_options
+from ct2vec.cli._display import tell
+from ct2vec.cli._options import add_reading_options, add_vectors
 
 EXAMPLE = """
 ct2vec convert glove.txt.gz glove.ctv
@@ -32,9 +31,7 @@ ct2vec convert v.bin v.tsv --limit 10000    # v.tsv and v.metadata.tsv, for the 
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "input", metavar="VECTORS", type=resolve_path, help="a file in any layout, or -"
-    )
+    add_vectors(parser, "input", "a file in any layout, or -")
     parser.add_argument(
         "output", metavar="OUTPUT", type=resolve_path, help="the file or folder to write, or -"
     )
@@ -69,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     if layout == "sentence-transformers":
         check_folder(args.output)
     else:
-        check_output(args.output, [args.input])
+        check_outputs([args.output], [args.input])
     if layout == "projector":
         if not args.metadata and not is_tsv:
             raise SettingsError("the projector needs two files; name the second with --metadata")
@@ -96,4 +93,4 @@ def run(args: argparse.Namespace) -> None:
             write_file(args.output, file)
         note = layout
     count, size = file.vectors.shape
-    print(printable(f"Wrote {count:,} words of {size:,} dimensions ({note})."), file=sys.stderr)
+    tell(f"Wrote {count:,} words of {size:,} dimensions ({note}).")

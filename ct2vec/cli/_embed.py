@@ -5,16 +5,17 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 import numpy as np
 
 from ct2vec._errors import OutputError, warn
 from ct2vec._extras import needs_extra
-from ct2vec._files import check_outputs, is_stream, open_output, resolve_path
+from ct2vec._files import check_outputs, is_stream, open_output
 from ct2vec._training.progress import Lines, progress_display
 from ct2vec._vectors.search import Floats
-from ct2vec.cli._texts import add_file_options, add_vectors, checked_files, open_texts
+from ct2vec.cli._options import add_output, add_vectors
+from ct2vec.cli._texts import FILE_HELP, VECTORS_HELP, add_file_options, checked_files, open_texts
 
 EXAMPLE = """
 ct2vec embed v.ctv tickets.csv --column text --output tickets.npy
@@ -25,18 +26,17 @@ _Batches = Iterable[tuple[Floats, Floats]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_vectors(parser)
-    about = "text, JSON lines, CSV, TSV or Parquet, or a folder; - is standard input"
-    parser.add_argument("files", nargs="+", metavar="FILE", help=about)
-    about = "NumPy's .npy, or .parquet with the columns row, vector and coverage"
-    parser.add_argument(
-        "-o", "--output", required=True, type=resolve_path, metavar="FILE", help=about
-    )
+    add_vectors(parser, "vectors", VECTORS_HELP)
+    parser.add_argument("files", nargs="+", metavar="FILE", help=FILE_HELP)
+    add_output(parser, "NumPy's .npy, or .parquet with the columns row, vector and coverage")
     add_file_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    suffix, paths = os.path.splitext(args.output)[1].lower(), checked_files(args, args.files)
+    suffix, paths = (
+        os.path.splitext(args.output)[1].lower(),
+        checked_files(args.vectors, args.files),
+    )
     if suffix not in (".npy", ".parquet") or is_stream(args.output):
         raise OutputError(f"cannot write {args.output}: name a file that ends in .npy or .parquet")
     check_outputs([args.output], [args.vectors, *paths])
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
 
     with progress_display(sys.stderr) as display, open_output(args.output) as file:
         write = _write_npy if suffix == ".npy" else _write_parquet
-        write(file, batches(cast(Lines, display)), vectors.vector_size)
+        write(file, batches(display), vectors.vector_size)
     if 0 < empty < count:
         warn(f"{empty:,} of {count:,} texts have no word with a vector, and got zeros")
     print(f"Wrote {count:,} vectors of {vectors.vector_size:,} dimensions.", file=sys.stderr)

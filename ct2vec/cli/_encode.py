@@ -6,7 +6,7 @@ import sys
 from ct2vec._corpus import read_corpus
 from ct2vec._corpus.file_names import FileNames, expanded
 from ct2vec._files import check_outputs
-from ct2vec.cli._options import add_encoding, add_output, add_text_options, thread_count
+from ct2vec.cli._options import add_encoding, add_output, add_text_options, add_threads
 
 EXAMPLE = """
 ct2vec encode corpus.txt --output corpus.ctc
@@ -27,9 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--order-by", metavar="NAME", help="the column that orders a basket's items"
     )
     add_encoding(parser, "text")
-    parser.add_argument(
-        "--threads", type=thread_count, metavar="N", help="for counting (default: the usable cores)"
-    )
+    add_threads(parser, "for counting")
     parser.add_argument(
         "--scratch-dir", metavar="DIR", help="for the text meanwhile (default: TMPDIR)"
     )

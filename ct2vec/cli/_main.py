@@ -1,8 +1,9 @@
 """The ``ct2vec`` command, which hands its arguments to one subcommand.
 
-The subcommand NAME is the module ``ct2vec.cli._NAME``, with ``_`` for ``-``. It defines ``EXAMPLE``
-(command lines for ``--help``), ``add_arguments(parser)`` and ``run(args)``, and imports heavy
-libraries late. Where a flag is not named after its keyword, ``FLAGS`` gives the flag for it.
+The subcommand NAME is the module ``ct2vec.cli._NAME``. It defines ``EXAMPLE`` (command lines for
+``--help``), ``add_arguments(parser)`` and ``run(args)``, and imports heavy libraries late.
+Where a flag is not named after its keyword, ``FLAGS`` gives the flag for it.
+Subcommands that take the same arguments share a module, which finds the name in ``args.command``.
 """
 
 import argparse
@@ -46,6 +47,11 @@ COMMANDS: dict[str, str] = {
     "plot": "Draw words and their neighbours, or loss curves",
 }
 
+_SHARED_MODULES = {
+    "cbow": "skipgram",
+    **dict.fromkeys(("predict-prob", "test", "test-label"), "predict"),
+    **dict.fromkeys(("print-word-vectors", "print-sentence-vectors"), "print_vectors"),
+}
 # What people may type: the names of word2vec's and fastText's programs, and two near misses.
 _OTHER_NAMES = {
     "neighbours": "ct2vec neighbors",
@@ -89,26 +95,31 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def _module(name: str) -> ModuleType:
-    return import_module(f"ct2vec.cli._{name.replace('-', '_')}")
+    return import_module(f"ct2vec.cli._{_SHARED_MODULES.get(name, name)}")
+
+
+def _examples(name: str) -> str:
+    lines = _module(name).EXAMPLE.splitlines()
+    return "\n".join(line for line in lines if f"ct2vec {name} " in line)
 
 
 def _parser(name: str) -> Parser:
-    module = _module(name)
     parser = Parser(
         prog=f"ct2vec {name}",
         description=COMMANDS[name],
-        epilog="examples:\n" + textwrap.indent(module.EXAMPLE.strip(), "  "),
+        epilog="examples:\n" + textwrap.indent(_examples(name), "  "),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # else a new option could break somebody's script
     )
-    module.add_arguments(parser)
+    parser.set_defaults(command=name)
+    _module(name).add_arguments(parser)
     return parser
 
 
 def _overview() -> str:
     lines = ["usage: ct2vec COMMAND [ARGUMENTS]", "", "commands:"]
     for name, summary in COMMANDS.items():
-        example = _module(name).EXAMPLE.strip().splitlines()[0]
+        example = _examples(name).splitlines()[0]
         lines += [f"  {name:<12}  {summary}", f"  {'':<12}    {example}"]
     lines += ["", "ct2vec COMMAND --help lists the options. ct2vec-train trains new vectors."]
     return "\n".join(lines)

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output
+from ct2vec._files import check_outputs
 from ct2vec._vectors.neighbor_table import check_table_name, write_neighbors
 from ct2vec.cli._asking import add_query_arguments, answer_queries, open_vectors
 from ct2vec.cli._options import add_output
@@ -40,6 +40,6 @@ def _write_table(args: argparse.Namespace) -> None:
         raise SettingsError("--all writes a table of every key; give it no words and no --json")
     output = "-" if args.output is None else args.output
     check_table_name(output)
-    check_output(output, [args.vectors])
+    check_outputs([output], [args.vectors])
     written = write_neighbors(output, open_vectors(args), args.top)
     print(f"Wrote {written:,} pairs of a key and a neighbour.", file=sys.stderr)

@@ -2,16 +2,15 @@
 
 import argparse
 
-from ct2vec.cli._fasttext_models import FLAGS, add_model, mapped_model, print_bytes, shown
+from ct2vec.cli._fasttext_models import add_model, mapped_model, print_bytes, shown
 from ct2vec.cli._options import at_least
 from ct2vec.fasttext._lines import line_blocks
-
-__all__ = ["EXAMPLE", "FLAGS", "add_arguments", "run"]
 
 EXAMPLE = """
 ct2vec nn model.bin 5 < words.txt
 """
 
+FLAGS = {"k": "K"}
 _PROMPT = b"Query word? "
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, get_args
 
 from ct2vec._files import resolve_path
@@ -19,6 +20,18 @@ def at_least(lowest: int) -> Callable[[str], int]:
     return parse
 
 
+def number_from(low: float, high: float, what: str) -> Callable[[str], float]:
+    """An argparse type: a number from ``low`` to ``high``, which a message calls ``what``."""
+
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if low <= float(text) <= high:
+                return float(text)
+        raise argparse.ArgumentTypeError(f"{text!r} is not {what}")
+
+    return parse
+
+
 def thread_count(text: str) -> int:
     """An argparse type: a number of threads, where -1 is all the usable cores."""
     return -1 if text == "-1" else at_least(1)(text)
@@ -32,6 +45,11 @@ def add_count(
     parser.add_argument(
         *flags.split(), type=at_least(least), default=default, metavar="N", help=about
     )
+
+
+def add_threads(parser: argparse.ArgumentParser, about: str) -> None:
+    about += " (default: the usable cores)"
+    parser.add_argument("--threads", type=thread_count, metavar="N", help=about)
 
 
 def add_vectors(parser: argparse.ArgumentParser, name: str, about: str, **options: Any) -> None:

@@ -1,7 +1,6 @@
 """``ct2vec phrases``: word2phrase, whose flags work with one dash or two."""
 
 import argparse
-import math
 import sys
 from typing import Any
 
@@ -9,8 +8,8 @@ from ct2vec._corpus import Reading
 from ct2vec._corpus.file_names import FileNames
 from ct2vec._corpus.phrases import write_phrases
 from ct2vec._errors import InputError
-from ct2vec._files import check_output, open_output
-from ct2vec.cli._options import add_text_options, at_least
+from ct2vec._files import check_outputs, open_output
+from ct2vec.cli._options import add_text_options, at_least, number_from
 
 EXAMPLE = """
 ct2vec phrases --train corpus.txt --output joined.txt
@@ -35,7 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("output", "FILE", "the text to write; - is standard output", required=True)
     add("min-count", "N", "a pair must occur more often (default: 5)", type=at_least(0), default=5)
-    add("threshold", "X", "higher gives fewer phrases (default: 100)", type=_score, default=100.0)
+    score = number_from(0, sys.float_info.max, "a number of 0 or more")
+    add("threshold", "X", "higher gives fewer phrases (default: 100)", type=score, default=100.0)
     add("debug", "N", "0 prints nothing (default: 2)", type=at_least(0), default=2)
     add("encoding", "NAME", "of the input (default: utf-8); the output is UTF-8", default="utf-8")
     add_text_options(parser, ("--", "-"))
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     reading = Reading.of(
         FileNames(args.train), args.encoding, None, args.tokenize, args.column, args.separator
     )
-    check_output(args.output, reading.paths)
+    check_outputs([args.output], reading.paths)
     with reading.scan(_THREADS) as scan:
         if not scan.token_count:
             raise InputError(f"there are no words in {reading.name}")
@@ -54,13 +54,3 @@ def run(args: argparse.Namespace) -> None:
     if args.debug:
         hint = "" if joins else " A lower --threshold or --min-count finds more."
         print(f"Words: {scan.token_count:,}. Pairs joined: {joins:,}.{hint}", file=sys.stderr)
-
-
-def _score(text: str) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 <= value < math.inf:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of 0 or more")
-    return value

@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import PurePath
 
 from ct2vec._errors import SettingsError
-from ct2vec._files import check_output
+from ct2vec._files import check_outputs
 from ct2vec._vectors.keyed_vectors import load_vectors
 from ct2vec.cli._asking import nearest_words, typed_keys
 from ct2vec.cli._options import add_count, add_files, add_output, add_reading_options, add_vectors
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
     kind = PurePath(args.output).suffix[1:].lower()
     if kind not in ("png", "svg"):
         raise SettingsError(f"cannot write {args.output}: end its name with .png or .svg")
-    check_output(args.output, args.log or [args.vectors])
+    check_outputs([args.output], args.log or [args.vectors])
 
     from ct2vec.cli._plots import canvas, losses, word_map
 

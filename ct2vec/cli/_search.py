@@ -11,8 +11,8 @@ import numpy as np
 from ct2vec._errors import InputError
 from ct2vec._vectors import search
 from ct2vec.cli._display import print_table
-from ct2vec.cli._options import at_least
-from ct2vec.cli._texts import add_file_options, add_vectors, checked_files, open_texts
+from ct2vec.cli._options import add_vectors, at_least
+from ct2vec.cli._texts import FILE_HELP, VECTORS_HELP, add_file_options, checked_files, open_texts
 
 EXAMPLE = """
 ct2vec search v.ctv tickets.csv --column text "card not working"
@@ -23,9 +23,8 @@ _SHOWN_CHARACTERS = 120
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_vectors(parser)
-    about = "text, JSON lines, CSV, TSV or Parquet, or a folder; - is standard input"
-    parser.add_argument("file", metavar="FILE", help=about)
+    add_vectors(parser, "vectors", VECTORS_HELP)
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument("query", nargs="+", metavar="QUERY", help="the text to look for")
     parser.add_argument("--top", type=at_least(1), default=10, metavar="N", help="default: 10")
     parser.add_argument("--json", action="store_true", help="print JSON, with the whole texts")
@@ -33,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    vectors, texts = open_texts(args, checked_files(args, [args.file]))
+    vectors, texts = open_texts(args, checked_files(args.vectors, [args.file]))
     query = " ".join(args.query)
     if not any(map(vectors._has_vector, vectors._words_of(query))):
         raise InputError(f"no word of {query!r} has a vector; try other words")

@@ -1,4 +1,4 @@
-"""What ``embed`` and ``search`` share: vectors, and a file of texts."""
+"""What ``classify``, ``embed`` and ``search`` share: a model, and files of texts."""
 
 import argparse
 from collections.abc import Iterator, Sequence
@@ -7,27 +7,25 @@ from typing import Any
 from ct2vec._classifying.sources import cells_of_files
 from ct2vec._corpus.file_names import check_readable, expanded
 from ct2vec._errors import SettingsError
-from ct2vec._files import resolve_path
 from ct2vec._files.packed_words import as_words
 from ct2vec._files.records import checked_separator
 from ct2vec._vectors.keyed_vectors import KeyedVectors, load_vectors
+from ct2vec.cli._options import add_encoding
 
-
-def add_vectors(parser: argparse.ArgumentParser) -> None:
-    about = "best of the recipe texts; a file in any layout, or a saved model"
-    parser.add_argument("vectors", metavar="VECTORS", type=resolve_path, help=about)
+VECTORS_HELP = "best of the recipe texts; a file in any layout, or a saved model"
+FILE_HELP = "text, JSON lines, CSV, TSV or Parquet, or a folder; - is standard input"
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--column", metavar="NAME", help="that holds the texts; without it, each line is one")
     add("--separator", metavar="CHARACTER", help="between the cells of CSV, such as ';' or tab")
-    add("--encoding", default="utf-8", metavar="NAME", help="of the texts (default: utf-8)")
+    add_encoding(parser, "texts")
 
 
-def checked_files(args: argparse.Namespace, names: Sequence[str]) -> list[str]:
+def checked_files(model: str, names: Sequence[str]) -> list[str]:
     paths = expanded(names)
-    if [args.vectors, *paths].count("-") > 1:
+    if [model, *paths].count("-") > 1:
         raise SettingsError("standard input can be read only once; give - for one file")
     for path in paths:
         check_readable(path, is_alone=True, is_divided=False)

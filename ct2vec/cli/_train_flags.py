@@ -6,12 +6,11 @@ argparse would take ``-min`` for ``-min-count`` and refuse ``-sample -1e-3``, so
 import difflib
 import os
 import textwrap
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from ct2vec._errors import InputWarning, SettingsError
+from ct2vec._errors import SettingsError, warn
 from ct2vec._files import resolve_path
 from ct2vec._model.settings import DECLARATIONS, FIELDS
 
@@ -156,8 +155,7 @@ def read_flags(arguments: Sequence[str]) -> dict[str, Any]:
         if flag.repeats:
             values.setdefault(flag.key, []).append(value)
         elif values.setdefault(flag.key, value) not in (value,):
-            message = f"{name} is given twice; as in word2vec, the first one counts"
-            warnings.warn(message, InputWarning, stacklevel=1)
+            warn(f"{name} is given twice; as in word2vec, the first one counts")
     return values
 
 

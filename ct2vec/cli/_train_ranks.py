@@ -8,7 +8,7 @@ from typing import Any
 
 from ct2vec._cluster.launcher import launched_as, mpi_team, rank_on_machine
 from ct2vec._cluster.team import Team
-from ct2vec._errors import Error, InputWarning, MissingExtraError, SettingsError
+from ct2vec._errors import Error, InputWarning, MissingExtraError, SettingsError, warn
 from ct2vec.cli._running import exit_status
 from ct2vec.cli._train_flags import read_flags
 
@@ -37,8 +37,7 @@ def flags_and_team(arguments: Sequence[str]) -> Iterator[tuple[dict[str, Any], T
         raise SystemExit(exit_status(error)) from None
 
     if size > team.size and not rank:
-        message = f"the {size} ranks each train alone, and any with the same output overwrite it"
-        warnings.warn(message, InputWarning, stacklevel=1)
+        warn(f"the {size} ranks each train alone, and any with the same output overwrite it")
     if not team.is_root:
         warnings.simplefilter("ignore", InputWarning)
     try:

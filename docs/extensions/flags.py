@@ -11,7 +11,7 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
 import ct2vec
-from ct2vec.cli._main import COMMANDS, _module, _parser
+from ct2vec.cli._main import COMMANDS, _examples, _parser
 from ct2vec.cli._train_flags import SECTIONS
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Flags(SphinxDirective):
             for action in parser._actions
             if action.help != argparse.SUPPRESS and action.dest != "help"
         ]
-        example = _module(name).EXAMPLE.strip()
+        example = _examples(name)
         return [
             nodes.literal_block(example, example, language="sh"),
             self._table(["Argument", "Meaning"], rows),

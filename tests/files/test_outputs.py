@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from ct2vec import OutputError
-from ct2vec._files import check_output, open_output
+from ct2vec._files import check_outputs, open_output
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs links, modes and signals")
 
@@ -170,7 +170,7 @@ def test_a_bad_name_is_found_before_any_work(old, monkeypatch, name, message):
     monkeypatch.setitem(sys.modules, "bz2", None)
     os.symlink("circle", "circle")
     with pytest.raises(OutputError, match=message):
-        check_output(name)
+        check_outputs([name])
 
 
 @pytest.mark.parametrize("name", ["./v.bin", "soft", "hard", "~/v.bin", "file://{old}"])
@@ -180,7 +180,7 @@ def test_an_output_that_is_an_input_by_another_name(old, monkeypatch, name):
     os.symlink(old, "soft")
     os.link(old, "hard")
     with pytest.raises(OutputError, match="both an input and an output"):
-        check_output(old, ["-", name.format(old=old)])
+        check_outputs([old], ["-", name.format(old=old)])
 
 
 # Modes do not bind root, so it becomes nobody.

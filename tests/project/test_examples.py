@@ -16,7 +16,7 @@ import pytest
 from doc_pages import GUIDES, PAGES, ROOT, commands, examples
 
 import ct2vec
-from ct2vec.cli._main import COMMANDS, _module, _parser
+from ct2vec.cli._main import COMMANDS, _examples, _parser
 from ct2vec.cli._train_flags import read_flags
 
 RUN_HERE = [page for page in PAGES if examples(page) and page not in GUIDES]
@@ -107,7 +107,7 @@ def test_the_commands_that_are_not_run_name_real_targets_scripts_and_flags():
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_examples_in_a_commands_help_are_accepted(name):
-    for line in commands(_module(name).EXAMPLE.strip()):
+    for line in commands(_examples(name)):
         words = shlex.split(re.sub(r"^.*?ct2vec | [<>|] .*", "", line), comments=True)
         assert _parser(name).parse_intermixed_args(words[1:])
 
