@@ -1,8 +1,7 @@
 """Trains with gensim's fastest mode, ``corpus_file``, from word2vec's flags.
 
 It prints the seconds that the vocabulary scan and the training took. Starting Python and writing
-the vectors are left out, so a race against it errs in gensim's favour. With -estimate 1, it trains
-one epoch, counts that -iter times, and writes no vectors.
+the vectors are left out, so a race against it errs in gensim's favour.
 """
 
 import argparse
@@ -25,12 +24,10 @@ def main() -> None:
     parser.add_argument("-ns-exponent", type=float, default=0.75)
     parser.add_argument("-minn", type=int, default=3)
     parser.add_argument("-maxn", type=int, default=0, help="above 0, it writes fastText's .bin")
-    parser.add_argument("-estimate", type=int, default=0)
     args = parser.parse_args()
-    epochs = 1 if args.estimate else args.iter
     ngrams = {"min_n": args.minn, "max_n": args.maxn} if args.maxn else {}
 
-    start = time.perf_counter()
+    start, processor_start = time.perf_counter(), time.process_time()
     model = (FastText if ngrams else Word2Vec)(
         corpus_file=args.train,
         vector_size=args.size,
@@ -41,20 +38,21 @@ def main() -> None:
         sample=args.sample,
         alpha=args.alpha or (0.05 if args.cbow else 0.025),
         min_count=args.min_count,
-        epochs=epochs,
+        epochs=args.iter,
         workers=args.threads,
         seed=args.seed,
         ns_exponent=args.ns_exponent,
         **ngrams,
     )
-    skipped = (args.iter - epochs) * model.total_train_time
-    print(json.dumps({"seconds": time.perf_counter() - start + skipped}))
-    if args.estimate:
-        return
+    spent = {
+        "seconds": time.perf_counter() - start,
+        "processor_seconds": time.process_time() - processor_start,
+    }
     if ngrams:
         save_facebook_model(model, args.output)
     else:
         model.wv.save_word2vec_format(args.output, binary=bool(args.binary))
+    print(json.dumps(spent))
 
 
 if __name__ == "__main__":

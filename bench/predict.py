@@ -11,11 +11,9 @@ that ct2vec has no word of them in its cache.
 import argparse
 import json
 import lzma
-import os
 import random
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -70,18 +68,6 @@ def measure_peer(model, texts):
     }
 
 
-def hold_threads_apart():
-    """While other programs keep a core busy, Linux is slow to move a new thread to it."""
-    first, second, *_ = os.sched_getaffinity(0)
-
-    def move(*_):
-        sys.setprofile(None)
-        os.sched_setaffinity(0, {second})
-
-    threading.setprofile(move)
-    os.sched_setaffinity(0, {first})
-
-
 def measure_ours(model, texts):
     import ct2vec
     from ct2vec import fasttext
@@ -90,7 +76,6 @@ def measure_ours(model, texts):
         predict = ct2vec.load_classifier(model).predict
         return timed(lambda some: predict(some, workers=threads)[0][:, 0], texts)
 
-    hold_threads_apart()
     found = {"batch": batch(1), "two threads": batch(2)}
     predict = fasttext.load_model(model).predict
     return found | {"single": timed(lambda some: [predict(text)[0][0] for text in some], texts)}
