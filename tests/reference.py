@@ -413,7 +413,9 @@ class DocumentReference(Reference):
         for start, end, ids in batch.documents:
             for first in range(start, end, batch.stride):
                 places = range(first, min(first + batch.stride, end))
-                lists = [self.targets("skipgram", batch.words[i], batch.negatives[i]) for i in places]
+                lists = [
+                    self.targets("skipgram", batch.words[i], batch.negatives[i]) for i in places
+                ]
                 for done in range(0, len(ids), core.BLOCK_INPUTS):
                     members = self.tag_members(ids[done : done + core.BLOCK_INPUTS])
                     vectors = np.array([row for row, _ in members])

@@ -118,14 +118,20 @@ class LabelledTexts:
 def label_rows(source: Any) -> list[Labels]:
     """The labels of each text."""
     is_table = hasattr(source, "columns") or isinstance(source, Mapping | set)
-    if is_table or isinstance(source, str | bytes | os.PathLike) or not isinstance(source, Iterable):
+    if (
+        is_table
+        or isinstance(source, str | bytes | os.PathLike)
+        or not isinstance(source, Iterable)
+    ):
         raise InputError(
             f"labels is a {type(source).__name__}; give a list or a column with each text's label, "
             f"or name a column of the table with {option('label_column')}"
         )
     cells = list(values_of(source, "labels"))
     if hasattr(source, "nnz") or _are_marks(cells):
-        raise InputError("labels is a matrix of zeros and ones; give a list of labels for each text")
+        raise InputError(
+            "labels is a matrix of zeros and ones; give a list of labels for each text"
+        )
     return [
         (cell,) if type(cell) is int else labels_in(cell, number)
         for number, cell in enumerate(cells, 1)

@@ -28,7 +28,9 @@ def prepared_lines(texts: Sequence[bytes], edition: int) -> bytes:
     try:
         lines = find_words_and_signs(lines, edition).lower()
     except LongWord:
-        raise InputError(f"a text has a word of over {MAX_WORD_BYTES >> 20} MiB; split it") from None
+        raise InputError(
+            f"a text has a word of over {MAX_WORD_BYTES >> 20} MiB; split it"
+        ) from None
     if not lines.isascii():
         lines = b"\n".join(_normalized(line, edition) for line in lines.split(b"\n"))
     return lines.replace(b"\0", b" ")

@@ -111,7 +111,9 @@ class Tally:
         self._given.update(given[given >= 0].tolist())
         self._hits.update(truths[(given[owners] == truths[:, None]).any(axis=1)].tolist())
         counts = ((likeliest == truths) | ~is_right[owners]) & (likeliest >= 0)
-        self._confusions.update(zip(truths[counts].tolist(), likeliest[counts].tolist(), strict=True))
+        self._confusions.update(
+            zip(truths[counts].tolist(), likeliest[counts].tolist(), strict=True)
+        )
         self._count, self._right = self._count + len(given), self._right + int(is_right.sum())
         bins = np.minimum(probabilities[:, 0] * _BINS, _BINS - 1).astype(int)
         self._gaps += np.bincount(bins, probabilities[:, 0] - is_right, _BINS)

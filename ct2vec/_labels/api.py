@@ -19,7 +19,7 @@ from ct2vec._labels.recipe import Training
 from ct2vec._labels.texts import TrainingTexts
 from ct2vec._labels.word_vectors import WordVectors
 from ct2vec._machine.cores import checked_threads
-from ct2vec._model.model import Epoch, Model
+from ct2vec._model.model import Model
 from ct2vec._refining.teachers import open_teacher
 from ct2vec._training.api import train
 from ct2vec._training.observer import Observer, Progress

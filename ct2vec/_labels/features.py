@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ct2vec._classifying.dictionary import Dictionary, Matrix
 from ct2vec._core.classify import AS_TEXT, AS_WORD, CountedBags, Texts, count_uses, merge_repeats

@@ -104,7 +104,9 @@ class TrainingTexts:
         firsts = self.target_starts[chosen]
         lengths = self.target_starts[chosen + 1] - firsts
         starts = np.concatenate([[0], np.cumsum(lengths)])
-        return starts, self.targets[np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)]
+        return starts, self.targets[
+            np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
+        ]
 
 
 def _characters_of(lines: bytes) -> Numbers:
@@ -117,7 +119,9 @@ def _characters_of(lines: bytes) -> Numbers:
 
 def _check_labels(labels: tuple[Label, ...], text_count: int) -> None:
     if len(labels) == 1:
-        raise InputError(f"every text has the label {labels[0]!r}; give texts of two labels or more")
+        raise InputError(
+            f"every text has the label {labels[0]!r}; give texts of two labels or more"
+        )
     if len(labels) > 0.9 * text_count >= _FEWEST_TEXTS_TO_JUDGE:
         warn(
             f"{text_count:,} texts have {len(labels):,} different labels, such as {labels[0]!r}; "

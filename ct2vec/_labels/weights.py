@@ -40,7 +40,9 @@ class Weights:
         shares = (np.maximum(sizes, 0.5) / len(targets)).astype(np.float32)
         owners = np.repeat(chosen, np.diff(starts))[np.argsort(targets, kind="stable")]
         room = np.zeros((len(features), 2), np.float32)
-        tallies = [features.bags.tally(some, room) for some in np.split(owners, sizes.cumsum()[:-1])]
+        tallies = [
+            features.bags.tally(some, room) for some in np.split(owners, sizes.cumsum()[:-1])
+        ]
         lengths = [len(each[0]) for each in tallies]
         rows, with_label, uses = (np.concatenate(each) for each in zip(*tallies, strict=True))
         del tallies

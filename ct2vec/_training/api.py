@@ -206,7 +206,8 @@ def train(
         given = given_settings(keywords | unknown, settings)
         config = RunConfig(
             hardware=Hardware.of(workers, team, device),
-            reading=graph or Reading.of(
+            reading=graph
+            or Reading.of(
                 sources[0],
                 encoding,
                 scratch_dir,

@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Sequence
-from functools import partial
 from copy import deepcopy
+from functools import partial
 
 from ct2vec._backends.step import Links
 from ct2vec._cluster.team import Team

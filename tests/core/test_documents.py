@@ -116,7 +116,9 @@ def test_inference_moves_only_the_new_tag(kernels, name, size):
     ids, rate = stream(([0], 50))[:-1], RATES[architecture]
     document = Documents(ids, np.array([0, len(ids)]))
     reference = reference_for(parameters, step)
-    reference.tags = Inference(parameters, step, 3).vectors(document, np.zeros(0, "f")).astype(float)
+    reference.tags = (
+        Inference(parameters, step, 3).vectors(document, np.zeros(0, "f")).astype(float)
+    )
     start, seed = reference.tags.copy(), core.document_seed(ids, 3)
     assert 0 < np.abs(start).max() <= 0.5 / size
     for number in range(2):

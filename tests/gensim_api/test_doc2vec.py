@@ -287,5 +287,7 @@ def test_the_patch_covers_it(tmp_path):
             assert (type(model := kind.load(path)), len(model.dv)) == (Doc2Vec, 120)
         assert isinstance(model.dv, gensim.models.KeyedVectors)
         model = pickle.loads(stored)
-    assert np.array_equal(model.infer_vector(NEW[0]), Doc2Vec.from_gensim(theirs).infer_vector(NEW[0]))
+    assert np.array_equal(
+        model.infer_vector(NEW[0]), Doc2Vec.from_gensim(theirs).infer_vector(NEW[0])
+    )
     train_more(model, DOCUMENTS)
