@@ -1,10 +1,11 @@
-"""Train, load, query, score and specialise word vectors.
+"""Train and use vectors of words, texts, items and nodes, and classifiers of texts.
 
 The names in ``__all__`` are the public interface. Every module below this one is private, but for
 ``ct2vec.fasttext`` and ``ct2vec.sklearn``.
 """
 
 from ct2vec._classifying.classifier import Classifier, load_classifier
+from ct2vec._classifying.scoring import ClassifierScore, LabelScore
 from ct2vec._corpus import EncodedCorpus, read_corpus
 from ct2vec._errors import (
     DivergenceError,
@@ -40,6 +41,7 @@ from ct2vec._gensim.patching import patch_gensim
 from ct2vec._gensim.phrases import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phraser, Phrases
 from ct2vec._gensim.word2vec import Word2Vec
 from ct2vec._graphs.walks import Walks
+from ct2vec._labels.api import train_classifier
 from ct2vec._lexicons import Coverage
 from ct2vec._model.model import Epoch, Model, load_model
 from ct2vec._model.settings import Settings
@@ -58,6 +60,7 @@ __all__ = [
     "Alignment",
     "ClassificationScore",
     "Classifier",
+    "ClassifierScore",
     "Comparison",
     "Coverage",
     "Difference",
@@ -72,6 +75,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "KeyedVectors",
+    "LabelScore",
     "MissingExtraError",
     "Model",
     "OutputError",
@@ -106,4 +110,5 @@ __all__ = [
     "save_facebook_model",
     "specialize",
     "train",
+    "train_classifier",
 ]

@@ -1,4 +1,4 @@
-"""A scikit-learn transformer from texts to vectors. ``import ct2vec`` does not load this module."""
+"""scikit-learn's estimators of texts. ``import ct2vec`` does not load this module."""
 
 import os
 import reprlib
@@ -13,6 +13,7 @@ from ct2vec._corpus.tokenizers import Tokenize
 from ct2vec._errors import InputError, SettingsError
 from ct2vec._extras import needs_extra
 from ct2vec._files import StrPath
+from ct2vec._labels.api import Rule, train_classifier
 from ct2vec._model.model import Model
 from ct2vec._model.settings import Method, Recipe
 from ct2vec._training.api import train
@@ -23,10 +24,11 @@ from ct2vec._vectors.search import Floats
 from ct2vec._vectors.text_batches import each_text
 
 with needs_extra("classify"):
-    from sklearn.base import BaseEstimator, TransformerMixin
-    from sklearn.utils.validation import check_is_fitted
+    from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-__all__ = ["TextVectorizer"]
+__all__ = ["TextClassifier", "TextVectorizer"]
 
 _TRAINING = ("method", "recipe", "vector_size", "window", "min_count", "sample", "epochs", "seed")
 # Each of these asks for a kind of vectors by itself.
@@ -213,6 +215,114 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             keywords["recipe"] = "texts"
         # As an iterator, strings are never taken for the names of files.
         return train(iter(given), **keywords).wv
+
+
+class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """``ct2vec.train_classifier`` as an estimator, for texts that have one label each.
+
+    Args:
+        vectors: Word vectors to start from, a model or the file of either.
+        teacher: A pretrained model to learn from too.
+        tokenize: How strings are split: into ``"words"``, or at ``"spaces"``.
+        seed: The same seed gives the same classifier.
+        workers: The threads that train and predict. None or -1 is all the usable cores.
+
+    Attributes:
+        classifier_: The ``ct2vec.Classifier``, once ``fit`` has been called.
+        classes_: The labels, in the order of the columns of ``predict_proba``.
+
+    Example:
+        >>> from ct2vec.sklearn import TextClassifier
+        >>> TextClassifier().fit(texts, labels).predict(["What a film!"])
+    """
+
+    def __init__(
+        self,
+        vectors: KeyedVectors | Model | StrPath | None = None,
+        *,
+        teacher: object = None,
+        tokenize: Rule = "words",
+        seed: int = 1,
+        workers: int | None = 1,
+    ) -> None:
+        self.vectors = vectors
+        self.teacher = teacher
+        self.tokenize = tokenize
+        self.seed = seed
+        self.workers = workers
+
+    def fit(self, X: Iterable[Any], y: Any) -> Self:
+        """Train the classifier.
+
+        Args:
+            X: The texts, in a list or a column of pandas, Polars or Arrow.
+            y: The label of each.
+
+        Returns:
+            This classifier.
+
+        Raises:
+            InputError: As in ``ct2vec.train_classifier``.
+            SettingsError: An argument is out of range.
+
+        Example:
+            >>> TextClassifier().fit(texts, labels).classifier_.explain(texts[0])
+        """
+        check_classification_targets(y := column_or_1d(y, warn=True))
+        _check_not_a_table(texts := _texts(X))
+        # As an iterator, strings are never taken for the names of files.
+        self.classifier_ = train_classifier(iter(texts), y, **self.get_params(deep=False))
+        self.classes_ = np.unique(y)
+        return self
+
+    def predict_proba(self, X: Iterable[Any]) -> NDArray[np.float64]:
+        """Give each label a probability.
+
+        Args:
+            X: The texts. One that is missing counts as empty.
+
+        Returns:
+            A row for each text, and a column for each of ``classes_``.
+
+        Raises:
+            InputError: A text is neither a string nor a list of tokens.
+            sklearn.exceptions.NotFittedError: ``fit`` has not been called.
+
+        Example:
+            >>> TextClassifier().fit(texts, labels).predict_proba(texts).max(axis=1)
+        """
+        check_is_fitted(self)
+        texts = ["" if is_empty(text) else text for text in _texts(X)]
+        labels, probabilities = self.classifier_.predict(iter(texts), -1, workers=self.workers)
+        result = np.zeros((len(texts), len(self.classes_)))
+        columns = np.searchsorted(self.classes_, labels.astype(self.classes_.dtype))
+        np.put_along_axis(result, columns, probabilities, axis=1)
+        result /= result.sum(axis=1, keepdims=True)
+        return result
+
+    def predict(self, X: Iterable[Any]) -> NDArray[Any]:
+        """Give each text its likeliest label.
+
+        Args:
+            X: The texts.
+
+        Returns:
+            The labels.
+
+        Raises:
+            InputError: A text is neither a string nor a list of tokens.
+            sklearn.exceptions.NotFittedError: ``fit`` has not been called.
+
+        Example:
+            >>> TextClassifier().fit(texts, labels).predict(texts)
+        """
+        columns = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[columns])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
 
 
 def _texts(X: Any) -> list[Any]:

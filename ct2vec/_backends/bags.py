@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class BagTrainer:
 
     def begin_epoch(self, plan: EpochPlan) -> None:
         if plan.ids is not self._ids:
-            self._use(plan.ids)
+            self._use(cast(NDArray[np.uint32], plan.ids))  # examples are stored, and never drawn
         random = np.random.default_rng(plan.seed)
         order = np.arange(len(self._lengths), dtype=np.uint32)
         if not self._in_order:

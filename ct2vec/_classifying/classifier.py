@@ -1,36 +1,48 @@
 """``ct2vec.Classifier`` and ``ct2vec.load_classifier``."""
 
 import numbers
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from pathlib import PurePath
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._checks import checked_count
+from ct2vec._classifying.explaining import feature_weights
+from ct2vec._classifying.fasttext_export import as_fasttext
 from ct2vec._classifying.fasttext_files import parameters_of
+from ct2vec._classifying.labelled import LabelledTexts
 from ct2vec._classifying.parameters import ClassifierParameters, aligned_matrix
 from ct2vec._classifying.pickles import check_pickle_version, from_plain_values, plain_values
 from ct2vec._classifying.predictor import Predictions, Predictor, smallest_form
+from ct2vec._classifying.saving import pack_classifier, unpack_classifier
+from ct2vec._classifying.scoring import ClassifierScore, Tally
 from ct2vec._classifying.shared_files import SharedFile
 from ct2vec._classifying.sources import text_batches
 from ct2vec._core.classify import AS_TEXT, Texts
 from ct2vec._corpus.sources import Corpus
-from ct2vec._errors import SettingsError, option
-from ct2vec._files import File, resolve_file
+from ct2vec._errors import InputError, SettingsError, option
+from ct2vec._files import File, display_name, open_input, resolve_file
 from ct2vec._machine.cores import checked_threads
 from ct2vec._row_blocks import row_blocks
-from ct2vec._vectors.formats.fasttext_parsing import StoredModel
-from ct2vec._vectors.formats.fasttext_reading import map_stored_model
+from ct2vec._storage.container import opened_container
+from ct2vec._storage.tensors import is_safetensors
+from ct2vec._vectors.formats.fasttext_parsing import HEAD_BYTES
+from ct2vec._vectors.formats.fasttext_reading import mapped_model
+from ct2vec._vectors.formats.fasttext_writing import write_stored_model
 
+_KIND: Final = "ct2vec-classifier"
+_MOST_LABELS_OF_A_TEXT = 100
 _PICKLE_VERSION = 1
 # A tree then keeps the labels under 1e-5 too, which fastText leaves out.
 _NO_THRESHOLD = -1.0
 
 
 class Classifier:
-    """Gives texts their likeliest labels. It comes from ``ct2vec.load_classifier``.
+    """Gives texts their likeliest labels. It comes from ``train_classifier`` or a file.
 
     It never changes, so threads may share it, and it can be pickled for other processes.
 
@@ -103,6 +115,110 @@ class Classifier:
         labels = np.concatenate([each[0] for each in found])
         return self._names[labels], np.concatenate([each[1] for each in found])
 
+    def evaluate(
+        self,
+        texts: Corpus,
+        labels: Iterable[Any] | None = None,
+        *,
+        column: str | int | None = None,
+        label_column: str | int | None = None,
+        separator: str | None = None,
+        encoding: str = "utf-8",
+        workers: int | None = None,
+    ) -> ClassifierScore:
+        """Score it on labelled texts.
+
+        A text is given its likeliest label, and where each label has a probability of its own, also
+        every other with half a chance.
+
+        Args:
+            texts: As for ``train_classifier``.
+            labels: A label, or a list of them, for each text.
+            column: The column of a table that holds the texts.
+            label_column: The column that holds the labels.
+            separator: What separates the cells of the files, if it is not found rightly.
+            encoding: That of the files.
+            workers: The threads that predict, by default the usable cores.
+
+        Returns:
+            The accuracy, and each label's precision and recall.
+
+        Raises:
+            InputError: The texts cannot be read, or the classifier has none of their labels.
+            SettingsError: An option is out of range.
+
+        Example:
+            >>> classifier = ct2vec.load_classifier("classifier.bin")
+            >>> classifier.evaluate(["a guitar", "to paris"], ["music", "travel"]).accuracy
+            1.0
+        """
+        source = LabelledTexts(texts, labels, column, label_column, separator, encoding)
+        return self._score(source, workers)
+
+    def explain(self, text: str, label: Any = None, topn: int = 10) -> list[tuple[str, float]]:
+        """The words and phrases of a text that speak most for a label.
+
+        Args:
+            text: One text.
+            label: By default, the text's likeliest.
+            topn: The most features to list.
+
+        Returns:
+            Features with what each adds to the label's log-odds, highest first. A word stands for
+            its character n-grams too, and ``</s>`` is the end of the text.
+
+        Raises:
+            InputError: The text is not a string.
+            SettingsError: The classifier lacks the label, or ``topn`` is out of range.
+
+        Example:
+            >>> ct2vec.load_classifier("classifier.bin").explain("a guitar")[0][0]
+            'guitar'
+        """
+        topn, labels = checked_count("topn", topn, 0, 2**63), self._parameters.labels
+        if not isinstance(text, str):
+            raise InputError(f"text is a {type(text).__name__}; give one string")
+        if label is not None and label not in labels:
+            raise SettingsError(f"there is no label {label!r}; choose one such as {labels[0]!r}")
+        likeliest = int(self._numbers(Texts([text]), 1, 0, 1)[0][0, 0])
+        number = max(likeliest, 0) if label is None else labels.index(label)
+        found = feature_weights(self._predictor.parameters, text.encode("utf-8", "replace"), number)
+        return sorted(found.items(), key=lambda feature: -feature[1])[:topn]
+
+    def save(self, path: File) -> None:
+        """Write it for ``load_classifier``.
+
+        Args:
+            path: The file. A name that ends in ``.ftz`` or ``.bin`` gives fastText's file, which
+                holds the labels as strings, and no rule for splitting text.
+
+        Raises:
+            OutputError: The file cannot be written.
+
+        Example:
+            >>> ct2vec.train_classifier(texts, labels).save("intents.ct2vec")
+        """
+        name = display_name(path := resolve_file(path))
+        if PurePath(name).suffix.lower() in (".ftz", ".bin"):
+            write_stored_model(path, as_fasttext(self._parameters, name))
+        else:
+            pack_classifier(self._parameters).write(path, _KIND)
+
+    def _score(self, source: LabelledTexts, workers: int | None) -> ClassifierScore:
+        threads, labels = checked_threads(workers), self._parameters.labels
+        is_each_own = self._parameters.loss in ("ova", "ns")
+        k, tally = min(len(labels), _MOST_LABELS_OF_A_TEXT) if is_each_own else 1, Tally(labels)
+        for texts, truths in source.batches():
+            given, probabilities = self._numbers(Texts(texts), k, 0, threads)
+            given[:, 1:][probabilities[:, 1:] < 0.5] = -1
+            tally.add(*tally.numbered(truths), given, probabilities)
+        if not tally.knows_any:
+            raise InputError(
+                f"no text has one of the classifier's labels, such as {labels[0]!r}; check that "
+                "the right labels were given"
+            )
+        return tally.score()
+
     def _checked(self, k: int, threshold: float) -> tuple[int, float]:
         """``k`` as a number of places."""
         if type(k) is not int or k < 1:
@@ -137,7 +253,7 @@ class Classifier:
 
 
 def load_classifier(path: File, *, mmap: bool = False) -> Classifier:
-    """Open a supervised model of fastText's, a ``.bin`` or a quantised ``.ftz``.
+    """Open what ``Classifier.save`` wrote, or a supervised ``.bin`` or ``.ftz`` of fastText's.
 
     Args:
         path: The file. It may be compressed or remote.
@@ -154,26 +270,30 @@ def load_classifier(path: File, *, mmap: bool = False) -> Classifier:
         >>> ct2vec.load_classifier("classifier.bin", mmap=True).predict(["a guitar"])[0]
         array([['music']], dtype=object)
     """
-    model = map_stored_model(path := resolve_file(path))
-    if mmap:
-        return _mapped(model, SharedFile.of(path, model))
-    parameters = smallest_form(parameters_of(model), is_shared=False)
-    if isinstance(inputs := parameters.inputs, np.ndarray) and inputs is model.inputs:
+    path = resolve_file(path)
+    classifier = _opened(path, is_shared=mmap)
+    classifier._file = SharedFile.of(path) if mmap else None
+    return classifier
+
+
+def _opened(path: File, *, is_shared: bool) -> Classifier:
+    name = display_name(path)
+    with open_input(path) as file:
+        if is_safetensors(head := file.read(HEAD_BYTES)):
+            stored = unpack_classifier(name, opened_container(path, head, file, _KIND))
+        else:
+            stored = parameters_of(mapped_model(path, head, file))
+    parameters = smallest_form(stored, is_shared=is_shared)
+    is_mapped = parameters.inputs is stored.inputs
+    if is_mapped and not is_shared and isinstance(inputs := stored.inputs, np.ndarray):
         copy = aligned_matrix(*inputs.shape)
         for rows in row_blocks(inputs):
             copy[rows] = inputs[rows]
         parameters = replace(parameters, inputs=copy)
-    return Classifier(parameters, model.name)
-
-
-def _mapped(model: StoredModel, file: SharedFile | None) -> Classifier:
-    parameters = smallest_form(parameters_of(model), is_shared=True)
-    classifier = Classifier(parameters, model.name, is_shared=parameters.inputs is model.inputs)
-    classifier._file = file
-    return classifier
+    return Classifier(parameters, name, is_shared=is_shared and is_mapped)
 
 
 @lru_cache(maxsize=4)
 def _mapped_again(file: SharedFile, _stamp: object) -> Classifier:
     """A pool of processes unpickles its function's arguments for every task."""
-    return _mapped(file.map(), file)
+    return load_classifier(file.checked_path(), mmap=True)

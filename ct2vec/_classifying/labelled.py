@@ -29,7 +29,7 @@ _MARKED_LABEL = re.compile(rb"(?<![^ \t-\r\0])__label__([^ \t-\r\0]+)")
 
 @dataclass(frozen=True)
 class LabelledTexts:
-    """The arguments of ``train_classifier`` and of ``Classifier.evaluate`` that say what to read."""
+    """The arguments of ``train_classifier`` and ``evaluate`` that say what to read."""
 
     texts: Any
     labels: Any = None
@@ -59,6 +59,10 @@ class LabelledTexts:
             warn(f"skipped {unlabelled:,} of {count:,} rows, since they have no label")
         if texts:
             yield texts, labels
+
+    def check_start(self) -> None:
+        """Raises what reading the first row would."""
+        next(iter(self._rows()), None)
 
     def _no_labels(self) -> str:
         if self.labels is not None or self.label_column is not None:

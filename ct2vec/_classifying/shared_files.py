@@ -7,8 +7,6 @@ from typing import NamedTuple, Self
 from ct2vec._errors import InputError, MissingFileError
 from ct2vec._files import File, is_plain_file
 from ct2vec._files.paths import anchored
-from ct2vec._vectors.formats.fasttext_parsing import StoredModel
-from ct2vec._vectors.formats.fasttext_reading import map_stored_model
 
 _CHECKED_BYTES = 1 << 16
 _ADVICE = "put that file back, or pickle a model that was loaded without mmap=True"
@@ -21,12 +19,14 @@ class SharedFile(NamedTuple):
     """Of its two ends, which hold the settings and the output rows. Any training changes those."""
 
     @classmethod
-    def of(cls, path: File, model: StoredModel) -> Self | None:
+    def of(cls, path: File) -> Self | None:
         """None if what was mapped is a temporary copy."""
         if not is_plain_file(path):
             return None
-        ends = b"".join([model.content[:_CHECKED_BYTES], model.content[-_CHECKED_BYTES:]])
-        return cls(anchored(os.fspath(path)), len(model.content), zlib.crc32(ends))
+        with open(path, "rb") as file:
+            start = file.read(_CHECKED_BYTES)
+            size = file.seek(-len(start), os.SEEK_END) + len(start)
+            return cls(anchored(os.fspath(path)), size, zlib.crc32(start + file.read()))
 
     def stamp(self) -> tuple[int, int, int]:
         """What changes whenever the file does."""
@@ -37,9 +37,8 @@ class SharedFile(NamedTuple):
             raise MissingFileError(f"{cause}; {_ADVICE}") from None
         return status.st_ino, status.st_size, status.st_mtime_ns
 
-    def map(self) -> StoredModel:
+    def checked_path(self) -> str:
         self.stamp()
-        model = map_stored_model(self.path)
-        if self.of(self.path, model) != self:
+        if self.of(self.path) != self:
             raise InputError(f"the model {self.path} has changed since it was pickled; {_ADVICE}")
-        return model
+        return self.path

@@ -26,6 +26,10 @@ _BATCH_TEXTS, _BATCH_CHARACTERS = 1 << 16, 1 << 25
 _CELLS_AT_ONCE = 256
 
 
+class Files(list[str]):
+    """Names that are known to be those of files."""
+
+
 def text_batches(
     source: Any, column: str | int | None, separator: str | None, encoding: str
 ) -> Iterable[Texts]:
@@ -36,6 +40,17 @@ def text_batches(
         except TypeError:  # which the slower way will name, or mend
             pass
     return _gathered(_parts(source, column, checked_separator(separator), encoding))
+
+
+def named_files(source: Any, column: str | int | None) -> Sequence[StrPath] | None:
+    """None if the source holds the texts itself."""
+    if isinstance(source, str | os.PathLike):
+        return [_checked_path(source)]
+    is_list = isinstance(source, list | tuple)
+    are_names = is_list and len(source) and all(isinstance(x, str | os.PathLike) for x in source)
+    if are_names and (column is not None or isinstance(source, Files) or _are_files(source)):
+        return list(source)
+    return None
 
 
 def as_text(cell: Any, place: str) -> str | bytes | None:
@@ -74,12 +89,8 @@ def _are_files(items: Sequence[Any]) -> bool:
 def _parts(
     source: Any, column: str | int | None, separator: str | None, encoding: str
 ) -> Iterator[Texts]:
-    is_list = isinstance(source, list | tuple)
-    are_names = is_list and len(source) and all(isinstance(x, str | os.PathLike) for x in source)
-    if isinstance(source, str | os.PathLike):
-        cells = cells_of_files([_checked_path(source)], column, separator, encoding)
-    elif are_names and (column is not None or _are_files(source)):
-        cells = cells_of_files(source, column, separator, encoding)
+    if (files := named_files(source, column)) is not None:
+        cells = cells_of_files(files, column, separator, encoding)
     elif separator:
         raise SettingsError(f"{option('separator')} is only for files; leave it out")
     elif isinstance(source, bytes):

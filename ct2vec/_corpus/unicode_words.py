@@ -73,7 +73,7 @@ def find_words_and_signs(text: bytes, edition: int) -> bytes:
 
 @cache
 def _kinds_with_signs(edition: int) -> NDArray[np.uint16]:
-    kinds = _tables(edition)[0].copy()
+    kinds = character_tables(edition)[0].copy()
     is_sign = np.zeros(len(kinds), bool)
     codes = np.flatnonzero(kinds[: _ASSIGNED[0].stop] & _WORD_KINDS == 0).tolist()
     is_sign[codes] = [unicodedata.category(chr(code))[0] in "PS" for code in codes]

@@ -19,7 +19,7 @@ def fitted_factors(
 ) -> Floats:
     """The likeliest factor on each part, by Newton's method, and none under its ``least``.
 
-    ``scores`` has each part's for each text and label, and ``truths`` the right labels. Beforehand a
+    ``scores`` has each part's for each text and label, and ``truths`` the right labels. At first a
     factor is believed to be about ``usual``, within its spread, which decides when texts are few.
     """
     stiffness, flat = spreads**-2, scores.reshape(len(scores), -1)

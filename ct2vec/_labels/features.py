@@ -30,7 +30,7 @@ _WORDS_AT_ONCE, _ROWS_AT_ONCE = 1 << 15, 1 << 20
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Words, pairs of words and character n-grams. If they are too many, the rarest are left out."""
+    """Words, pairs of words and character n-grams. Of too many, the rarest are left out."""
 
     dictionary: Dictionary
     kind_weights: Matrix
@@ -80,7 +80,8 @@ class Features:
         """How often each of these texts has each feature."""
         from scipy.sparse import csr_array
 
-        starts, rows, counts = self.bags.scaled(chosen, np.zeros(len(self), np.float32), 1)
+        unweighted = np.zeros(len(self), np.float32)
+        starts, rows, counts = self.bags.scaled(np.ascontiguousarray(chosen), unweighted, 1)
         indices = rows.view(np.int32), starts.astype(np.int32)
         return csr_array((counts, *indices), (len(chosen), len(self)))
 

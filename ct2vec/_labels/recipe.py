@@ -105,7 +105,8 @@ def _calibrated(
     factors, score = usual, None
     if folds:
         chosen = np.concatenate(folds)
-        scores = np.concatenate(found, axis=1) / np.sqrt(texts.characters[chosen, None], dtype="f4")
+        scores = np.concatenate(found, axis=1)
+        scores /= np.sqrt(texts.characters[chosen, None], dtype="f4")
         if is_softmax:
             scores -= scores.mean(axis=2, keepdims=True)
         else:

@@ -19,7 +19,7 @@ _RARITY_POWER = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """A feature's weight is the root of the divergence of its texts' labels from those of all texts.
+    """A feature's weight is the root of the divergence of its texts' labels from all texts'.
 
     It is divided by the feature's mean count in a text that has it, since a word that comes in
     bursts says no more for being repeated. Rare features gain a little.

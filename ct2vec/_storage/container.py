@@ -25,12 +25,13 @@ from ct2vec._storage.tensors import (
     write_tensors,
 )
 
-Kind = Literal["ct2vec-model", "ct2vec-corpus", "ct2vec-phrases"]
+Kind = Literal["ct2vec-model", "ct2vec-corpus", "ct2vec-phrases", "ct2vec-classifier"]
 VERSION = "4"
 _CONTENTS = {
     "ct2vec-model": "a model or vectors",
     "ct2vec-corpus": "a text",
     "ct2vec-phrases": "a list of phrases",
+    "ct2vec-classifier": "a classifier",
 }
 
 

@@ -26,7 +26,7 @@ ct2vec classify model.bin texts.txt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_model(parser)
+    add_model(parser, "from ct2vec train-classifier, or fastText's .bin or .ftz")
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help=FILE_HELP)
     add_file_options(parser)

@@ -11,8 +11,8 @@ from ct2vec._vectors.formats.fasttext_reading import map_stored_model
 from ct2vec.fasttext._engine import Engine
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", type=resolve_path, help="a .bin or a .ftz")
+def add_model(parser: argparse.ArgumentParser, about: str = "a .bin or a .ftz") -> None:
+    parser.add_argument("model", metavar="MODEL", type=resolve_path, help=about)
 
 
 def mapped_model(path: str, texts: str = "-") -> Engine:

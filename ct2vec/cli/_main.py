@@ -34,6 +34,7 @@ COMMANDS: dict[str, str] = {
     "cbow": "Train CBOW with subwords, with fastText's flags and files",
     "supervised": "Train a classifier with fastText's flags and files",
     "quantize": "Make a fastText classifier small, as a .ftz",
+    "train-classifier": "Train a classifier on labelled texts, with nothing to tune",
     "classify": "Add a label and its probability to each row of a file",
     "predict": "Print each line's labels by a fastText classifier",
     "predict-prob": "Print each line's labels, with their probabilities",
@@ -95,7 +96,7 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def _module(name: str) -> ModuleType:
-    return import_module(f"ct2vec.cli._{_SHARED_MODULES.get(name, name)}")
+    return import_module(f"ct2vec.cli._{_SHARED_MODULES.get(name, name).replace('-', '_')}")
 
 
 def _examples(name: str) -> str:

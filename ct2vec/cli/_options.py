@@ -3,8 +3,10 @@
 import argparse
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any, get_args
 
+from ct2vec._errors import SettingsError
 from ct2vec._files import resolve_path
 from ct2vec._vectors.formats import Layout
 
@@ -45,6 +47,12 @@ def add_count(
     parser.add_argument(
         *flags.split(), type=at_least(least), default=default, metavar="N", help=about
     )
+
+
+def picture_kind(path: str) -> str:
+    if (kind := PurePath(path).suffix[1:].lower()) not in ("png", "svg"):
+        raise SettingsError(f"cannot write {path}: end its name with .png or .svg")
+    return kind
 
 
 def add_threads(parser: argparse.ArgumentParser, about: str) -> None:

@@ -2,13 +2,19 @@
 
 import argparse
 from itertools import chain
-from pathlib import PurePath
 
 from ct2vec._errors import SettingsError
 from ct2vec._files import check_outputs
 from ct2vec._vectors.keyed_vectors import load_vectors
 from ct2vec.cli._asking import nearest_words, typed_keys
-from ct2vec.cli._options import add_count, add_files, add_output, add_reading_options, add_vectors
+from ct2vec.cli._options import (
+    add_count,
+    add_files,
+    add_output,
+    add_reading_options,
+    add_vectors,
+    picture_kind,
+)
 
 EXAMPLE = """
 ct2vec plot v.bin france guitar physics --output words.png
@@ -29,9 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if bool(args.log) == bool(args.vectors) or (args.vectors and not args.words):
         raise SettingsError("give either a vectors file and some words, or --log and its files")
-    kind = PurePath(args.output).suffix[1:].lower()
-    if kind not in ("png", "svg"):
-        raise SettingsError(f"cannot write {args.output}: end its name with .png or .svg")
+    kind = picture_kind(args.output)
     check_outputs([args.output], args.log or [args.vectors])
 
     from ct2vec.cli._plots import canvas, losses, word_map

@@ -23,7 +23,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     add_encoding(parser, "texts")
 
 
-def checked_files(model: str, names: Sequence[str]) -> list[str]:
+def checked_files(model: str | None, names: Sequence[str]) -> list[str]:
     paths = expanded(names)
     if [model, *paths].count("-") > 1:
         raise SettingsError("standard input can be read only once; give - for one file")

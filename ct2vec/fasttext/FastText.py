@@ -50,7 +50,7 @@ class _FastText:
             self.f = model_path
         elif mmap:
             model = map_stored_model(path := resolve_file(model_path))
-            self.f = Engine(model, is_shared=True, file=SharedFile.of(path, model))
+            self.f = Engine(model, is_shared=True, file=SharedFile.of(path))
         else:
             self.f = Engine(in_memory(map_stored_model(resolve_file(model_path))))
         self._words: list[str] | None = None

@@ -26,6 +26,7 @@ from ct2vec._vectors import search
 from ct2vec._vectors.formats.fasttext_fields import SUPERVISED
 from ct2vec._vectors.formats.fasttext_parsing import StoredModel, parse_model
 from ct2vec._vectors.formats.fasttext_quantised import QuantisedMatrix
+from ct2vec._vectors.formats.fasttext_reading import map_stored_model
 from ct2vec.fasttext._arguments import Arguments
 from ct2vec.fasttext._contents import from_plain_values, plain_values
 
@@ -191,7 +192,7 @@ class Engine:
         check_pickle_version(state["version"], _PICKLE_VERSION)
         if "file" in state:
             file = SharedFile(*state["file"])
-            Engine.__init__(self, file.map(), is_shared=True, file=file)
+            Engine.__init__(self, map_stored_model(file.checked_path()), is_shared=True, file=file)
         elif "model" in state:
             Engine.__init__(self, from_plain_values(state["model"]))
         else:

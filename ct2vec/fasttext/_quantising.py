@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._classifying.centroids import quantised, row_norms
 from ct2vec._classifying.dictionary import Matrix
 from ct2vec._classifying.fasttext_files import dictionary_of, label_spellings, parameters_of
 from ct2vec._errors import InputError, SettingsError, option
@@ -17,7 +18,6 @@ from ct2vec._vectors.formats.fasttext_quantised import QuantisedMatrix
 from ct2vec._vectors.formats.fasttext_sparse import SparseMatrix
 from ct2vec._vectors.formats.fasttext_writing import write_stored_model
 from ct2vec.fasttext._arguments import Arguments
-from ct2vec.fasttext._centroids import quantised, row_norms
 from ct2vec.fasttext._labelled_lines import read_examples
 from ct2vec.fasttext._supervised import fit_labels
 

@@ -6,12 +6,12 @@ import inspect
 from sphinx.util import logging
 
 import ct2vec
+from ct2vec import sklearn
 from ct2vec._model.settings import DECLARATIONS
-from ct2vec.sklearn import TextVectorizer
 
 logger = logging.getLogger(__name__)
 PUBLIC = {f"ct2vec.{name}": getattr(ct2vec, name) for name in ct2vec.__all__}
-PUBLIC["ct2vec.sklearn.TextVectorizer"] = TextVectorizer
+PUBLIC |= {f"ct2vec.sklearn.{name}": getattr(sklearn, name) for name in sklearn.__all__}
 
 
 def describe_settings(app, kind, name, value, options, lines):

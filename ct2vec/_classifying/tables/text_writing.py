@@ -17,6 +17,7 @@ from ct2vec._classifying.tables.reading import kind_by_name
 from ct2vec._classifying.tables.rows import Labelled, Rows
 from ct2vec._errors import InputError
 from ct2vec._files import open_output
+from ct2vec._printable import is_formula
 
 _GZIP_LEVEL = 6  # gzip's own. Python's is 9, which is slower and saves next to nothing
 
@@ -59,6 +60,11 @@ class _TextWriter(NamedTuple):
         self.file.write(prepared)
 
 
+def _as_text(cell: object) -> object:
+    """An apostrophe before a formula makes it text for a spreadsheet."""
+    return f"'{cell}" if isinstance(cell, str) and is_formula(cell) else cell
+
+
 def _as_written(first: Rows, added: tuple[str, str]) -> tuple[str, _Lines]:
     separator, is_json = first.layout.separator, first.layout.kind == "json"
     keys = [json.dumps(heading) for heading in added]
@@ -72,7 +78,7 @@ def _as_written(first: Rows, added: tuple[str, str]) -> tuple[str, _Lines]:
     def before_probability(label: object) -> str:
         if is_json:
             return f"{keys[0]}: {json.dumps(label)}, {keys[1]}: {'null' * (label is None)}"
-        return f"{separator}{cell(label)}{separator}"
+        return f"{separator}{cell(_as_text(label))}{separator}"
 
     def extended(line: str, more: str) -> str:
         row = line.rstrip("\r\n")
@@ -89,7 +95,7 @@ def _as_written(first: Rows, added: tuple[str, str]) -> tuple[str, _Lines]:
             for row, label, p in labelled.results()
         )
 
-    headings = "".join(separator + cell(heading) for heading in added)
+    headings = "".join(separator + cell(_as_text(heading)) for heading in added)
     return first.title + (first.heading_line and extended(first.heading_line, headings)), lines
 
 
@@ -115,7 +121,8 @@ def _as_delimited(first: Rows, added: tuple[str, str], separator: str) -> tuple[
     def joined(rows: Sequence[Sequence[object]]) -> str:
         text = io.StringIO()
         # With this line end a lone CR in a cell is quoted too.
-        csv.writer(text, delimiter=separator, lineterminator="\r\n").writerows(rows)
+        writer = csv.writer(text, delimiter=separator, lineterminator="\r\n")
+        writer.writerows(map(_as_text, row) for row in rows)
         return text.getvalue()
 
     def lines(labelled: Labelled) -> str:

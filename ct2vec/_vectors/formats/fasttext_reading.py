@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ct2vec._errors import InputError
 from ct2vec._files import File, display_name, open_input
 from ct2vec._files.mapping import mapped_bytes
+from ct2vec._storage.tensors import is_safetensors
 from ct2vec._vectors.composed_rows import ComposedRows
 from ct2vec._vectors.formats.diagnostics import repeats_note, undecodable_notes
 from ct2vec._vectors.formats.fasttext_fields import HEADER, MAGIC, SUPERVISED, Header
@@ -67,7 +68,7 @@ def is_fasttext(head: bytes) -> bool:
 
 def open_fasttext(path: File, codec: str = "utf-8") -> FastTextFile:
     with open_input(path) as file:
-        return map_fasttext(path, _checked_head(path, file), file, codec)
+        return map_fasttext(path, _checked_head(path, file.read(HEAD_BYTES)), file, codec)
 
 
 def map_fasttext(
@@ -95,13 +96,22 @@ def map_fasttext(
 def map_stored_model(path: File) -> StoredModel:
     """A model of any kind, as its file has it."""
     with open_input(path) as file:
-        head = _checked_head(path, file)
-        parse_header(display_name(path), head)
-        return parse_model(display_name(path), mapped_bytes(path, head, file))
+        return mapped_model(path, file.read(HEAD_BYTES), file)
 
 
-def _checked_head(path: File, file: BinaryIO) -> bytes:
-    if not is_fasttext(head := file.read(HEAD_BYTES)):
+def mapped_model(path: File, head: bytes, file: BinaryIO) -> StoredModel:
+    """``map_stored_model`` for the open ``file``, from which ``head`` has been read."""
+    parse_header(display_name(path), _checked_head(path, head))
+    return parse_model(display_name(path), mapped_bytes(path, head, file))
+
+
+def _checked_head(path: File, head: bytes) -> bytes:
+    if is_safetensors(head) and b'"ct2vec-classifier"' in head:
+        raise InputError(
+            f"{display_name(path)} is a classifier in ct2vec's own format; run it with ct2vec "
+            "classify or ct2vec.load_classifier, or save it under a name that ends in .ftz"
+        )
+    if not is_fasttext(head):
         refuse_by_signature(display_name(path), head)
         refuse_by_likeness(display_name(path), head)
         raise InputError(
