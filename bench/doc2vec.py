@@ -1,124 +1,75 @@
-"""Runs the same calls on gensim's Doc2Vec and on ct2vec's, each in a new process.
+"""``Doc2Vec`` against gensim's, at gensim's settings: speed in training and inference, and quality.
 
-    python bench/doc2vec.py classify/20ng.train.tsv.xz classify/20ng.test.tsv.xz
+python bench/doc2vec.py DATA
 
-Each line of the files is a label, a tab and a text. Labels play no part in training. The score is
-the share of a new text's ten nearest training texts that have its label. The texts are in memory as
-lists of tokens before the clock starts. gensim has no call for many texts, so its infer_vector is
-timed in a loop and on a pool of threads, and the faster counts.
+Training is the whole constructor, on a list of documents. Inference is of the test texts: gensim
+has only one text a call, and ct2vec is timed that way too. The score is the share of a test text's
+ten nearest training texts that have its label.
 """
 
 import argparse
-import re
-import statistics
-import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from functools import partial
-from multiprocessing import get_context
+import sys
+from pathlib import Path
 
+import gensim
 import numpy as np
-import smart_open
-from gensim.models import Doc2Vec
+from gensim.utils import simple_preprocess
 from headline import headline
-from running import Runs, add_common_arguments, add_peer_seeds, print_table, speedups, spread
+from running import add_common_arguments, print_table, run_parts, spread
+from sklearn.preprocessing import normalize
+from texts import Labelled, timed
 
 import ct2vec
 
+SECTION = "Doc2Vec"
 MODES = {
-    "dm": ("DM, which is the default", {}),
-    "dbow": ("DBOW", {"dm": 0}),
-    "words": ("DBOW with words", {"dm": 0, "dbow_words": 1}),
-    "dm-hs": ("DM, hierarchical softmax", {"hs": 1, "negative": 0}),
-    "dbow-hs": ("DBOW, hierarchical softmax", {"dm": 0, "hs": 1, "negative": 0}),
-    "sum": ("DM by the sum", {"cbow_mean": 0}),
+    "DM, the default": {},
+    "DBOW": {"dm": 0},
+    "DBOW with words": {"dm": 0, "dbow_words": 1},
+    "DM, hierarchical softmax": {"hs": 1, "negative": 0},
 }
-NEAREST, LONGEST_TEXT = 10, 1000
 
 
-def read(path, limit):
-    with smart_open.open(path, encoding="utf-8") as file:
-        rows = [line.rstrip("\n").split("\t", 1) for line in file]
-    rows = [rows[i] for i in np.random.default_rng(1).permutation(len(rows))[:limit]]
-    texts = [re.findall(r"\w+", text.lower())[:LONGEST_TEXT] for _, text in rows]
-    return texts, np.array([label for label, _ in rows])
+def measure(kind, data, documents, new, **settings):
+    model, training = timed(kind, documents, **settings)
+    inferred, single = timed(lambda: [model.infer_vector(words) for words in new])
+    found = {"training": training, "single": single, "batch": single}
+    if kind is ct2vec.Doc2Vec:
+        found["batch"] = timed(model.infer_vectors, new, workers=settings["workers"])[1]
+    vectors = {id(data.texts): model.dv.vectors, id(data.test_texts): inferred}
+    return found | {"score": data.score(lambda texts: normalize(vectors[id(texts)]))}
 
 
-def timed(call):
-    start = time.perf_counter()
-    return call(), time.perf_counter() - start
-
-
-def run(program, settings, seed, args):
-    texts, labels = read(args.train, args.texts)
-    new_texts, new_labels = read(args.test, args.new_texts)
-    documents = [ct2vec.TaggedDocument(words, [tag]) for tag, words in enumerate(texts)]
-    kind = ct2vec.Doc2Vec if program == "ct2vec" else Doc2Vec
-    model, seconds = timed(lambda: kind(documents, seed=seed, workers=args.threads, **settings))
-    vectors, in_a_loop = timed(lambda: [model.infer_vector(words) for words in new_texts])
-    if program == "ct2vec":
-        _, on_threads = timed(lambda: model.infer_vectors(new_texts, workers=args.threads))
-    else:
-        with ThreadPoolExecutor(args.threads) as pool:
-            _, on_threads = timed(lambda: list(pool.map(model.infer_vector, new_texts)))
-    products = np.array(vectors) @ model.dv.get_normed_vectors().T
-    nearest = np.argpartition(-products, NEAREST, axis=1)[:, :NEAREST]
-    return {
-        "seconds": seconds,
-        "loop": {"seconds": in_a_loop},
-        "inference": {"seconds": min(on_threads, in_a_loop)},
-        "score": 100 * float((labels[nearest] == new_labels[:, None]).mean()),
-    }
-
-
-def in_new_process(*arguments):
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(run, *arguments).result()
-
-
-def compare(mode, runs, args):
-    name, settings = MODES[mode]
-    ours, theirs = [], []
-    for seed in range(1, args.seeds + 1):
-        for program, found in (("ct2vec", ours), ("gensim", theirs)):
-            if program == "ct2vec" or seed <= args.peer_seeds:
-                key = [program, args.train, mode, seed, args.texts, args.new_texts, args.threads]
-                call = partial(in_new_process, program, settings, seed, args)
-                found.append(runs.remembered(key, call))
-    training = speedups(ours, theirs)
-    inference, loop = (
-        speedups(*([each[part] for each in side] for side in (ours, theirs)))
-        for part in ("inference", "loop")
-    )
-    if mode == "dm":
-        headline("Train Doc2Vec on 20NG", "gensim", training, "Doc2Vec")
-        headline("Infer Doc2Vec's vectors for new texts", "gensim", inference, "Doc2Vec")
-    return [
-        name,
-        spread((each["seconds"] for each in ours), 2),
-        *map(spread, (training, inference, loop)),
-        *(spread((each["score"] for each in side), 1, statistics.mean) for side in (ours, theirs)),
-    ]
-
-
-def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("train")
-    parser.add_argument("test")
-    parser.add_argument("--texts", type=int, default=10_000)
-    parser.add_argument("--new-texts", type=int, default=2000)
-    parser.add_argument("--only", nargs="+", choices=MODES, default=list(MODES))
-    add_common_arguments(parser, sets=False)
-    add_peer_seeds(parser)
-    args = parser.parse_args()
-    runs = Runs(args)
-    speeds = [f"{job}, times as fast" for job in ("Training", "infer_vectors", "infer_vector")]
-    print_table(
-        ["Mode", "Training, s", *speeds, "Score, ct2vec", "Score, gensim"],
-        [compare(mode, runs, args) for mode in args.only],
-    )
+def race(runs, args):
+    data, rows = Labelled(args.data, args.name), []
+    words, new = ([*map(simple_preprocess, each)] for each in (data.texts, data.test_texts))
+    documents = [ct2vec.TaggedDocument(each, [number]) for number, each in enumerate(words)]
+    for mode in (list(MODES)[number] for number in args.modes):
+        rounds = [
+            [
+                measure(kind, data, documents, new, workers=args.threads, seed=seed, **MODES[mode])
+                for kind in (gensim.models.Doc2Vec, ct2vec.Doc2Vec)
+            ]
+            for seed in range(1, args.seeds + 1)
+        ]
+        training, single, batch = (
+            [theirs[part] / ours[part] for theirs, ours in rounds]
+            for part in ("training", "single", "batch")
+        )
+        scores = np.mean([[run["score"] for run in pair] for pair in rounds], axis=0)
+        cells = *map(spread, (training, single, batch)), *(f"{score:.1f}" for score in scores)
+        rows.append([mode, *cells])
+        print(rows[-1], file=sys.stderr, flush=True)
+        if not MODES[mode]:
+            headline("Train Doc2Vec", "gensim", training, SECTION)
+    header = ["Mode", "Training", "`infer_vector`", "`infer_vectors`"]
+    print_table([*header, "gensim's score", "ct2vec's score"], rows)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder; docs/results.md has its layout")
+    parser.add_argument("--name", default="20ng")
+    parser.add_argument("--modes", nargs="+", type=int, default=range(len(MODES)), help="from 0")
+    add_common_arguments(parser, sets=False)
+    run_parts(parser, race)

@@ -89,7 +89,11 @@ def micro_f1(vectors, pairs):
     names, columns = np.unique([label for _, label in pairs], return_inverse=True)
     truth = np.zeros((len(nodes), len(names)), bool)
     truth[rows, columns] = True
-    features, scores = np.array([vectors[node] for node in nodes.tolist()]), []
+    if isinstance(vectors, tuple):  # the nodes, and a sparse matrix with a row for each
+        features = vectors[1][np.searchsorted(vectors[0], nodes)]
+    else:
+        features = np.array([vectors[node] for node in nodes.tolist()])
+    scores = []
     for split in range(SPLITS):
         known, held = np.array_split(np.random.default_rng(split).permutation(len(nodes)), 2)
         classifier = OneVsRestClassifier(LogisticRegression(max_iter=1000))

@@ -164,7 +164,7 @@ def _measure(command, kernel):
 
 def peak_memory(corpus, flags):
     quiet = {"train": corpus, "output": "/dev/null", "binary": 1, "debug": 0}
-    return peak_memory_of(_ct2vec(quiet | flags))
+    return peak_memory_of(_ct2vec({k: v for k, v in (quiet | flags).items() if v is not None}))
 
 
 def peak_memory_of(command):

@@ -84,6 +84,7 @@ enum { CT_PANEL = 16 };
 typedef struct {
     const float *prior_scores; /* of a text of which nothing is known. NULL is fastText's way */
     float bias;                /* of every logistic score */
+    float knee, upper_slope;   /* above the knee, the log-odds grow at this slope */
 } ct_calibration;
 
 typedef struct {

@@ -82,7 +82,9 @@ static bool best_by_exact_sigmoid(const ct_classifier *model, ct_candidate *spar
     if (!are_finite(scores, ct_padded_labels(model))) return false;
     find_highest(scores, model->label_count, spare, best);
     for (size_t i = 0; i < best->count; i++) {
-        float score = scores[best->at[i].label] + model->calibration.bias;
+        const ct_calibration *link = &model->calibration;
+        float score = scores[best->at[i].label] + link->bias;
+        if (score > link->knee) score = link->knee + link->upper_slope * (score - link->knee);
         float probability = 1 / (1 + expf(-score));
         best->at[i].key = probability;
         if (probability < threshold) best->count = i;

@@ -34,7 +34,8 @@ def feature_weights(parameters: ClassifierParameters, text: bytes, label: int) -
         total *= count
     divisor = own[:, 1].sum()
     if parameters.recipe:
-        divisor = len(b" ".join(words).decode("utf-8", "replace")) ** 0.5
+        # The rule leaves a space after the last word, and the line end brings another.
+        divisor = (len(b" ".join(words).decode("utf-8", "replace")) + 1) ** 0.5
     return {
         phrase.decode("utf-8", "replace"): float(score / divisor)
         for phrase, (score, rows) in zip(spelt, own, strict=True)

@@ -31,11 +31,14 @@ def as_fasttext(parameters: ClassifierParameters, name: str) -> StoredModel:
             f"split off, or train on texts as it will get them, with {option('tokenize')} spaces"
         )
     dictionary, inputs = parameters.dictionary, decoded(parameters.inputs)
-    outputs = parameters.outputs * np.float32(recipe.usual_gain)
-    if recipe.bias:  # the mean of a constant column is that constant
+    # A file holds no knee, so it gets the line that the likely labels are on.
+    slope, bias = recipe.link.upper_slope, recipe.link.bias
+    bias = recipe.link.knee + slope * (bias - recipe.link.knee)
+    outputs = parameters.outputs * np.float32(recipe.usual_gain * slope)
+    if bias:  # the mean of a constant column is that constant
         level = float(np.abs(inputs).mean()) or 1.0
         inputs = np.pad(inputs, ((0, 0), (0, 1)), constant_values=level)
-        outputs = np.pad(outputs, ((0, 0), (0, 1)), constant_values=recipe.bias / level)
+        outputs = np.pad(outputs, ((0, 0), (0, 1)), constant_values=bias / level)
     header = fields.Header(
         dim=inputs.shape[1],
         min_count=1,

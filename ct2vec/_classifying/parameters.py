@@ -1,7 +1,7 @@
 """All that a classifier is, whichever file or training it came from."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,25 @@ from ct2vec._row_blocks import BLOCK_BYTES
 from ct2vec._vectors.formats.fasttext_quantised import QuantisedMatrix
 
 Loss = Literal["softmax", "ova", "ns", "hs"]
+
+
+class Link(NamedTuple):
+    """From a label's score to its log-odds, under ``ova``.
+
+    Among many labels, more evidence lifts an unlikely label faster than it does a likely one.
+    """
+
+    bias: float = 0.0
+    knee: float = 0.0
+    upper_slope: float = 1.0
+
+    def log_odds(self, scores: NDArray[Any]) -> NDArray[Any]:
+        above = np.maximum(scores + self.bias - self.knee, 0)
+        return np.asarray(scores + self.bias + (self.upper_slope - 1) * above)
+
+    def scores(self, log_odds: NDArray[Any]) -> NDArray[Any]:
+        above = np.maximum(log_odds - self.knee, 0)
+        return np.asarray(log_odds - self.bias + (1 / self.upper_slope - 1) * above)
 
 
 @dataclass(frozen=True)
@@ -30,8 +49,15 @@ class Recipe:
     """Of the training texts, whose shares of the labels a text gets if nothing of it is known."""
     usual_gain: float
     """The hidden vector of a usual text, over the mean of its rows."""
-    bias: float = 0
-    """Added to each score under ``ova``."""
+    link: Link
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> Self:
+        link: dict[str, Any] = {"link": Link(*values["link"])}
+        return cls(**values | link)
+
+    def plain_values(self) -> dict[str, Any]:
+        return vars(self) | {"link": tuple(self.link)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +91,7 @@ class ClassifierParameters:
         """Those that give each label its share of the training texts."""
         counts = self.label_counts
         others = np.maximum(recipe.text_count - counts, 0.5) if self.loss == "ova" else 1
-        return np.asarray(np.log(counts / others) - recipe.bias, np.float32)
+        return np.asarray(recipe.link.scores(np.log(counts / others)), np.float32)
 
     def tree(self) -> NDArray[np.int32]:
         """Two children for each node, from the root: a later node, or ``~label``."""

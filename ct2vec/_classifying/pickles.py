@@ -18,7 +18,7 @@ def plain_values(parameters: ClassifierParameters) -> dict[str, Any]:
     values, inputs = _fields_of(parameters), parameters.inputs
     values["dictionary"] = _fields_of(parameters.dictionary)
     values["inputs"] = _fields_of(inputs) if isinstance(inputs, QuantisedMatrix) else inputs
-    values["recipe"] = parameters.recipe and _fields_of(parameters.recipe)
+    values["recipe"] = parameters.recipe and parameters.recipe.plain_values()
     return values
 
 
@@ -26,7 +26,7 @@ def from_plain_values(values: dict[str, Any]) -> ClassifierParameters:
     if isinstance(inputs := values["inputs"], dict):
         inputs = QuantisedMatrix(**inputs)
     parts = {"dictionary": Dictionary(**values["dictionary"]), "inputs": inputs}
-    parts["recipe"] = values.get("recipe") and Recipe(**values["recipe"])
+    parts["recipe"] = values.get("recipe") and Recipe.of(values["recipe"])
     return ClassifierParameters(**values | parts)
 
 

@@ -67,7 +67,7 @@ class Predictor:
             outputs,
             children,
             parameters.prior_scores(self._recipe) if self._recipe else None,
-            self._recipe.bias if self._recipe else 0,
+            *(self._recipe.link if self._recipe else ()),
         )
         # Rough times, to cut a batch into blocks.
         dictionary, width = parameters.dictionary, inputs.shape[1]

@@ -1,7 +1,6 @@
 """A classifier in ct2vec's own format. docs/reference/formats.md lists what the file holds."""
 
 import math
-from dataclasses import asdict
 from typing import Any, get_args
 
 import numpy as np
@@ -30,7 +29,7 @@ def pack_classifier(parameters: ClassifierParameters) -> Container:
         "label_prefix": dictionary.label_prefix.decode("utf-8", "surrogateescape"),
         "labels": parameters.labels,
         "loss": parameters.loss,
-        "recipe": parameters.recipe and asdict(parameters.recipe),
+        "recipe": parameters.recipe and parameters.recipe.plain_values(),
     }
     tensors: Tensors = {"inputs": decoded(parameters.inputs), "outputs": parameters.outputs}
     if dictionary.kept_buckets is not None:
@@ -55,7 +54,7 @@ def unpack_classifier(name: str, content: Container) -> ClassifierParameters:
         dictionary = _dictionary(content, settings)
         inputs = content.tensor("inputs", "<f4", dictionary.table.row_count, None)
         outputs = content.tensor("outputs", "<f4", len(labels), inputs.shape[1] or -1)
-        recipe = _recipe(name, Recipe(**recipe)) if recipe else None
+        recipe = None if recipe is None else _recipe(name, Recipe.of(recipe))
     except InputError:
         raise
     except (KeyError, TypeError, AttributeError) as error:
@@ -83,8 +82,9 @@ def _dictionary(content: Container, settings: dict[str, Any]) -> Dictionary:
 def _recipe(name: str, recipe: Recipe) -> Recipe:
     if recipe.edition > NEWEST_EDITION:
         raise InputError(f"{name} splits text by the rule of a later release; upgrade ct2vec")
-    counts, numbers = (recipe.edition, recipe.text_count), (recipe.usual_gain, recipe.bias)
+    counts, numbers = (recipe.edition, recipe.text_count), (recipe.usual_gain, *recipe.link)
     are_counts = all(type(count) is int and 0 <= count < 2**62 for count in counts)
-    if not are_counts or not all(type(x) is float and math.isfinite(x) for x in numbers):
+    are_numbers = all(type(x) is float and math.isfinite(x) for x in numbers)
+    if not (are_counts and are_numbers and recipe.link.upper_slope > 0):
         raise ValueError("its recipe is out of range")
     return recipe

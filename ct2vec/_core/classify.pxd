@@ -44,7 +44,7 @@ cdef extern from "classify/classify.h" nogil:
 
     ctypedef struct ct_calibration:
         const float *prior_scores
-        float bias
+        float bias, knee, upper_slope
 
     ctypedef struct ct_classifier:
         const ct_dictionary *dictionary

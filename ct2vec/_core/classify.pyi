@@ -84,6 +84,8 @@ class Predictor:
         children: NDArray[np.int32] | None,
         prior_scores: NDArray[np.float32] | None = None,
         bias: float = 0,
+        knee: float = 0,
+        upper_slope: float = 1,
     ) -> None: ...
     def predict(
         self,

@@ -24,6 +24,8 @@ cdef class Predictor:
         children,
         const float[::1] prior_scores=None,
         float bias=0,
+        float knee=0,
+        float upper_slope=1,
     ):
         self.kernel, self.c.dictionary = dictionary.kernel, &dictionary.c
         self.c.loss = _LOSSES[loss]
@@ -54,7 +56,7 @@ cdef class Predictor:
         self.c.outputs = &numbers[0]
         if prior_scores is not None:
             require(len(prior_scores) == count and self.c.loss != CT_TREE, "an unfit prior")
-            self.c.calibration = ct_calibration(&prior_scores[0], bias)
+            self.c.calibration = ct_calibration(&prior_scores[0], bias, knee, upper_slope)
         self.idle = []
         self.buffers = [dictionary, inputs, word_sums, word_row_counts, numbers, cells]
         self.buffers.append(prior_scores)

@@ -44,6 +44,8 @@ def take_saved(owner: ModelState, saved: Saved, name: str, *, mapped: bool = Fal
     owner._show(model)
     if "dv" in vars(owner) and model._parameters.tags:
         vars(owner)["dv"] = model._parameters.tags
+    elif "dv" in vars(owner):  # a model of words alone
+        vars(owner)["dv"] = type(vars(owner)["dv"])(model.wv.vector_size)
     attributes = _attributes_of(model.settings, int(model._parameters.vocabulary.counts.sum()))
     attributes |= {k: v for k, v in model._attributes.items() if k not in _NOT_ATTRIBUTES}
     ngrams = {each: attributes.pop(each, getattr(model.settings, each)) for each in _NGRAMS}

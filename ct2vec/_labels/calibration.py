@@ -3,9 +3,22 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ct2vec._classifying.parameters import Link
+
 Floats = NDArray[np.float64]
 
 _MOST_STEPS, _TOLERANCE = 30, 1e-3
+_KNEE = -2.0
+
+
+def fitted_link(log_odds: Floats, truths: NDArray[np.bool_], bias: float) -> tuple[float, Link]:
+    """A factor on the scores, and the link after it. ``log_odds`` are the scores plus ``bias``."""
+    beyond = (log_odds - _KNEE).astype(np.float32)
+    sides = np.stack([np.minimum(beyond, 0), np.maximum(beyond, 0), np.ones_like(beyond)])
+    usual, spreads, least = np.array([[1, 1, _KNEE], [0.5, 0.5, 1], [0.1, 0.1, -np.inf]])
+    found = fitted_factors(sides, truths, usual, spreads, least, is_softmax=False)
+    lower, upper, knee = found.tolist()
+    return lower, Link(lower * (bias - _KNEE) + knee, knee, upper / lower)
 
 
 def fitted_factors(

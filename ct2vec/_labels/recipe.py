@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ct2vec._classifying.dictionary import Matrix
-from ct2vec._classifying.parameters import ClassifierParameters, Recipe
+from ct2vec._classifying.parameters import ClassifierParameters, Link, Recipe
 from ct2vec._classifying.scoring import ClassifierScore, Tally
 from ct2vec._files import StrPath
-from ct2vec._labels.calibration import fitted_factors
+from ct2vec._labels.calibration import fitted_factors, fitted_link
 from ct2vec._labels.features import Features
 from ct2vec._labels.linear import LinearTrainer, row_width
 from ct2vec._labels.parts import Belief, Parts
@@ -26,7 +26,7 @@ from ct2vec._training.observer import Observer, Progress
 _FOLDS, _WANTED_TEXTS, _MOST_TEXTS = 5, 700, 3000
 _MOST_SCORES = 1 << 22
 _SAMPLED_TEXTS = 1000
-_BIAS = Belief(-3, 3, -np.inf)
+_BIAS = Belief(-3.0, 3, -np.inf)
 
 
 class Trained(NamedTuple):
@@ -68,7 +68,7 @@ class Training:
             held_out_scores,
             self.threads,
         )
-        factors, bias, score = _calibrated(texts, parts, folds, scores)
+        factors, link, score = _calibrated(texts, parts, folds, scores)
         sample = everything[:: len(texts) // _SAMPLED_TEXTS + 1]
         gains = features.counts(sample).sum(axis=1) / np.sqrt(texts.characters[sample])
         parameters = ClassifierParameters(
@@ -78,7 +78,7 @@ class Training:
             texts.labels,
             np.bincount(texts.targets),
             "ova" if texts.has_several_labels else "softmax",
-            Recipe(self.edition, len(texts), float(np.median(gains)), bias),
+            Recipe(self.edition, len(texts), float(np.median(gains)), link),
         )
         return Trained(parameters, score)
 
@@ -97,12 +97,12 @@ def _held_out_folds(texts: TrainingTexts, seed: int) -> list[Numbers]:
 
 def _calibrated(
     texts: TrainingTexts, parts: Parts, folds: Sequence[Numbers], found: Sequence[Matrix]
-) -> tuple[list[float], float, ClassifierScore | None]:
-    """The factor on each part, the bias, and the score on the held-out texts."""
+) -> tuple[list[float], Link, ClassifierScore | None]:
+    """The factor on each part, the link, and the score on the held-out texts."""
     is_softmax = not texts.has_several_labels
     beliefs = [part.belief for part in parts.parts] + [_BIAS] * (not is_softmax)
     usual, spreads, least = np.array(beliefs).T
-    factors, score = usual, None
+    factors, link, score = usual, Link(0.0 if is_softmax else _BIAS.usual), None
     if folds:
         chosen = np.concatenate(folds)
         scores = np.concatenate(found, axis=1)
@@ -115,8 +115,12 @@ def _calibrated(
         truths = np.zeros(scores.shape[1:], bool)
         truths[np.repeat(np.arange(len(chosen)), np.diff(starts)), targets] = True
         factors = fitted_factors(scores, truths, usual, spreads, least, is_softmax=is_softmax)
-        score = _score(texts, np.tensordot(factors, scores, 1), starts, targets)
-    return factors[: len(parts.parts)].tolist(), 0.0 if is_softmax else float(factors[-1]), score
+        sums = np.tensordot(factors, scores, 1)
+        if not is_softmax:
+            gain, link = fitted_link(sums, truths, float(factors[-1]))
+            sums, factors = link.log_odds(gain * (sums - factors[-1])), gain * factors
+        score = _score(texts, sums, starts, targets)
+    return factors[: len(parts.parts)].tolist(), link, score
 
 
 def _score(

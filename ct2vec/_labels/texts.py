@@ -62,7 +62,7 @@ class TrainingTexts:
                 characters.extend((sizes[sizes > 0] + _LINE_END_CHARACTERS).tolist())
                 lengths.extend(map(len, labels))
                 targets.extend([numbers.setdefault(x, len(numbers)) for x in chain(*labels)])
-                counting(tokens := tokens + len(table.tokenize(lines, True)[0]))
+                counting(tokens := tokens + len(table.tokenize(lines, False)[0]))
                 if lines:
                     lines = b" " * (-len(lines) % ID_BYTES) + lines
                     scratch.append(np.frombuffer(lines, np.uint32))

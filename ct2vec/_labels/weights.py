@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 # Each feature is taken to be in so many more texts, which have the labels in their usual shares.
 _SMOOTHING = 0.5
 _RARITY_POWER = 0.25
+# A feature that says nothing alone may still say something beside others.
+_LEAST_DIVERGENCE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,9 @@ class Weights:
         smoothed = having + _SMOOTHING
         divergence = sums((with_label + expected) * odds) / smoothed + np.log(_SMOOTHING / smoothed)
         rarity = (1 + np.log((len(targets) + 1) / having)) ** _RARITY_POWER
-        weights = np.sqrt(np.maximum(divergence, 0)) * rarity * features.kind_weights
+        weights = (
+            np.sqrt(np.maximum(divergence, _LEAST_DIVERGENCE)) * rarity * features.kind_weights
+        )
         weights *= having / np.maximum(sums(uses), 1)
         columns = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
         shape = len(features), len(shares)

@@ -14,7 +14,7 @@ from ct2vec._model.model import Model, outdate_vectors, take_edits
 from ct2vec._model.parameters import Matrix, Parameters
 from ct2vec._model.view import locks_of
 
-Refine = Callable[[Anchor | None, NDArray[np.bool_]], object]
+Refine = Callable[[Anchor | None, Callable[[], NDArray[np.bool_]]], object]
 """Gets the anchor of a continued model, and marks for the words that are to stay as they are."""
 
 
@@ -79,7 +79,7 @@ class TrainingAccess:
         if self.model.settings.fusion:
             self.parameters.fused = self._fuse()
             self.parameters.fused_from = self.parameters.vocabulary
-        refine(self._first_anchor, self._held_words())
+        refine(self._first_anchor, self._held_words)
         self._unedited = self.parameters.fused
 
     def _fuse(self) -> Matrix:

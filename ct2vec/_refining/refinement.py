@@ -50,7 +50,11 @@ class Refinement:
         self.team.allgather(None)  # where the other ranks hear if the teacher has failed
 
     def apply(
-        self, parameters: Parameters, stream: Ids, anchor: Anchor | None, is_held: NDArray[np.bool_]
+        self,
+        parameters: Parameters,
+        stream: Ids,
+        anchor: Anchor | None,
+        held_words: Callable[[], NDArray[np.bool_]],
     ) -> None:
         """``anchor`` is that of a continued model. Words that are held keep their vectors."""
         settings, own = self.settings, self.settings._architecture
@@ -60,7 +64,7 @@ class Refinement:
         if before is None:
             before = np.array(parameters.vectors(own, centered=settings.center))
         vectors = self._refined(before, parameters, stream, anchor) if self.team.is_root else before
-        vectors = self.team.broadcast(vectors)
+        vectors, is_held = self.team.broadcast(vectors), held_words()
         vectors[is_held], parameters.teacher_vectors = before[is_held], {}
         if parameters.fused is not None:
             parameters.fused = vectors

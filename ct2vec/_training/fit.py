@@ -136,9 +136,9 @@ class _Loop:
                 for observer in self.observers:
                     observer.epoch_ended(model, record)
 
-    def _refine(self, anchor: Anchor | None, is_held: NDArray[np.bool_]) -> None:
+    def _refine(self, anchor: Anchor | None, held_words: Callable[[], NDArray[np.bool_]]) -> None:
         if self.refinement and self.ids is not None:
-            self.refinement.apply(self.access.parameters, self.ids, anchor, is_held)
+            self.refinement.apply(self.access.parameters, self.ids, anchor, held_words)
 
     def _run_epoch(self, trainer: Trainer, phase: Phase, epoch: int) -> None:
         at, checkpoint = self.position, self.checkpoint

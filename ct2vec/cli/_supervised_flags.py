@@ -58,6 +58,7 @@ def add_flags(
     shown = vars(DEFAULTS) | {"loss": "softmax", "thread": "the usable cores"} | dict(defaults)
     for name in names:
         kind = type(getattr(DEFAULTS, name)) if name in NUMBERS else str
+        kind = float if name == "autotuneDuration" else kind
         value, about = _OTHERS.get(name) or ("N" if kind is int else "X", NUMBERS[name].help)
         if not value:
             add(name, about, action="store_true")

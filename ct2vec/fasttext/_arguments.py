@@ -77,7 +77,7 @@ class Arguments:
     autotuneValidationFile: str = ""
     autotuneMetric: str = "f1"
     autotunePredictions: int = 1
-    autotuneDuration: float = 300.0
+    autotuneDuration: float = 300
     autotuneModelSize: str = ""
 
     @property

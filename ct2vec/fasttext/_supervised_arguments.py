@@ -91,7 +91,7 @@ def _checked(name: str, value: Any) -> Any:
     if name not in NUMBERS:
         return type(default)(value)
     low, high, _ = NUMBERS[name]
-    if isinstance(default, int):
+    if isinstance(default, int) and name != "autotuneDuration":
         return checked_count(name, value, int(low), int(high))
     if not isinstance(value, numbers.Real) or math.isnan(value) or not low < float(value) <= high:
         if name == "t" and value == 0:

@@ -106,6 +106,13 @@ def test_any_size(kernels, name, size):
     assert_kernels_match(kernels, STEPS[name], size)
 
 
+def seed_after(seed, values):
+    """Inference mixes the words into its seed, and takes a further step for each dimension."""
+    for value in values:
+        seed = ((seed ^ seed >> 29 ^ value) * 6364136223846793005 + 1442695040888963407) % 2**64
+    return seed
+
+
 @pytest.mark.parametrize(("name", "size"), [*((name, 20) for name in STEPS), ("dm", 300)])
 def test_inference_moves_only_the_new_tag(kernels, name, size):
     """Without subsampling, a pass at a rate of 0 shows the start, and the draws of the next."""
@@ -119,7 +126,7 @@ def test_inference_moves_only_the_new_tag(kernels, name, size):
     reference.tags = (
         Inference(parameters, step, 3).vectors(document, np.zeros(0, "f")).astype(float)
     )
-    start, seed = reference.tags.copy(), core.document_seed(ids, 3)
+    start, seed = reference.tags.copy(), seed_after(3, [*ids[1:].tolist(), *[0] * size])
     assert 0 < np.abs(start).max() <= 0.5 / size
     for number in range(2):
         worker = make_workers(parameters, step)[0]

@@ -41,7 +41,9 @@ def mixed():
     "mode",
     [
         *({"dm": 0}, {"dm": 0, **TREE}, {"dm": 0, "dbow_words": 1}, {"dm": 0, "window": 0}),
-        *({"dm": 1}, {"dm": 1, **TREE}, {"dm": 1, "dm_mean": 0}, {"dm": 1, "window": 0}),
+        # In a wider window the words tell the topic, which leaves the tag nothing to learn.
+        *({"dm": 1, "window": 1}, {"dm": 1, "window": 1, "dm_mean": 0}),
+        *({"dm": 1, "window": 0}, {"dm": 1, "window": 0, **TREE}),
     ],
     ids=str,
 )

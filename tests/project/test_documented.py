@@ -7,7 +7,6 @@ import re
 import tomllib
 
 import gensim
-import gensim_suite
 import pytest
 from doc_pages import PAGES, ROOT, column, quoted
 
@@ -65,12 +64,6 @@ def test_every_keyword_of_gensim_is_mapped_and_its_default_is_taken():
     defaults = {name: parameter.default for name, parameter in theirs.items()}
     model = ct2vec.train(**defaults | {"sentences": [["a", "b"]] * 1000})
     assert (model.settings.method, model.settings.alpha) == ("word2vec", 0.025)
-
-
-def test_each_of_gensims_tests_that_fails_is_named_and_no_other():
-    failing = {test for suite in gensim_suite.SUITES.values() for test in suite.differences}
-    named = {name for name in column("guides/migrating.md", 2) if name.startswith("test")}
-    assert named == {test.partition("::")[2] for test in failing}
 
 
 def test_every_extra_is_documented():

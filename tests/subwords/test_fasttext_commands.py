@@ -75,7 +75,7 @@ def test_pretrained_words_are_kept_as_in_fasttext(command):
         (f"cbow {SMALL} -minn 7", "-minn is above -maxn"),
         (f"cbow {SMALL} -minCount 9999", "lower -minCount"),
         ("cbow -input text -output missing/m", "there is no folder"),
-        (f"supervised {SMALL}", "only word vectors"),
+        (f"supervised {SMALL}", "has no labels"),
     ],
 )
 def test_a_refusal_names_the_flag_and_writes_nothing(command, line, message):
