@@ -24,6 +24,8 @@ demo: $(VENV)/.built $(if $(subst $(SAMPLE),,$(CORPUS)),,$(SAMPLE))
 	@mkdir -p build/demo
 	$(BIN)/ct2vec-train -train "$(CORPUS)" -output $(DEMO_VECTORS) -binary 1
 	@echo; $(BIN)/python demo/show_neighbors.py $(DEMO_VECTORS) $(WORDS)
+	@$(BIN)/python -c 'import gensim' 2>/dev/null || $(INSTALL) gensim
+	@echo; $(BIN)/python demo/classify_stories.py
 	@echo; echo "Ask for more with: $(BIN)/ct2vec neighbors $(DEMO_VECTORS)"
 
 $(SAMPLE): demo/sample_text.py | $(VENV)/.built
@@ -148,12 +150,19 @@ fuzz: checked-build $(FUZZERS)
 clean:
 	rm -rf build dist *.egg-info ct2vec/_core/*.so $(VENV)/.built $(VENV)/.installed
 
-# ---- The papers' tables: docs/results.md describes DATA, SIZE and FLAGS ----
+# ---- The papers' tables and the benchmarks: docs/results.md describes DATA, SIZE and FLAGS ----
 
 SIZE ?= small
 
-.PHONY: reproduce
+.PHONY: reproduce bench
 reproduce: setup
 	$(if $(DATA),,$(error name the data folder: make reproduce DATA=path))
 	$(BIN)/python -c 'import torch' 2>/dev/null || $(INSTALL) torch
 	$(BIN)/python -m bench.reproduce "$(DATA)" --size $(SIZE) $(FLAGS)
+
+# The table that opens docs/benchmarks.md, and the README's chart.
+bench: setup
+	$(if $(DATA),,$(error name the data folder: make bench DATA=path))
+	$(INSTALL) model2vec
+	$(if $(findstring --graphs-python,$(FLAGS)),,$(INSTALL) pecanpy fastnode2vec)
+	$(BIN)/python bench/all_headlines.py "$(DATA)" $(FLAGS)

@@ -8,7 +8,7 @@ def headline(job, rival, ratios, section):
     """``ratios`` say how many times as fast ct2vec did ``job`` as ``rival``, one for each round.
 
     ``section`` is the heading in docs/benchmarks.md that has the method. The row is added to the
-    file that BENCH_HEADLINES names, where it replaces any earlier one of this job and rival.
+    file that BENCH_HEADLINES names, where it replaces any earlier one of this job.
     """
     if path := os.environ.get("BENCH_HEADLINES"):
         row = {"job": job, "rival": rival, "ratios": list(map(float, ratios)), "section": section}

@@ -1,4 +1,4 @@
-"""What items.py and walks.py share: a recipe beside a small grid of gensim's settings.
+"""The race of items.py: a recipe beside a small grid of gensim's settings.
 
 Both programs read the same text file of ids, and each is timed from its call to its vectors.
 """
@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import Word2Vec
-from running import add_peer_seeds, print_table, spread
+from headline import headline
+from running import add_peer_seeds, print_table, speedups, spread
 
 import ct2vec
 
@@ -94,6 +95,8 @@ def race(task, recipe, grid, args):
                 if program != "gensim" or seed <= args.peer_seeds:
                     results[name].append(run(program, keywords, seed))
 
+    ours, *_, theirs = results.values()
+    headline(f"Train vectors of {recipe}", "gensim", speedups(ours, theirs), recipe.capitalize())
     columns = [*task.measures, "seconds"]
     rows = [
         [name, *(spread((run[each] for run in runs), middle=statistics.mean) for each in columns)]

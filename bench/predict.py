@@ -97,6 +97,7 @@ def run(python, task, data, model):
 
 
 def race(args):
+    from headline import headline
     from running import print_table, speedups, spread
 
     peers, rows = dict(peer.split("=", 1) for peer in args.peer), []
@@ -115,6 +116,9 @@ def race(args):
             ours, *others = ([each[mode] for each in found] for found in runs.values())
             pairs = list(zip(ours[0]["labels"], others[0][0]["labels"], strict=True))
             two = [each["two threads"] for each in runs["ours"]]
+            if mode == "batch":
+                job, ratios = f"Predict: {title[0].lower()}{title[1:]}", speedups(ours, others[0])
+                headline(job, next(iter(peers)), ratios, "Running classifiers")
             rows.append(
                 [
                     title,

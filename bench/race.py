@@ -11,6 +11,7 @@ import statistics
 import time
 
 import numpy as np
+from headline import headline
 from running import (
     MODES,
     Runs,
@@ -18,12 +19,14 @@ from running import (
     add_gensim_seeds,
     print_table,
     quality,
+    speedups,
     spread,
     training_seconds,
 )
 
 import ct2vec
 
+SECTION = "Speed at the same settings"
 WINDOW, SAMPLE = 5, 1e-3
 
 
@@ -132,6 +135,9 @@ def main():
     print_table(["Model", "Program", "Seconds", *against, "Share of peak", "Quality"], rows)
     coverage = ", ".join(f"{name} {share:.0%}" for name, share in found[0]["coverage"].items())
     print(f"Peak: {peak / 1e9:.0f} GFLOP/s. Coverage: {coverage or 'give --sets'}.")
+    for mode, by_program in results.items() if "gensim" in peers else ():
+        ratios = speedups(by_program["ct2vec"], by_program["gensim"])
+        headline(f"Train {mode.replace('Skip', 'skip')}", "gensim", ratios, SECTION)
     if args.chart:
         draw_chart(results, args.chart)
 

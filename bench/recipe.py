@@ -12,8 +12,18 @@ import itertools
 import statistics
 from pathlib import Path
 
-from running import Runs, add_common_arguments, add_gensim_seeds, print_table, quality, spread
+from headline import headline
+from running import (
+    Runs,
+    add_common_arguments,
+    add_gensim_seeds,
+    print_table,
+    quality,
+    speedups,
+    spread,
+)
 
+SECTION = "Quality of the default"
 GRID = [
     ",".join(choice)
     for choice in itertools.product(
@@ -90,13 +100,20 @@ def main():
             name,
             spread(map(mean, found), middle=statistics.mean),
             *(f"{statistics.mean(run['scores'][test] for run in found):.1f}" for test in coverage),
-            spread((each["seconds"] for each in found), 0),
-            spread((each["processor_seconds"] for each in found), 0),
+            spread(each["seconds"] for each in found),
         ]
         for name, found in results.items()
     ]
-    rows.append(["Coverage", "", *(f"{share:.0%}" for share in coverage.values()), "", ""])
-    print_table(["Run", "Mean", *coverage, "Seconds", "Processor seconds"], rows)
+    rows.append(["Coverage", "", *(f"{share:.0%}" for share in coverage.values()), ""])
+    print_table(["Run", "Mean", *coverage, "Seconds"], rows)
+    if args.grid:
+        *ours, theirs = results.values()
+        level = statistics.mean(map(mean, theirs))
+        ratios = [
+            speedups(each, theirs) for each in ours if statistics.mean(map(mean, each)) >= level
+        ]
+        for fastest in sorted(ratios, key=statistics.median)[-1:]:
+            headline("Reach the similarity of its best run", "gensim", fastest, SECTION)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import argparse
 import importlib.util
-import shutil
 import sys
 from pathlib import Path
 
@@ -78,8 +77,6 @@ def _check_tools(tables, size):
         raise ct2vec.MissingExtraError(
             "table-3 needs PyTorch; install ct2vec[lstm], or leave it out of --tables"
         )
-    if not shutil.which("fasttext"):
-        print("The program fasttext is not installed, so its row is not run.", file=sys.stderr)
 
 
 def _run(work, cache):

@@ -1,11 +1,11 @@
 """The ways in which a cell of a table comes by its figure. Each has a ``measure(cache)``."""
 
-import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import ct2vec
+from ct2vec import fasttext
 
 from .data import Sample, Source, plain_words
 from .sizes import Classifier
@@ -58,7 +58,7 @@ class TextScore:
 
 @dataclass(frozen=True)
 class FastTextScore:
-    """The program ``fasttext``, which learns its vectors from the labels."""
+    """fastText's classifier, which learns its vectors from the labels."""
 
     texts: tuple[Sample, Sample]
     dimensions: int
@@ -71,22 +71,27 @@ class FastTextScore:
         train, test = ([line.partition("\t") for line in each.lines()] for each in self.texts)
         labels = dict.fromkeys(label for label, _, _ in train + test)
         marks = {label: f"__label__{number}" for number, label in enumerate(labels)}
+        settings = {"dim": self.dimensions, "epoch": self.epochs, "lr": self.rate}
         with tempfile.TemporaryDirectory() as folder:
             lines = (f"{marks[label]} {plain_words(text)}\n" for label, _, text in train)
-            Path(folder, "train").write_text("".join(lines), "utf-8")
-            _fasttext(
-                f"supervised -input train -output model -dim {self.dimensions} -thread 1 "
-                f"-epoch {self.epochs} -lr {self.rate} -seed {self.seed} -verbose 0",
-                folder,
-            )
-            asked = "".join(f"{plain_words(text)}\n" for _, _, text in test)
-            answers = _fasttext("predict model.bin -", folder, asked).splitlines()
-        wins = [marks[label] == answer for (label, _, _), answer in zip(test, answers, strict=True)]
+            (path := Path(folder, "train")).write_text("".join(lines), "utf-8")
+            model = fasttext.train_supervised(path, thread=1, seed=self.seed, verbose=0, **settings)
+        answers, _ = model.predict([plain_words(text) for _, _, text in test])
+        wins = [[marks[label]] == found for (label, _, _), found in zip(test, answers, strict=True)]
         return {"value": sum(wins) / len(wins)}
 
 
-def _fasttext(arguments, folder, text=""):
-    command = ["fasttext", *arguments.split()]
-    return subprocess.run(
-        command, cwd=folder, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True
-    ).stdout
+@dataclass(frozen=True)
+class RecipeScore:
+    """``ct2vec.train_classifier``, on the raw texts."""
+
+    texts: tuple[Sample, Sample]
+    seed: int
+
+    def measure(self, cache):
+        (labels, _, texts), (test_labels, _, test_texts) = (
+            zip(*(line.partition("\t") for line in each.lines()), strict=True)
+            for each in self.texts
+        )
+        classifier = ct2vec.train_classifier(texts, labels, seed=self.seed, workers=1)
+        return {"value": classifier.evaluate(test_texts, test_labels).accuracy}

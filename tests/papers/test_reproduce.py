@@ -2,7 +2,6 @@
 
 import lzma
 import random
-import shutil
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -92,11 +91,10 @@ def done(tmp_path_factory):
 @pytest.mark.parametrize("name", TABLES)
 def test_every_row_of_the_paper_is_run_and_every_claim_judged(done, name):
     results = Results(TABLES[name], done.data, TINY, done.cache)
-    skipped = () if shutil.which("fasttext") else ("fastText T",)
     for cell in [*results.found, *TABLES[name].published]:
-        assert results.values(cell) or cell[0] in skipped
+        assert results.values(cell)
     for claim in TABLES[name].claims:
-        assert judge(claim, results).seeds or claim.terms[0][1][0] in skipped
+        assert judge(claim, results).seeds
     assert done.page.split(f"<!-- {name} -->")[1].startswith("\nRun: ")
     at_full_size = TABLES[name].cells(done.data, PAPER, 5)
     assert all(cell in at_full_size or "GloVe" in cell[0] for cell in results.found)

@@ -1,13 +1,12 @@
 """Song and Shi, table 3: classification with vectors from Wikipedia (S) and from the task (T)."""
 
-import shutil
 from dataclasses import replace
 
 from ..claims import beats
 from ..data import Sample, Unlabelled
 from ..results import Table, by_cell
 from ..runs import COMPLEMENTARY, CONTROL, FULL_GRADIENT, Runs, default_rows, large_runs
-from ..scores import FastTextScore, TextScore, labelled_texts
+from ..scores import FastTextScore, RecipeScore, TextScore, labelled_texts
 from ..vectors import Cbow, Combined, Given
 
 TASKS = ("20NG", "ATIS", "TREC", "IMDB")
@@ -43,8 +42,8 @@ def cells(data, size, seed):
     for task in TASKS:
         classifier = size.classifiers[task]
         texts = labelled_texts(data, task, classifier)
-        if shutil.which("fasttext"):
-            found["fastText T", task] = FastTextScore(texts, size.dimensions, seed)
+        found["fastText T", task] = FastTextScore(texts, size.dimensions, seed)
+        found["train_classifier T", task] = RecipeScore(texts, seed)
         for row, vectors in _rows(data, size, seed, task).items():
             found[row, task] = TextScore(vectors, texts, classifier, seed)
     return found
