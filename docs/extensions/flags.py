@@ -1,7 +1,4 @@
-"""The directive ``flags``, which lists a command's flags from their declarations.
-
-Its argument is a subcommand of ``ct2vec``. Without one, it lists the flags of ``ct2vec-train``.
-"""
+"""The directive ``flags``, which lists every command's flags from their declarations."""
 
 import argparse
 import inspect
@@ -19,10 +16,13 @@ KEYWORDS = inspect.signature(ct2vec.train).parameters
 
 
 class Flags(SphinxDirective):
-    optional_arguments = 1
-
     def run(self):
-        return self._subcommand(*self.arguments) if self.arguments else self._train()
+        parts = {"ct2vec-train": self._train()}
+        parts |= {f"ct2vec {name}": self._subcommand(name) for name in COMMANDS}
+        return [
+            nodes.section("", nodes.title(text=title), *content, ids=[nodes.make_id(title)])
+            for title, content in parts.items()
+        ]
 
     def _train(self):
         parts = []
@@ -74,7 +74,7 @@ class Flags(SphinxDirective):
 
 def require_every_command(app, page, source):
     for name in COMMANDS if page == "reference/commands" else ():
-        if f"{{flags}} {name}\n" not in source[0]:
+        if f"`{name}`" not in source[0]:
             logger.warning(f"the command {name} is missing", location=page)
 
 

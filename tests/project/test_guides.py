@@ -17,19 +17,24 @@ def nearest(path, key, count=3, **options):
 
 
 def classifiers(printed):
-    assert "[['en']\n ['ru']]" in printed
-    assert Path("russian.jsonl").read_text().count('"label": "ru"') == 1
+    assert "[['news']\n ['review']]" in printed
+    assert "(('__label__neg'," in printed
+    assert Path("news.jsonl").read_text().count('"kind": "news"') > 290
+    assert Path("confusions.png").read_bytes().startswith(b"\x89PNG")
 
 
 def first_vectors(_):
-    assert nearest("vectors.bin", "june") & {"september", "october", "november", "december"}
+    assert nearest("vectors.ctv", "june") & {"september", "october", "november", "december"}
     assert Path("words.png").read_bytes().startswith(b"\x89PNG")
 
 
-def items_and_graphs(_):
+def items(_):
     assert nearest("products.ctv", 705, 5) <= set(range(700, 720))
     assert len(Path("similar.csv").read_text().splitlines()) == 1 + 200 * 20
-    assert nearest("graph.txt", 120, 5, integer_keys=True) <= set(range(100, 150))
+
+
+def graphs(_):
+    assert nearest("nodes.ctv", 120, 5) <= set(range(100, 150))
 
 
 def large_jobs(printed):
