@@ -20,7 +20,9 @@ from ct2vec._vectors.search import lengths, unit
 _RIDGE = 2.0  # against unit rows, so that a map needs several words for each of its dimensions
 _FEWEST_WORDS = 20
 _BAND = 400  # words of like frequency, among which the usual agreement is measured
-_OWN_MEANING_PRIOR = 0.05
+_OWN_MEANING_PRIOR = 0.2
+# A word with a meaning of its own may keep this part of the usual agreement, as by its word class.
+_AGREEMENT_KEPT = 1 / 3
 _HALF_SAY_COUNT = 30
 _WEIGHT = 1.0
 _WHITENING = 0.25
@@ -118,6 +120,7 @@ def _trust(guesses: Matrix, own: Matrix) -> NDArray[np.float32]:
         usual = np.median(agreement[band])
         spread = max(1.48 * np.median(np.abs(agreement[band] - usual)), 0.02)
         middle, scatter = np.median(chance[band]), max(chance[band].std(), 0.02)
+        middle += _AGREEMENT_KEPT * (usual - middle)
         found = np.clip(agreement[band], middle, max(usual, middle))
         log_odds = ((found - middle) / scatter) ** 2 / 2 - ((found - usual) / spread) ** 2 / 2
         log_odds += np.log(scatter / spread * (1 - _OWN_MEANING_PRIOR) / _OWN_MEANING_PRIOR)
