@@ -19,7 +19,7 @@ from ct2vec._model.parameters import Matrix, MatrixKey, Parameters
 from ct2vec._model.settings import Settings
 from ct2vec._model.spelling import add_spelling
 from ct2vec._row_blocks import row_blocks
-from ct2vec._vectors.search import lengths, unit
+from ct2vec._vectors.search import lengths, nearest, unit
 from ct2vec._vectors.subwords import Subwords
 
 # The weight of each table. Skip-gram's outputs add nothing to these.
@@ -38,6 +38,7 @@ _STEEPEST_COMMON = 1.0
 _FEWEST_DIMENSIONS_TO_SPARE_ONE = 32
 # Axes and maps are fitted to so many of the most frequent words.
 _FITTED_WORDS = 50_000
+_NEIGHBOURS, _LEAST_TURN = 5, 0.01
 _WIDEST_MISS = 3  # times the median
 
 _eigh = interruptible(np.linalg.eigh)
@@ -94,7 +95,26 @@ class Anchor:
         moved = turned_onto(fusion, self.fusion, self.counts)
         moved[: len(self.shown)] += self.shown - self.fusion
         moved[np.flatnonzero(self.is_held)] = self.shown[self.is_held]
+        if len(moved) > len(self.shown):
+            self._follow_neighbours(moved[len(self.shown) :])
         return moved
+
+    def _follow_neighbours(self, new: Matrix) -> None:
+        """If a teacher or tuning has turned most old words, new ones must turn with them.
+
+        They take the linear map that fits the old words, and what it misses of their nearest.
+        """
+        old = most_used(self.counts[: len(self.shown)])
+        fusion, shown = unit(self.fusion[old]), unit(self.shown[old])
+        if not len(old) or np.median(lengths(shown - fusion)) < _LEAST_TURN:
+            return
+        moments = fusion.T @ fusion + np.eye(fusion.shape[1], dtype=np.float32)
+        linear = np.linalg.solve(moments, fusion.T @ shown)
+        misses, norms = shown - fusion @ linear, lengths(fusion)
+        for part in row_blocks(new, 4096):
+            own = unit(new[part])
+            near = nearest(fusion, norms, own, _NEIGHBOURS)[0]
+            new[part] = unit(own @ linear + misses[near].mean(axis=1)) * lengths(new[part])[:, None]
 
 
 def turned_onto(source: Matrix, target: Matrix, counts: NDArray[np.int64]) -> Matrix:

@@ -23,7 +23,8 @@ _MOST_TOKENS = 96  # of a text at one step, since more tell its kind no better
 _EPOCHS_WITHOUT_NEIGHBOURS = 2
 _EPOCHS_PER_SEARCH = 3
 _NEIGHBOURS, _TEXTS_PER_NEIGHBOUR = 15, 100
-_IDF_POWER = 0.6
+# A corpus with more well-attested words than this has more subjects than a vector can hold apart.
+_WELL_ATTESTED, _BROAD_VOCABULARY, _LEAST_STRENGTH = 5, 40_000, 0.1
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,13 @@ def inverse_document_frequencies(stream: Ids, words: int) -> NDArray[np.float32]
     for group in shuffled_texts(stream, np.random.default_rng(0)):
         pairs = np.unique(group.owners * words + group.ids)
         texts, users = texts + len(group), users + np.bincount(pairs % words, minlength=words)
-    return np.asarray(np.log((texts + 2) / (users + 1)) ** _IDF_POWER, np.float32)
+    return np.asarray(np.log((texts + 2) / (users + 1)), np.float32)
+
+
+def tuning_strength(counts: NDArray[np.int64]) -> float:
+    """The part of the tuning to keep. In a broad corpus, its clusters would blur finer likeness."""
+    words = max(int((counts >= _WELL_ATTESTED).sum()), _BROAD_VOCABULARY)
+    return max((_BROAD_VOCABULARY / words) ** 4, _LEAST_STRENGTH)
 
 
 class Tuner:

@@ -1,5 +1,6 @@
 """Takes a run's vectors from where its last epoch left them to what the user gets."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,7 +15,7 @@ from ct2vec._files.packed_words import are_integers, as_words
 from ct2vec._model.fusion import Anchor, principal_axes, turned_onto
 from ct2vec._model.parameters import Matrix, Parameters
 from ct2vec._model.settings import Settings
-from ct2vec._refining.contrastive import Tuner, inverse_document_frequencies
+from ct2vec._refining.contrastive import Tuner, inverse_document_frequencies, tuning_strength
 from ct2vec._refining.taught_texts import fit_to_texts
 from ct2vec._refining.taught_words import Comparison, taught_words
 from ct2vec._refining.teachers import Teacher
@@ -125,12 +126,16 @@ class Refinement:
             vectors = taught_words(vectors, both, counts, settings.teacher_weight)
         if not settings.text_epochs:
             return vectors
-        rows = unit(vectors) * inverse_document_frequencies(stream, len(vectors))[:, None]
+        rows = vectors * inverse_document_frequencies(stream, len(vectors))[:, None]
         gains = np.ones(len(rows), np.float32)
         if anchor and anchor.is_for_texts:
             _continue_weights(rows, gains, vectors, anchor, counts, settings.old_weight)
         progress = partial(self.report, "tuning for texts")
-        Tuner(rows, gains, settings.seed).tune(stream, settings.text_epochs, progress)
+        start = rows.copy() if (strength := tuning_strength(counts)) < 1 else None
+        epochs = math.ceil(strength * settings.text_epochs)
+        Tuner(rows, gains, settings.seed).tune(stream, epochs, progress)
+        if start is not None:
+            rows += (1 - strength) * (start - rows)
         return rows
 
     def _taught_texts(self, both: Comparison, answers: Tensors, size: int) -> Matrix:

@@ -127,3 +127,15 @@ def test_the_gradient_is_that_of_the_loss():
     change = random.standard_normal(rows.shape) * 1e-5
     found = 4 * np.vdot(gradient, change[used])
     assert found == pytest.approx((loss(rows + change) - loss(rows - change)) / 2, rel=0.03)
+
+
+def test_a_broad_corpus_is_tuned_only_a_little(monkeypatch):
+    plain = ct2vec.train(TEXTS, tokenize="words", **SMALL, text_epochs=0).wv
+    full = ct2vec.train(TEXTS, **SMALL).wv
+    monkeypatch.setattr("ct2vec._refining.contrastive._BROAD_VOCABULARY", len(full) // 2)
+    broad = ct2vec.train(TEXTS, **SMALL).wv
+    turned = [
+        1 - (wv.get_normed_vectors() * plain.get_normed_vectors()).sum(axis=1).mean()
+        for wv in (broad, full)
+    ]
+    assert 0 < turned[0] < turned[1] / 10

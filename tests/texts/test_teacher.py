@@ -108,6 +108,7 @@ def test_a_taught_model_continues_and_takes_a_lexicon(taught, tmp_path):
     wv = ct2vec.train(more, init_model=tmp_path / "m", workers=1).wv
     assert twin_share(wv) > 0.9
     assert group_of(wv, "fresh") == 0
+    assert wv.n_similarity(["fresh"], WORDS[:GROUP_SIZE]) > 0.5
     better = ct2vec.specialize(taught, {"w0": ["w100"]}).wv
     assert better.similarity("w0", "w100") > taught.wv.similarity("w0", "w100") + 0.1
     assert twin_share(better) > 0.8
