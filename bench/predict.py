@@ -52,6 +52,7 @@ def train(data, model):
 
 def timed(work, texts):
     fresh = [text.encode().decode() for text in texts]  # a string remembers its UTF-8, once asked
+    time.sleep(0.5)  # the threads of BLAS spin for a while after their last work
     start = time.perf_counter()
     labels = work(fresh)
     seconds = time.perf_counter() - start

@@ -21,7 +21,8 @@ from ct2vec._graphs.columns import EdgeColumns
 from ct2vec._graphs.edge_files import read_edges
 from ct2vec._graphs.graph import Graph
 
-NUM_WALKS, WALK_LENGTH = 10, 80  # node2vec's
+# The length is node2vec's. Its ten walks are too few, so there are as many steps as DeepWalk takes.
+NUM_WALKS, WALK_LENGTH = 40, 80
 _LONGEST_WALK = 100_000
 _LARGEST_FACTOR = 1e9
 _IDS_AT_ONCE = 1 << 16
@@ -40,7 +41,7 @@ class Walks:
             adjacency matrix, of SciPy or NumPy; or a networkx graph.
         p: A step back to the last node is 1/p times as likely as one to a neighbour of that node.
         q: A step further from the last node is 1/q times as likely.
-        num_walks: The walks from each node in an epoch, by default 10. If it is given, one epoch
+        num_walks: The walks from each node in an epoch, by default 40. If it is given, one epoch
             is the default.
         walk_length: The nodes in a walk.
         directed: Whether an edge leads only from its source to its target. By default, only in a

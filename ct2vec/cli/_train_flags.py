@@ -76,7 +76,7 @@ SECTIONS: dict[str, list[Flag]] = {
         Flag("graph", "FILE", "in place of a text, edges: two nodes and any weight", repeats=True),
         Flag("p", "X", "a walk's step back is 1/p times as likely (1)"),
         Flag("q", "X", "a step away from the last node is 1/q times as likely (1)"),
-        Flag("num-walks", "N", "the walks from each node in an epoch (10)"),
+        Flag("num-walks", "N", "the walks from each node in an epoch (40)"),
         Flag("walk-length", "N", "the nodes in a walk (80)"),
         Flag("directed", "0|1", "an edge leads only from its first node to its second (0)"),
         Flag("weighted", "0|1", "the edges have weights (as the columns suggest)"),

@@ -34,7 +34,7 @@ def test_the_default_finds_communities(workers):
     model = train(ct2vec.Walks("edges.tsv"), workers=workers)
     assert model.settings.recipe == "walks"
     assert sorted(model.wv.index_to_key) == list(range(120))
-    assert {epoch.tokens for epoch in model.history} == {120 * 10 * 80}
+    assert {epoch.tokens for epoch in model.history} == {120 * 40 * 80}
     assert purity(model.wv) > 0.95
 
 
