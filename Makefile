@@ -160,9 +160,15 @@ reproduce: setup
 	$(BIN)/python -c 'import torch' 2>/dev/null || $(INSTALL) torch
 	$(BIN)/python -m bench.reproduce "$(DATA)" --size $(SIZE) $(FLAGS)
 
+# PecanPy needs NumPy 1, so the rivals for graphs get an environment of their own.
+GRAPH_RIVALS = build/bench/graph-rivals
+$(GRAPH_RIVALS)/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet . 'numpy<2' pecanpy fastnode2vec scikit-learn
+	@touch $@
+
 # The table that opens docs/benchmarks.md, and the README's chart.
-bench: setup
+bench: setup $(if $(DATA),$(GRAPH_RIVALS)/.installed)
 	$(if $(DATA),,$(error name the data folder: make bench DATA=path))
 	$(INSTALL) model2vec
-	$(if $(findstring --graphs-python,$(FLAGS)),,$(INSTALL) pecanpy fastnode2vec)
-	$(BIN)/python bench/all_headlines.py "$(DATA)" $(FLAGS)
+	$(BIN)/python bench/all_headlines.py "$(DATA)" --graphs-python $(GRAPH_RIVALS)/bin/python $(FLAGS)

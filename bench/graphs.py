@@ -1,6 +1,6 @@
 """From an edge list to node vectors: against PecanPy and fastnode2vec, and on a large graph.
 
-    pip install pecanpy fastnode2vec
+    pip install . 'numpy<2' pecanpy fastnode2vec scikit-learn
     python bench/graphs.py DATA [--peer-python PATH]
 
 Micro-F1 is DeepWalk's test: logistic regression learns from half of the nodes, and predicts as
