@@ -8,11 +8,14 @@ shuffled, and that work is not counted in its time. ct2vec's recipe gets them ra
 
 import argparse
 import lzma
+import os
 import re
 import statistics
 import sys
 import tempfile
 from contextlib import contextmanager
+from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -72,8 +75,20 @@ def fasttext_files(*parts):
 
 
 def fasttext_run(module, paths, count, **settings):
+    """With under ten threads, fastText leaves a part of its matrix unset, and may meet NaN there.
+
+    A matrix with buckets is so large that it gets fresh pages of zeros. For any other, glibc is
+    told to clear what it allocates, which it can only be as a process starts.
+    """
+    os.environ["MALLOC_PERTURB_"] = "0" if settings.keys() & {"wordNgrams", "maxn"} else "255"
+    with get_context("spawn").Pool(1) as pool:
+        return pool.apply(_fasttext_run, (module.__name__, paths, count, settings))
+
+
+def _fasttext_run(module, paths, count, settings):
     """A line whose label is new counts as a miss."""
-    model, seconds = timed(module.train_supervised, paths[0], verbose=0, **settings)
+    train = import_module(module).train_supervised
+    model, seconds = timed(train, paths[0], verbose=0, **settings)
     scored, precision, _ = model.test(paths[1])
     return {"accuracy": 100 * precision * scored / count, "seconds": seconds}
 

@@ -1,6 +1,6 @@
 """Runs three graph libraries that train through gensim, with and without ct2vec.patch_gensim().
 
-    pip install 'numpy<2' node2vec pecanpy fastnode2vec scikit-learn    # in an environment of their own
+    pip install 'numpy<2' node2vec pecanpy fastnode2vec scikit-learn    # in a new environment
     python bench/graph_libraries.py Cora.edg Cora.labels.txt
 
 The edges are two nodes a line, and the labels a node and one label a line. Every library makes ten

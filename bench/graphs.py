@@ -111,9 +111,9 @@ def race(runs, args):
         for name, each in found.items()
     ]
     print_table(["Program", "Seconds", "Times as fast", "Micro-F1"], rows)
-    headline(
-        "Embed a graph with node2vec", faster, speedups(found["ct2vec"], found[faster]), SECTION
-    )
+    *_, same_work = OURS
+    ratios = speedups(found[same_work], found[faster])
+    headline("Embed a graph with node2vec", faster, ratios, SECTION)
 
 
 def default(runs, args):
