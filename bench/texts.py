@@ -134,8 +134,7 @@ def embedding(runs, args):
         ours, ratios = [], []
         for _ in range(args.seeds):
             ours.append(timed(wv.embed, texts)[1])
-            options = {"max_length": None, "use_multiprocessing": False}
-            ratios.append(timed(theirs.encode, texts, **options)[1] / ours[-1])
+            ratios.append(timed(theirs.encode, texts, max_length=None)[1] / ours[-1])
         rows.append([name, spread(1e6 * each / len(texts) for each in ours), spread(ratios)])
         if name == args.names[0]:
             headline("Embed raw texts, on one core", "model2vec", ratios, SECTION)
