@@ -22,7 +22,7 @@ from running import spread
 BENCH, DOCS = Path(__file__).parent, Path(__file__).parents[1] / "docs"
 MARK = "<!-- headlines -->\n"
 # The settings with which ct2vec soonest reaches the similarity of gensim's best run.
-SOONEST = "-iter 2"
+SOONEST = "-iter 2 -alpha 0.07 -sample 2e-5"
 
 
 def races(args):

@@ -39,7 +39,10 @@ USUAL_TUNING = {"epoch": 25, "lr": 1.0}
 # Each set's candidates for "tuned". The better on the test texts counts, which favours fastText.
 TUNINGS = dict.fromkeys(SEVEN, (USUAL_TUNING, USUAL_TUNING | {"wordNgrams": 2})) | {
     "languages": (USUAL_TUNING | {"minn": 2, "maxn": 4, "dim": 64},),
-    "cooking": (USUAL_TUNING | {"wordNgrams": 2}, USUAL_TUNING | {"wordNgrams": 2, "loss": "ova"}),
+    "cooking": (  # as in fastText's tutorial, since one-vs-all diverges at a rate of 1
+        USUAL_TUNING | {"wordNgrams": 2},
+        USUAL_TUNING | {"wordNgrams": 2, "loss": "ova", "lr": 0.5},
+    ),
 }
 RACES = {
     "imdb": {"wordNgrams": 2, "lr": 0.5},

@@ -54,10 +54,12 @@ def _dispatch(arguments: list[str]) -> None:
         print(version())
     else:
         with flags_and_team(arguments) as (flags, team):
-            _train(flags, team)
+            if (model := _train(flags, team)) is not None and team.is_root:
+                _write_results(model, flags)
 
 
-def _train(flags: dict[str, Any], team: Team) -> None:
+def _train(flags: dict[str, Any], team: Team) -> Model | None:
+    """It writes no vectors, so that the corpus's memory is free by the time that they are made."""
     if not flags.keys() & {"train", "graph"}:
         raise SettingsError(
             "name the text with -train FILE, or a graph with -graph FILE; see ct2vec-train -help"
@@ -77,10 +79,8 @@ def _train(flags: dict[str, Any], team: Team) -> None:
         text = read_text(config, observers)
         if not flags.keys() & _RESULTS:
             print("There is no -output, so the words were only counted.", file=out)
-            return
-        model = train_on(text, config, observers)
-    if team.is_root:
-        _write_results(model, flags)
+            return None
+        return train_on(text, config, observers)
 
 
 def _config(flags: dict[str, Any], team: Team) -> RunConfig:
