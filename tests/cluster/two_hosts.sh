@@ -32,6 +32,10 @@ for host in 0 1; do
     ip -n "$HOSTS-$host" link set wire up
     tc -n "$HOSTS-$host" qdisc add dev wire root tbf rate 1gbit burst 256kb latency 20ms
 done
+# The kernel takes up to a second to report a link as running, and until then MPI ignores it.
+for host in 0 1; do
+    timeout 10 sh -c "until ip -n $HOSTS-$host link show wire | grep -q 'state UP'; do sleep 0.1; done"
+done
 
 # The hosts have one kernel, so MPI would otherwise find a way round the link.
 export MPIR_CVAR_NOLOCAL=1 UCX_TLS=tcp,self UCX_NET_DEVICES=wire FI_PROVIDER=tcp FI_TCP_IFACE=wire
