@@ -69,6 +69,8 @@ class EdgeColumns:
                     "adjacency matrix, give ct2vec.Walks that as an array"
                 )
             ends = sorted(free, key=lambda at: bool(_WEIGHT.fullmatch(_folded(headings[at]))))[:2]
+            if _folded(headings[ends[1]]) == "weight":
+                raise InputError(f"{name} has only one column beside its weights; {NAME_THE_NODES}")
         if weight is None and self.weighted is not False:
             others = [at for at in free if at not in ends]
             weight = self._weight(name, headings, first, others, is_headed)

@@ -141,6 +141,8 @@ class _EdgeList:
             str(each).casefold() for each in columns.named.values() if not str(each).isdecimal()
         }
         for at, row in enumerate(rows[: tables.HEAD_ROWS]):
+            if _groups_headings(row, rows[at + 1 :]):
+                continue
             if names & {cell.casefold() for cell in row.cells} or _heads(row, rows[at + 1 :]):
                 del rows[: at + 1]
                 return row
@@ -186,6 +188,13 @@ def _heads(row: tables.Row, below: list[tables.Row]) -> bool:
         for column in columns
     )
     return tops_numbers or are_usual_headings(cells)
+
+
+def _groups_headings(row: tables.Row, below: list[tables.Row]) -> bool:
+    """Whether ``row`` has a spreadsheet's merged cells, which stand above the true header."""
+    has_gap = bool(below) and not all(map(row.cell, range(1, below[0].width)))
+    is_text = all(number_in(cell) is None for cell in row.cells)
+    return has_gap and is_text and _heads(below[0], below[1:])
 
 
 def _is_numbered(cells: list[str], below: list[tables.Row]) -> bool:

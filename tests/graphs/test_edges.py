@@ -146,6 +146,12 @@ def test_networkx():
         ct2vec.train(graph)
 
 
+@pytest.mark.parametrize("header", ["source,target,weight", "fan,idol,weight"])
+def test_merged_cells_above_the_header_are_passed_over(header):
+    text = f"Nodes,,Values\n{header}\n" + lines("{},{},{}", WEIGHTED)
+    assert walked(saved(text)) == walked(WEIGHTED)
+
+
 def test_a_header_that_cannot_be_told_from_an_edge_is_pointed_out():
     with pytest.warns(ct2vec.InputWarning, match="line 1: took 'fan idol' for an edge"):
         ct2vec.Walks(saved("fan,idol\n" + lines("{},{}", NAMED)))
@@ -173,6 +179,7 @@ def test_a_header_that_cannot_be_told_from_an_edge_is_pointed_out():
         ("a,b,year\n1,2,1999\n", "numbers in the column 'year'"),
         ("*Vertices 2\n1 a\n2 b\n*Edges\n1 2\n", "not a list of edges"),
         ("source,target\n", "has no edge"),
+        ("target,weight\na,1.5\nb,2\n", "only one column beside its weights"),
         ("1 1\n2 2\n", "has no edge between two nodes"),
         ("1 2 0\n", "no edge that weighs more than 0"),
         ("# nothing\n", "is empty"),
