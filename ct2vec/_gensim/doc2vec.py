@@ -110,7 +110,7 @@ class Doc2Vec(DocumentInference):
 
     @property
     def docvecs(self) -> KeyedVectors:
-        """Deprecated: ``dv``."""
+        """A deprecated name of ``dv``."""
         warn("docvecs is deprecated; use dv", DeprecationWarning)
         return self.dv
 

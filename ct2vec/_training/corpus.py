@@ -58,7 +58,8 @@ def read_text(config: RunConfig, observers: Observers) -> TrainingCorpus:
 
     def chosen_words(scan: Scan, has_integers: bool) -> tuple[Vocabulary, Counts, RareCounts]:
         """As ``RareCounts.admit``."""
-        rare = initializer.parameters.rare_counts if initializer.parameters else RareCounts()
+        start = initializer.parameters
+        rare = start.rare_counts if start and provisional.old_weight != 0 else RareCounts()
         if listed is not None:
             name = display_name(config.read_vocab or "")
             chosen = (as_integers(listed, name) if has_integers else listed).pruned(*limits)

@@ -35,6 +35,8 @@ def own_members(kind):
     names = {name for base in bases for name in (*vars(base), *inspect.get_annotations(base))}
     if not dataclasses.is_dataclass(kind):  # an attribute may be described as an argument
         names -= {name for base in bases for name in inspect.signature(base.__init__).parameters}
+    # scikit-learn puts methods of its own on each estimator's class.
+    names -= {name for name, each in vars(kind).items() if "sklearn" in type(each).__module__}
     return sorted(name for name in names if not name.startswith("_"))
 
 

@@ -237,6 +237,13 @@ def test_a_slow_seller_is_admitted_once_its_sales_add_up(tmp_path):
     assert last.wv.get_vecattr("secret-name", "count") == 10
 
 
+def test_earlier_uses_admit_no_word_if_the_old_text_has_no_weight():
+    text = [*sentences(count=50), *[["a0", "rare"]] * 6]
+    model = train(text, sg=1, min_count=10)
+    assert "rare" in ct2vec.train(text, init_model=model).wv
+    assert "rare" not in ct2vec.train(text, init_model=model, old_weight=0).wv
+
+
 def test_the_carried_counts_are_bounded_and_favour_the_frequent_and_the_recent(monkeypatch):
     monkeypatch.setattr("ct2vec._model.rare_counts.MOST_RARE_WORDS", 3)
     base = [["a", "b"]] * 4
