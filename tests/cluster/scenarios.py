@@ -80,7 +80,7 @@ def graphs():
     """Each rank draws the walks from its own nodes."""
     edges = small_graphs.communities()
     model = together(ct2vec.Walks(edges, q=0.5), epochs=2, checkpoint="graph-checkpoint")
-    assert {epoch.tokens for epoch in model.history} == {120 * 10 * 80}
+    assert {epoch.tokens for epoch in model.history} == {120 * 40 * 80}
     assert small_graphs.purity(model.wv) > 0.95
     assert len(together(ct2vec.Walks([(1, 2)])).wv) == 2  # which leaves a rank without a node
     with pytest.raises(ct2vec.InputError, match="the graph is not the same here"):
