@@ -168,7 +168,7 @@ $(GRAPH_RIVALS)/.installed:
 	@touch $@
 
 # The table that opens docs/benchmarks.md, and the README's chart.
-bench: setup $(if $(DATA),$(GRAPH_RIVALS)/.installed)
+bench: setup $(if $(DATA),$(if $(findstring --graphs-python,$(FLAGS)),,$(GRAPH_RIVALS)/.installed))
 	$(if $(DATA),,$(error name the data folder: make bench DATA=path))
 	$(INSTALL) model2vec
 	$(BIN)/python bench/all_headlines.py "$(DATA)" --graphs-python $(GRAPH_RIVALS)/bin/python $(FLAGS)

@@ -75,9 +75,10 @@ def with_ct2vec(path, threads, seed, bias=BIAS, **settings):
 
 
 RIVALS = {"PecanPy": with_pecanpy, "fastnode2vec": with_fastnode2vec}
+SAME_WORK = "ct2vec, with their window of 10"
 OURS = {
     "ct2vec": with_ct2vec,
-    "ct2vec, with their window of 10": lambda *given: with_ct2vec(*given, window=WINDOW),
+    SAME_WORK: lambda *given: with_ct2vec(*given, window=WINDOW),
 }
 
 
@@ -111,8 +112,7 @@ def race(runs, args):
         for name, each in found.items()
     ]
     print_table(["Program", "Seconds", "Times as fast", "Micro-F1"], rows)
-    *_, same_work = OURS
-    ratios = speedups(found[same_work], found[faster])
+    ratios = speedups(found[SAME_WORK], found[faster])
     headline("Embed a graph with node2vec", faster, ratios, SECTION)
 
 
